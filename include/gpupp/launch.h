@@ -1,0 +1,169 @@
+// The one way into the runtime: a procedure described once, and a launch that runs many items of it.
+// Lowered code calls this; users do not. Everything here is C++17 and keeps the C library out of scope.
+//
+// The device source of a procedure is OpenCL C 1.2 in this frame, whose macros the runtime defines:
+//
+//   #include <gpupp/NAME.cl>                          // replaced by runtime/kernels/NAME.cl
+//   float helper(gpupp_context* gpupp_, float x) { gpupp_mark(1); ... }
+//   GPUPP_KERNEL_BEGIN                                // declares gpupp_context* gpupp_
+//     gpupp_type_0 i = gpupp_argument_0;              // a value or an index
+//     __global gpupp_type_1* a = gpupp_argument_1;    // an array, given as __global void*
+//     gpupp_type_2 sum = gpupp_argument_2;            // a fold, given as its identity
+//     sum += helper(gpupp_, gpupp_read(1, a[i]));
+//     gpupp_result_2 = sum;
+//   GPUPP_KERNEL_END
+//
+// gpupp_type_N is the device's name for the type of parameter N (for an array, of one element; uchar for
+// bool). gpupp_mark(M) is a statement that counts mark M. gpupp_read(N, lvalue), gpupp_write(N, lvalue) and
+// gpupp_update(N, lvalue) stand for the __global lvalue and let GPUPP_CHECK watch it, and gpupp_atomic(N,
+// lvalue) does so for the target of an atomic operation; N is the array's parameter, or -1 if not known.
+// __GPU__ is defined, and so is each Binding. Only an exact launch may `return` or declare __local data.
+#ifndef GPUPP_LAUNCH_H
+#define GPUPP_LAUNCH_H
+
+#include <cstddef>
+
+#include "error.h"
+
+namespace gpupp::detail {
+
+using Count = long long;
+
+/// A view of `size` objects that somebody else owns.
+template <class T>
+struct List {
+  const T* data = nullptr;
+  int size = 0;
+  [[nodiscard]] constexpr const T* begin() const { return data; }
+  [[nodiscard]] constexpr const T* end() const { return data + size; }
+  constexpr const T& operator[](int at) const { return data[at]; }
+};
+
+enum class Scalar : unsigned char { none, boolean, i8, u8, i16, u16, i32, u32, i64, u64, f32, f64 };
+
+struct Type {
+  Scalar scalar = Scalar::none;
+  std::size_t size = 0;
+  const char* name = nullptr;  ///< The device's name for a type that is no scalar.
+};
+
+enum class Role : unsigned char {
+  value,   ///< Copied in: one for all items, or one for each.
+  index,   ///< Runs through a range. Several make a nest, the last one fastest.
+  global,  ///< An array that all items share.
+  local,   ///< An array of which item k gets the k-th part.
+  fold,    ///< A variable into which every item's result is combined.
+};
+
+/// What the body may do with an array; a set of these bits.
+enum Access : unsigned {
+  reads = 1,
+  writes = 2,
+  overwrites = 4,  ///< Each item surely writes every byte of its own part before it reads any.
+  atomics = 8,     ///< Items update shared elements, so the two sides of a split cannot be merged.
+  pivot = 16,      ///< Element k tells the cost of item k.
+};
+
+enum class Fold : unsigned char {
+  none,
+  add,
+  multiply,
+  min,
+  max,
+  bit_and,
+  bit_or,
+  bit_xor,
+  all,
+  any,
+  at_first,  ///< Any type: the value from the first item that reached the partner's minimum or maximum.
+  at_last,   ///< The same, from the last such item.
+};
+
+struct Parameter {
+  const char* name = "";
+  Role role = Role::value;
+  Type type;
+  unsigned access = reads | writes;
+  /// Role::global: the index parameter whose value picks the only row that an item touches.
+  /// Fold::at_first and at_last: the min or max fold that they follow. Otherwise -1.
+  int partner = -1;
+  Fold fold = Fold::none;
+};
+
+/// A branch arm or loop body that the device source counts.
+struct Mark {
+  float weight = 1;   ///< Rough cost of one pass in simple operations, without the marks inside it.
+  bool loop = false;  ///< A loop body, as opposed to a branch arm or a function's entry.
+  const char* file = "";
+  int line = 0;
+  const char* text = "";  ///< The user's words, such as "while (t < 1)".
+};
+
+/// A macro for the device whose meaning only the C++ compiler knows: a type, or a constant of that type.
+struct Binding {
+  const char* name = "";
+  Type type;
+  bool is_constant = false;
+  long long integer = 0;
+  double real = 0;
+};
+
+struct ProcedureState;
+
+/// Has static storage, as has all that it points to, and needs no destructor.
+struct Procedure {
+  const char* file = "";
+  int line = 0;
+  const char* source = "";
+  List<Parameter> parameters;
+  List<Mark> marks;
+  List<Binding> bindings;
+  ProcedureState* state = nullptr;  ///< The runtime's: kernels and history.
+};
+
+struct Argument {
+  /// value: its bytes, or the first item's. global, local: the first element. fold: the variable.
+  void* data = nullptr;
+  /// index: how many values. global: how many elements in all; negative if the size is invalid.
+  Count count = 0;
+  /// value: bytes from one item's value to the next, 0 if shared. global: elements in a row (see
+  /// Parameter::partner). local: elements for each item.
+  Count stride = 0;
+  Count start = 0;  ///< index: the first value; the arithmetic wraps.
+  Count step = 0;
+};
+
+enum class Split : unsigned char { none, fixed, tuned };
+
+/// Where a launch runs.
+struct Placement {
+  const char* device = nullptr;  ///< Part of a name, or null for the default.
+  bool use_device = true;        ///< False: host threads.
+  Split split = Split::none;
+  double share = 0.5;  ///< The device's part of the work, or where tuning starts.
+};
+
+/// Runs items [begin, end) in order on the calling thread. `folds` has an entry for each parameter; that of
+/// a fold points to an accumulator, which holds the identity (at_first, at_last: the variable's value).
+using HostItems = void (*)(void* closure, Count begin, Count end, void* const* folds);
+
+struct Launch {
+  Count items = 0;                      ///< With indexes, the product of their counts; negative on overflow.
+  const Argument* arguments = nullptr;  ///< One for each parameter.
+  Placement placement;
+  /// Null makes the launch exact: always on an OpenCL device, item k as work-item k, no extra work-items.
+  HostItems host = nullptr;
+  void* closure = nullptr;
+  Count group_size = 0;  ///< Exact launches: the work-group size, or 0 for any.
+};
+
+/// Runs all items and waits. Any number of threads may call it at once. Throws gpupp::error.
+void launch(Procedure& procedure, const Launch& launch);
+
+/// Builds the procedure's kernel on the default OpenCL device, as for a launch without per-item values.
+/// Throws gpupp::error with the compiler's log.
+void build_kernel(Procedure& procedure, bool exact);
+
+}  // namespace gpupp::detail
+
+#endif
