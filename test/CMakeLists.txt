@@ -1,0 +1,6 @@
+# Each folder with a CMakeLists.txt is a suite. cmake/testing.cmake has the functions that they use.
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite PARENT_PATH folder)
+  add_subdirectory("${folder}")
+endforeach()
