@@ -1,0 +1,45 @@
+// Every #define and #undef that gpupp followed, in every header that it read, and -D and -U.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "preproc/engine/source/source_manager.h"
+
+namespace gpupp {
+
+struct Macro {
+  Location location = no_location;  ///< Of the name in its #define. -D is a text named "<command line>".
+  /// Absent for an object-like macro. A variadic one ends with "..." or "name...".
+  std::optional<std::vector<std::string>> parameters;
+  Span body;  ///< The replacement as written; may be empty.
+};
+
+class MacroTable {
+ public:
+  explicit MacroTable(const SourceManager& sources) : sources_(&sources) {}
+
+  /// Changes must come in the order of the text.
+  void define(std::string name, Macro macro);
+  void undefine(std::string name, Location location);
+
+  /// The definition in force at `location`, or null.
+  [[nodiscard]] const Macro* find(std::string_view name, Location location) const;
+  /// The definition in force after the last change, or null.
+  [[nodiscard]] const Macro* find(std::string_view name) const;
+
+ private:
+  struct Change {
+    Location location;
+    std::optional<Macro> macro;
+  };
+
+  const SourceManager* sources_;
+  std::map<std::string, std::vector<Change>, std::less<>> history_;
+};
+
+}  // namespace gpupp

@@ -1,0 +1,93 @@
+// Owns all text that the translator reads, exactly as it was saved, and gives each byte a Location.
+// A byte order mark, CRLF and line splices stay in the text; the lexer reads through them.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "preproc/engine/source/location.h"
+
+namespace gpupp {
+
+/// A place as a compiler would name it: the user's own `#line` directives count. Columns count bytes from 1.
+struct Position {
+  std::string_view file;
+  int line = 0;
+  int column = 0;
+};
+
+/// Views that it returns stay valid for as long as it lives.
+class SourceManager {
+ public:
+  SourceManager() = default;
+  SourceManager(const SourceManager&) = delete;
+  SourceManager& operator=(const SourceManager&) = delete;
+
+  /// A new inclusion of the file at `path`, which is read from disk only once.
+  /// Throws Error if it is unreadable, too large or UTF-16.
+  Span add_file(const std::string& path, Location included_at = no_location);
+
+  /// Text that is in no file. Messages call it `name`.
+  Span add_text(std::string name, std::string text, Location included_at = no_location);
+
+  /// From `start` on, lines are numbered from `line`, in `file` unless that is empty.
+  void renumber(Location start, int line, std::string_view file);
+
+  /// The start of a line, given as `#line` would give it. The file need not exist.
+  Location line_start(std::string_view file, int line);
+
+  [[nodiscard]] bool is_valid(Location location) const { return location > 0 && location < next_; }
+  /// True if the span lies within one inclusion. The functions below need valid arguments.
+  [[nodiscard]] bool is_valid(Span span) const;
+
+  [[nodiscard]] std::string_view text(Span span) const;
+  [[nodiscard]] Position position(Location location) const;
+  /// The whole line around `location`, without its line end.
+  [[nodiscard]] std::string_view line_text(Location location) const;
+  /// The whole inclusion around `location`, the path it was added under, and the `#include` that added it.
+  [[nodiscard]] Span file_span(Location location) const;
+  [[nodiscard]] const std::string& path(Location location) const;
+  [[nodiscard]] Location included_at(Location location) const;
+
+  /// True if a compiler would read `first` before `second`.
+  [[nodiscard]] bool is_before(Location first, Location second) const;
+
+ private:
+  struct File {
+    std::string path;
+    std::string text;
+    mutable std::vector<std::uint32_t> line_starts;  ///< Filled on first use.
+
+    [[nodiscard]] std::size_t line_index(std::size_t offset) const;
+  };
+  struct Renumbering {
+    std::size_t line_index;
+    int line;
+    std::string_view file;
+  };
+  struct Inclusion {
+    const File* file;
+    Location begin;
+    Location included_at;
+    int depth;
+    std::vector<Renumbering> renumberings;
+  };
+
+  Span include(const File& file, Location included_at);
+  [[nodiscard]] std::size_t inclusion_index(Location location) const;
+  [[nodiscard]] const Inclusion& inclusion(Location location) const {
+    return inclusions_[inclusion_index(location)];
+  }
+
+  std::deque<File> files_;
+  std::deque<std::string> names_;
+  std::map<std::string, std::size_t, std::less<>> first_inclusions_;  ///< Of files on disk, by path.
+  std::vector<Inclusion> inclusions_;
+  Location next_ = 1;
+};
+
+}  // namespace gpupp
