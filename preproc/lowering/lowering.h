@@ -1,0 +1,33 @@
+// Turns `reenterable` procedures and `#pragma plan` blocks into C++, with their OpenCL C as string literals.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "preproc/engine/meta_result.h"
+#include "preproc/engine/source/diagnostics.h"
+#include "preproc/engine/source/source_manager.h"
+#include "preproc/lowering/kernel.h"
+
+namespace gpupp::lowering {
+
+struct Options {
+  bool source_lines = true;  ///< Whether device text gets `#line` directives.
+};
+
+struct Lowered {
+  MappedText text;
+  std::vector<Kernel> kernels;  ///< In source order.
+};
+
+/// Text without plan syntax comes back as it is. Throws Error.
+Lowered lower(const MetaResult& input, const SourceManager& sources, const Options& options = {});
+
+/// The OpenCL C of each kernel under a comment that names it, for `--print-kernels`.
+std::string format_kernels(const std::vector<Kernel>& kernels, const SourceManager& sources);
+
+/// Builds each kernel on the default OpenCL device, for `-check`. Reports the compiler's errors, and warns of
+/// kernels that only the C++ compiler can complete. Returns false after an error.
+bool check_kernels(const std::vector<Kernel>& kernels, SourceManager& sources, Diagnostics& diagnostics);
+
+}  // namespace gpupp::lowering
