@@ -1,0 +1,3 @@
+:- module(consumer_greeting, [greeting/1]).
+
+greeting(hello).
