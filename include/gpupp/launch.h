@@ -13,8 +13,8 @@
 //     gpupp_result_2 = sum;
 //   GPUPP_KERNEL_END
 //
-// gpupp_type_N is the device's name for the type of parameter N (for an array, of one element; uchar for
-// bool). gpupp_mark(M) is a statement that counts mark M. gpupp_read(N, lvalue), gpupp_write(N, lvalue) and
+// gpupp_type_N is the device's name for the type of parameter N (for an array, of one element).
+// gpupp_mark(M) is a statement that counts mark M. gpupp_read(N, lvalue), gpupp_write(N, lvalue) and
 // gpupp_update(N, lvalue) stand for the __global lvalue and let GPUPP_CHECK watch it, and gpupp_atomic(N,
 // lvalue) does so for the target of an atomic operation; N is the array's parameter, or -1 if not known.
 // __GPU__ is defined, and so is each Binding. Only an exact launch may `return` or declare __local data.
