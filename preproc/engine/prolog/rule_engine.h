@@ -1,5 +1,6 @@
 // Turns one module call into text by running its goals in SWI-Prolog, and keeps the facts from call to call
-// and from pass to pass. Prolog starts at the first expand(), so a file that calls no module never pays for it.
+// and from pass to pass. Prolog starts at the first expand(), so a file that calls no module never pays for
+// it.
 #pragma once
 
 #include <cstddef>
@@ -65,6 +66,8 @@ class Host {
   virtual Position position(Place place) = 0;
   virtual std::optional<Macro> macro_at(Place place, std::string_view name) = 0;
   virtual std::vector<Block> plan_blocks() = 0;
+  // Each of the user's files that was read, as a whole: [begin, end).
+  virtual std::vector<std::pair<Place, Place>> input_spans() = 0;
   virtual void warn(const Message& warning) = 0;
   // Prints an error now. The watchdog calls it, from its own thread, and then ends the process.
   virtual void print_error(const Message& error) = 0;
@@ -91,10 +94,11 @@ struct Piece {
 };
 
 struct Options {
-  std::string data_folder;    // Holds prolog/ and rules/.
-  bool unrestricted = false;  // Rules may run programs, load foreign code and touch any file.
-  double seconds = 30;        // For all rules of one translation together; 0 is no limit.
-  std::size_t megabytes = 2048;
+  std::string data_folder;       // Holds prolog/ and rules/.
+  bool unrestricted = false;     // Rules may run programs, load foreign code and touch any file.
+  double seconds = 10;           // For one call; 0 is no limit.
+  std::size_t megabytes = 2048;  // For all rules together; 0 is no limit.
+  std::string input{};           // Its folder is not that of a library, so rules may not read it.
 };
 
 // At most one at a time in a process, used from one thread. Members throw RuleError.
