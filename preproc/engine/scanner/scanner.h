@@ -86,11 +86,12 @@ enum class Mode : std::uint8_t { scan, parse };
 
 struct ScanOptions {
   Mode mode = Mode::scan;
-  // randomid() depends on this and on the gid alone. Give each pass and each input a seed of its own.
+  // randomid() is a function of this and the gid. Give each pass and each input a seed of its own.
   std::uint64_t seed = 0;
 };
 
-// The accepted matches in text order. Their targets do not overlap. Throws ScanError.
+// The accepted matches in text order. Targets share no character, but an empty one may lie inside another.
+// Throws ScanError.
 std::vector<Match> scan(const std::vector<Pattern>& scanners, std::string_view subject,
                         const ScanOptions& options = {});
 
