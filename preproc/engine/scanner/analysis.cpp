@@ -67,6 +67,7 @@ bool reads_outside_value(const Condition& condition, std::set<std::size_t> writt
 }
 
 bool bounds_own_text(const Condition& call) {
+  if (call.kind == Condition::Kind::statement) return true;
   return (call.kind == Condition::Kind::balanced || call.kind == Condition::Kind::angle_balanced) &&
          call.operands[0].kind == Operand::Kind::own_text && call.operands[1].kind == Operand::Kind::constant;
 }

@@ -27,8 +27,8 @@ bool sets_fence(const Node& node, const Expression& expression);
 // Whether the outcome of matching can depend on what was captured earlier.
 bool reads_captures(const Expression& expression);
 
-// The BAL or TBAL call that fixes the group's end as soon as its start is known, or null. There is none if
-// skipping a doomed attempt at the group could skip a (*PRUNE) or a fence.
+// The BAL, TBAL or STATEMENT call that fixes the group's end as soon as its start is known, or null. There is
+// none if skipping a doomed attempt at the group could skip a (*PRUNE) or a fence.
 const Condition* bounding_call(const Node& group, const Expression& expression);
 
 }  // namespace gpupp::scanner

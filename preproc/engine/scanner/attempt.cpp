@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "preproc/engine/scanner/statement.h"
+
 namespace gpupp::scanner {
 namespace {
 
@@ -27,7 +29,7 @@ Attempt::Attempt(const Expression& expression, const std::vector<Callout>& callo
       subject_(subject),
       code_(code),
       trail_(expression, subject),
-      last_balanced_(expression.groups.size(), {none, none}) {}
+      last_bounded_(expression.groups.size(), {none, none}) {}
 
 void Attempt::restart(std::size_t start) {
   trail_.clear();
@@ -79,7 +81,7 @@ bool Attempt::open_group(const Callout& callout, std::size_t position) {
   Scope scope{.begin = position, .limit = trail_.scope().limit, .test = trail_.scope().test};
   if (position > scope.limit) return false;
   if (callout.bounding_call != nullptr) {
-    const std::size_t end = balanced_end(callout, position);
+    const std::size_t end = only_end(callout, position);
     if (end == none || end > scope.limit) return false;
     scope.limit = end;
   }
@@ -127,10 +129,13 @@ bool Attempt::jump_passes(const Callout& callout, std::size_t position) const {
          (distance == 0 || position + distance <= fence_);
 }
 
-std::size_t Attempt::balanced_end(const Callout& callout, std::size_t begin) {
-  Extent& last = last_balanced_[callout.group];
-  if (last.begin != begin) {
-    const Condition& call = *callout.bounding_call;
+std::size_t Attempt::only_end(const Callout& callout, std::size_t begin) {
+  Extent& last = last_bounded_[callout.group];
+  if (last.begin == begin) return last.end;
+  const Condition& call = *callout.bounding_call;
+  if (call.kind == Kind::statement) {
+    last = {begin, statement_end(subject_, begin)};
+  } else {
     const std::string_view reach = subject_.substr(begin, callout.max);
     const std::size_t stop = balanced_stop(reach, call.operands[1].text, call.kind == Kind::angle_balanced);
     last = {begin, stop < reach.size() ? begin + stop + 1 : none};
@@ -171,6 +176,8 @@ bool Attempt::call_holds(const Condition& call, Extent group) {
       return true;
     case Kind::code:
       return code_.is_code(group.begin);
+    case Kind::statement:
+      return statement_end(subject_, group.begin) == group.end;
     case Kind::stop_fail: {
       const std::string_view digits = text(0);
       int margin = 0;

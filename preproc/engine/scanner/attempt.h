@@ -47,7 +47,7 @@ class Attempt {
   bool enter_checkpoint(std::size_t index, std::size_t position);
   void undo();
   bool jump_passes(const Callout& callout, std::size_t position) const;
-  std::size_t balanced_end(const Callout& callout, std::size_t begin);
+  std::size_t only_end(const Callout& callout, std::size_t begin);
 
   bool holds(const Condition& condition, Extent group);
   bool call_holds(const Condition& call, Extent group);
@@ -61,7 +61,7 @@ class Attempt {
   Trail trail_;
   std::size_t fence_ = unbounded;
   std::size_t tests_opened_ = 0;
-  std::vector<Extent> last_balanced_;  // For each group.
+  std::vector<Extent> last_bounded_;  // For each group.
   std::vector<Checkpoint> checkpoints_;
   std::unordered_set<State, StateHash> failed_;
   std::size_t furthest_failure_ = 0;

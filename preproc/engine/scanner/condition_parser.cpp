@@ -15,11 +15,12 @@ struct Signature {
   std::string_view usage;
 };
 
-constexpr std::array<Signature, 9> signatures = {{
+constexpr std::array<Signature, 10> signatures = {{
     {"Predicates.BAL", Kind::balanced, "ii", "($,')')"},
     {"Predicates.TBAL", Kind::angle_balanced, "ii", "($,'>')"},
     {"Predicates.getBAL", Kind::get_balance, "iio", "($,'}',$M)"},
     {"Predicates.CODE", Kind::code, "$", "($)"},
+    {"Predicates.STATEMENT", Kind::statement, "$", "($)"},
     {"stop_fail", Kind::stop_fail, "i", "(M)"},
     {"eq", Kind::equal, "ii", "($,'text')"},
     {"set", Kind::set, "oi", "($NAME,'text')"},
@@ -60,7 +61,7 @@ Condition parse_call(Cursor& in) {
   if (signature == signatures.end())
     fail_unsupported(start, "the predicate '" + name + "'",
                      "there are Predicates.BAL, Predicates.TBAL, Predicates.getBAL, Predicates.CODE, "
-                     "stop_fail, eq, set, true and fail");
+                     "Predicates.STATEMENT, stop_fail, eq, set, true and fail");
   Condition call;
   call.kind = signature->kind;
   if (in.accept_token("(") && !in.accept_token(")")) {

@@ -34,6 +34,7 @@ struct Condition {
     angle_balanced,
     get_balance,
     code,
+    statement,
     stop_fail,
     equal,
     set,

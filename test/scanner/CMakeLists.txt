@@ -1,0 +1,1 @@
+gpupp_unit_test(gpupp_scanner_test SOURCES scanner_test.cpp reference_test.cpp LIBRARIES gpupp_engine)
