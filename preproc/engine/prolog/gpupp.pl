@@ -5,15 +5,16 @@
             source_position/4,          % +Location, -File, -Line, -Column
             macro_at/3,                 % +Location, +Name, -Macro
             plan_blocks/1,              % -Blocks
+            input_spans/1,              % -Spans
             source_error/3,             % +Location, +Message, +Notes
             source_warning/3,           % +Location, +Message, +Notes
+            take_warnings/1,            % -Warnings
             write_source/1,             % +Span
             write_origin/1,             % +Location
             current_pass/2              % -Pass, -Passes
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(error), [must_be/2]).
-:- use_module(host).
 
 /** <module> The translator, as rules see it
 
@@ -25,10 +26,12 @@ A _message_ is a text or `Format-Arguments`, as for format/2. A _note_ is a
 message or `note(Location, Message)`.
 */
 
+:- dynamic warning/3.                   % Location, Text, Notes
+
 %!  source_text(+Span:list, -Text:string) is det.
 %   Text is the raw text of Span, with its comments and macros.
 source_text([Begin, End], Text) :-
-    host_text(Begin, End, Text).
+    gpupp_host:text(Begin, End, Text).
 
 %!  source_tokens(+Span:list, -Tokens:list) is det.
 %   The C++ tokens of Span. Comments are gone and spliced lines joined;
@@ -37,30 +40,35 @@ source_text([Begin, End], Text) :-
 %   `string` and `punct`, and Atom its spelling. A directive line is
 %   `directive(Tokens, Begin, End)`, without its `#` among Tokens.
 source_tokens([Begin, End], Tokens) :-
-    host_tokens(Begin, End, Tokens).
+    gpupp_host:tokens(Begin, End, Tokens).
 
 %!  text_span(+Text:text, -Span:list) is det.
 %   Span holds Text, in a new file named `<text>`.
 text_span(Text, [Begin, End]) :-
-    host_add_text(Text, Begin, End).
+    gpupp_host:add_text(Text, Begin, End).
 
 %!  source_position(+Location:integer, -File:atom, -Line:integer, -Column:integer) is det.
 %   Lines and columns count from 1.
 source_position(Location, File, Line, Column) :-
-    host_position(Location, File, Line, Column).
+    gpupp_host:position(Location, File, Line, Column).
 
 %!  macro_at(+Location:integer, +Name:atom, -Macro:compound) is semidet.
 %   Name is a macro at Location. Macro is `macro(Parameters, Tokens)`, where
 %   Parameters is a list of atoms (`'...'` among them), or `none` for an
 %   object-like macro.
 macro_at(Location, Name, macro(Parameters, Tokens)) :-
-    host_macro(Location, Name, Parameters, Tokens).
+    gpupp_host:macro(Location, Name, Parameters, Tokens).
 
 %!  plan_blocks(-Blocks:list) is det.
 %   The active `#pragma plan` blocks of the whole input, in order, each as
 %   `block(common, Span)` or `block(gpu, Span)`.
 plan_blocks(Blocks) :-
-    host_blocks(Blocks).
+    gpupp_host:blocks(Blocks).
+
+%!  input_spans(-Spans:list) is det.
+%   One span for the whole of each of the user's files that gpupp has read.
+input_spans(Spans) :-
+    gpupp_host:input_spans(Spans).
 
 %!  source_error(+Location:integer, +Message, +Notes:list) is erroneous.
 %   Ends the translation with an error at Location.
@@ -79,7 +87,16 @@ source_warning(Location, Message, Notes0) :-
     must_be(nonneg, Location),
     message_text(Message, Text),
     maplist(note_text, Notes0, Notes),
-    host_warning(Location, Text, Notes).
+    (   warning(Location, Text, Notes)
+    ->  true
+    ;   assertz(warning(Location, Text, Notes))
+    ).
+
+%!  take_warnings(-Warnings:list) is det.
+%   Removes the warnings given so far, each `warning(Location, Text, Notes)`.
+%   This is how a test sees them.
+take_warnings(Warnings) :-
+    findall(warning(Location, Text, Notes), retract(warning(Location, Text, Notes)), Warnings).
 
 note_text(note(Location, Message), Note) =>
     must_be(nonneg, Location),
@@ -99,16 +116,16 @@ message_text(Message, Text) =>
 %   Diverted output, as under with_output_to/2, gets the plain text.
 write_source([Begin, End]) :-
     current_output(Out),
-    host_write_source(Out, Begin, End).
+    gpupp_host:write_source(Out, Begin, End).
 
 %!  write_origin(+Location:integer) is det.
 %   What the goals of this call write from here on is attributed to the line
 %   of Location. It does nothing while output is diverted.
 write_origin(Location) :-
     current_output(Out),
-    host_write_origin(Out, Location).
+    gpupp_host:write_origin(Out, Location).
 
 %!  current_pass(-Pass:integer, -Passes:integer) is det.
 %   This is pass number Pass of Passes, counted from 1.
 current_pass(Pass, Passes) :-
-    host_pass(Pass, Passes).
+    gpupp_host:pass(Pass, Passes).

@@ -1,0 +1,105 @@
+#include "preproc/engine/prolog/interpreter.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+
+#include <array>
+#include <cstdlib>
+
+namespace gpupp::prolog {
+namespace {
+
+// It stays mapped: SWI-Prolog keeps its resources open. By address, the file's name need not be in any
+// encoding.
+void map_state(const std::string& state_file) {
+  const std::string failure = "cannot read '" + state_file + "'";
+  const Descriptor file(open(state_file.c_str(), O_RDONLY | O_CLOEXEC), failure.c_str());
+  const off_t size = lseek(file.get(), 0, SEEK_END);
+  void* state = mmap(nullptr, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file.get(), 0);
+  if (state == MAP_FAILED || !PL_set_resource_db_mem(static_cast<const unsigned char*>(state), size)) {
+    throw std::runtime_error(failure);
+  }
+}
+
+ssize_t read_nothing(void*, char*, std::size_t) { return 0; }
+int stay_open(void*) { return 0; }
+int no_control(void*, int action, void*) {
+  return action == SIO_SETENCODING || action == SIO_FLUSHOUTPUT ? 0 : -1;
+}
+
+ssize_t write_to_sink(void* sink, char* bytes, std::size_t size) {
+  try {
+    (*static_cast<std::function<void(std::string_view)>*>(sink))({bytes, size});
+    return static_cast<ssize_t>(size);
+  } catch (const std::bad_alloc&) {
+    errno = ENOMEM;
+    return -1;
+  }
+}
+
+IOFUNCTIONS captured_functions = {read_nothing, write_to_sink, nullptr, stay_open, no_control, nullptr};
+
+}  // namespace
+
+FixedLocale::FixedLocale() {
+  static const locale_t fixed = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  previous_ = uselocale(fixed);
+}
+
+Redirection::Redirection(int descriptor, int target)
+    : descriptor_(descriptor), saved_(fcntl(descriptor, F_DUPFD_CLOEXEC, 0), "a standard stream is closed") {
+  dup2(target, descriptor);
+}
+
+void start_prolog(const std::string& state_file) {
+  if (PL_is_initialised(nullptr, nullptr)) PL_cleanup(PL_CLEANUP_NO_CANCEL);
+  map_state(state_file);
+
+  static std::array<std::string, 8> words = {"gpupp",
+                                             "--home=" + prolog_home(),
+                                             "--no-signals",
+                                             "--no-packs",
+                                             "--no-threads",
+                                             "--no-tty",
+                                             "--no-debug-on-error",
+                                             "-q"};
+  static std::array<char*, words.size() + 1> arguments{};
+  for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
+  const std::string locale = std::setlocale(LC_ALL, nullptr);
+  const bool has_started = PL_initialise(words.size(), arguments.data());
+  std::setlocale(LC_ALL, locale.c_str());  // It has taken the user's for the whole process.
+  if (!has_started) throw std::runtime_error("SWI-Prolog cannot start from '" + state_file + "'");
+}
+
+std::string prolog_home() { return GPUPP_SWIPL_HOME; }
+
+CapturedStreams::CapturedStreams(std::function<void(std::string_view)> sink)
+    : sink_(std::move(sink)), output_before_(*Soutput), input_functions_before_(Sinput->functions) {
+  Sinput->functions = &captured_functions;
+  Soutput->functions = &captured_functions;
+  Soutput->handle = &sink_;
+  Soutput->encoding = ENC_ISO_LATIN_1;
+  Soutput->flags = (Soutput->flags & ~(SIO_ABUF | SIO_FILE | SIO_ISATTY | SIO_REPPL | SIO_REPPLU)) | SIO_FBUF;
+}
+
+CapturedStreams::~CapturedStreams() {
+  flush();
+  Sinput->functions = input_functions_before_;
+  Soutput->functions = output_before_.functions;
+  Soutput->handle = output_before_.handle;
+}
+
+void CapturedStreams::flush() {
+  Sflush(Soutput);
+  if (Soutput->position != nullptr) Soutput->position->linepos = 0;
+}
+
+term_t request(term_t goal) {
+  const term_t arguments = PL_new_term_refs(2);
+  check(arguments != 0 && PL_put_term(arguments, goal));
+  check(PL_call_predicate(nullptr, PL_Q_NODEBUG | PL_Q_CATCH_EXCEPTION,
+                          PL_predicate("request", 2, "gpupp_engine"), arguments));
+  return arguments + 1;
+}
+
+}  // namespace gpupp::prolog

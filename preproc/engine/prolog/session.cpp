@@ -1,0 +1,211 @@
+#include "preproc/engine/prolog/session.h"
+
+#include <fcntl.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include "preproc/engine/source/diagnostics.h"
+#include "preproc/engine/source/lexer.h"
+#include "preproc/engine/source/limits.h"
+
+namespace gpupp::prolog {
+namespace {
+
+bool is_running_rules = false;
+
+// Under `ulimit -v` the rules get half, so that their limit usually comes before the system's.
+std::size_t memory_limit(const Options& options) {
+  const std::size_t asked = options.megabytes * limits::mebibyte;
+  rlimit system{};
+  if (getrlimit(RLIMIT_AS, &system) != 0 || system.rlim_cur == RLIM_INFINITY) return asked;
+  const std::size_t half = system.rlim_cur / 2 / limits::mebibyte * limits::mebibyte;
+  return asked == 0 ? half : std::min(asked, half);
+}
+
+// SWI-Prolog also halts when it cannot allocate.
+int on_halt(int, void*) {
+  if (is_running_rules) Watchdog::stop(errno == ENOMEM ? Breach::memory : Breach::halt);
+  return 0;
+}
+
+// Past the blanks at `column` (from 0) of `line` (from 1).
+std::size_t offset_at(std::string_view text, std::size_t line, std::size_t column) {
+  std::size_t offset = byte_order_mark_size(text);
+  for (; line > 1 && text.find('\n', offset) != std::string_view::npos; --line)
+    offset = text.find('\n', offset) + 1;
+  const auto is_in_line = [&] { return offset < text.size() && text[offset] != '\n'; };
+  for (std::size_t at = 0; at < column && is_in_line(); ++offset)
+    at = text[offset] == '\t' ? (at | 7) + 1 : at + 1;
+  while (is_in_line() && is_blank(text[offset])) ++offset;
+  return offset;
+}
+
+}  // namespace
+
+Session::Session(Context& context, const Options& options, const std::string& state_file,
+                 const Task& first_task)
+    : context_(context),
+      options_(options),
+      memory_bytes_(memory_limit(options)),
+      watchdog_({options.seconds, memory_bytes_}, scratch_, [this](Breach breach) {
+        const std::lock_guard lock(context_.host_mutex);
+        context_.host.print_error(describe(breach));
+      }) {
+  scratch_.create();
+  const std::string working_folder = std::filesystem::current_path();
+  const std::string input_folder =
+      std::filesystem::absolute(options.input.empty() ? "." : options.input).parent_path();
+  const std::string rules_folder = std::filesystem::absolute(options.data_folder) / "rules";
+  const std::string state_path = std::filesystem::absolute(state_file);
+  run(first_task, [&] {
+    start_prolog(state_path);
+    PL_on_halt(on_halt, nullptr);
+    define_host_predicates(context_);
+    streams_.emplace([this](std::string_view text) { write_output(text); });
+    const Frame frame;
+    // Stacks are copied as they grow.
+    const std::size_t stack_bytes = memory_bytes_ == 0 ? std::size_t{1} << 46 : memory_bytes_ / 2;
+    ask(make_compound("start", {make_path(scratch_.path()), make_integer(stack_bytes)}));
+    if (options.unrestricted) return;
+    guard_.emplace(scratch_.path(), limits::expansion_bytes, std::vector{working_folder, input_folder});
+    guard_->allow_reading(prolog_home());
+    guard_->allow_reading(rules_folder);
+  });
+}
+
+void Session::run(const Task& task, const std::function<void()>& work) {
+  task_ = &task;
+  context_.site = 0;
+  const FixedLocale locale;
+  const ScratchFolder::Visit visit(scratch_);
+  std::optional<Redirection> output_of_programs;
+  if (options_.unrestricted) output_of_programs.emplace(STDOUT_FILENO, STDERR_FILENO);
+  const Watchdog::Watch watch(watchdog_);
+  struct Running {
+    Running() { is_running_rules = true; }
+    ~Running() { is_running_rules = false; }
+  } const running;
+  try {
+    work();
+  } catch (const std::bad_alloc&) {
+    throw RuleError(describe(Breach::memory));
+  } catch (const PendingException&) {
+    throw RuleError(describe(errno == ENOMEM ? Breach::memory : Breach::halt));  // abort/0 cannot be caught.
+  }
+}
+
+void Session::ask(term_t goal) {
+  if (guard_) guard_->take_refusal();
+  errno = 0;
+  const term_t outcome = request(goal);
+  CapturedStreams::flush();
+  if (has_functor(outcome, "none", 0)) return;
+  if (has_functor(outcome, "out_of_memory", 0)) throw RuleError(describe(Breach::memory));
+  if (has_functor(outcome, "source_error", 1)) throw RuleError(message_of(argument(outcome, 1)));
+
+  const bool is_from_system = has_functor(outcome, "system_error", 1);
+  Message error = message_of(is_from_system ? argument(outcome, 1) : outcome);
+  const std::string refusal = guard_ && is_from_system ? guard_->take_refusal() : "";
+  if (refusal.empty()) throw RuleError(in_context(error));
+  error.text = task_->subject + " may not " + refusal;
+  error = in_context(error);
+  error.notes.push_back({0,
+                         "rules work in a scratch folder and read their own library; if you trust these, "
+                         "--allow-unsafe-rules lets them do anything"});
+  throw RuleError(error);
+}
+
+void Session::allow_library(const std::string& rule_file) {
+  if (guard_) guard_->allow_library(rule_file);
+}
+
+// What a directive writes while its file is loaded belongs to no call.
+void Session::write_output(std::string_view text) {
+  if (context_.call == nullptr) return;
+  context_.call->expansion.write(text);
+  if (context_.call->expansion.size() > limits::expansion_bytes) Watchdog::stop(Breach::output);
+}
+
+Place Session::place_of(term_t where) {
+  const std::lock_guard lock(context_.host_mutex);
+  if (has_functor(where, "file", 3)) {
+    const std::string path = path_of(argument(where, 1));
+    std::ostringstream text;
+    text << std::ifstream(path, std::ios::binary).rdbuf();
+    return context_.host.add_text(path, text.str()) +
+           offset_at(text.str(), integer_of(argument(where, 2)), integer_of(argument(where, 3)));
+  }
+  if (!PL_is_integer(where)) return 0;
+  try {
+    context_.host.position(integer_of(where));
+    return integer_of(where);
+  } catch (const std::exception&) {
+    return 0;  // A rule has made the number up.
+  }
+}
+
+Message Session::message_of(term_t message) {
+  Message result{place_of(argument(message, 1)), bytes_of(argument(message, 2)), {}};
+  if (result.place == 0) result.place = context_.site != 0 ? context_.site.load() : task_->cause.place;
+  for (const term_t note : elements(argument(message, 3))) {
+    result.notes.push_back(has_functor(note, "note", 2)
+                               ? Note{place_of(argument(note, 1)), bytes_of(argument(note, 2))}
+                               : Note{0, bytes_of(note)});
+  }
+  return result;
+}
+
+std::vector<Message> Session::messages_of(term_t list) {
+  std::vector<Message> messages;
+  for (const term_t message : elements(list)) messages.push_back(message_of(message));
+  return messages;
+}
+
+// Leads from the error to the call that ran it.
+Message Session::in_context(Message error) const {
+  const Place site = context_.site;
+  if (error.place == 0) error.place = site != 0 ? site : task_->cause.place;
+  if (site != 0 && site != error.place) error.notes.push_back({site, "called from here"});
+  if (task_->cause.place != error.place) error.notes.push_back(task_->cause);
+  return error;
+}
+
+Message Session::describe(Breach breach) const {
+  std::ostringstream text;
+  text << task_->subject;
+  const char* advice = nullptr;
+  switch (breach) {
+    case Breach::time:
+      text << " runs longer than the limit of " << options_.seconds << " s";
+      advice = "if it is not stuck in a loop, raise the limit with --rule-time=SECONDS";
+      break;
+    case Breach::memory:
+      text << " runs out of memory";
+      if (memory_bytes_ != 0) text << " (the limit is " << format_mebibytes(memory_bytes_) << ")";
+      advice = "if it does not recurse or assert without end, raise the limit with --rule-memory=MB";
+      break;
+    case Breach::output:
+      text << " writes more than the limit of " << format_mebibytes(limits::expansion_bytes);
+      break;
+    case Breach::scratch:
+      text << " takes what rules write to files past the limit of "
+           << format_mebibytes(limits::expansion_bytes);
+      break;
+    case Breach::halt:
+      text << " may not halt or abort";
+      advice = "source_error/3 ends a translation with a message";
+      break;
+    default:
+      text << " crashes SWI-Prolog";
+      advice = "a term that is nested very deeply can do that";
+  }
+  Message error = in_context({0, text.str(), {}});
+  if (advice != nullptr) error.notes.push_back({0, advice});
+  return error;
+}
+
+}  // namespace gpupp::prolog
