@@ -77,14 +77,17 @@ rule_files(Paths) :-
 run_test_files(Files, Passed) :-
     load_files(user:library(plunit), [if(not_loaded)]),
     set_prolog_flag(verbose, normal),
-    forall(member(File, Files), load_files(user:File, [silent(true)])),
-    Run = plunit:run_tests,
-    (   call(Run),
+    (   catch(load_and_test(Files), Error, (print_message(error, Error), fail)),
         statistics(errors, 0),
         statistics(warnings, 0)
     ->  Passed = true
     ;   Passed = false
     ).
+
+load_and_test(Files) :-
+    load_files(user:Files, [silent(true)]),
+    Run =.. [run_tests],                % Out of sight of the compiler, which would load plunit into the state.
+    call(plunit:Run).
 
 
                  /*******************************

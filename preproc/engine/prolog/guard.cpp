@@ -86,7 +86,7 @@ int guarded_chdir(const char* path) { return if_permitted(Access::read, chdir, p
 DIR* guarded_opendir(const char* path) { return if_permitted(Access::read, opendir, path); }
 int guarded_mkdir(const char* path, mode_t) { return if_permitted(Access::change, mkdir, path, S_IRWXU); }
 int guarded_rmdir(const char* path) { return if_permitted(Access::change, rmdir, path); }
-int guarded_remove(const char* path) { return if_permitted(Access::change, std::remove, path); }
+int guarded_remove(const char* path) { return if_permitted(Access::change, ::remove, path); }
 
 // A stand-in that refuses needs none of its arguments, so one serves functions of any type.
 template <typename Result, const char* Action>

@@ -51,18 +51,17 @@ Redirection::Redirection(int descriptor, int target)
   dup2(target, descriptor);
 }
 
-void start_prolog(const std::string& state_file) {
+void stop_prolog() {
   if (PL_is_initialised(nullptr, nullptr)) PL_cleanup(PL_CLEANUP_NO_CANCEL);
+}
+
+void start_prolog(const std::string& state_file) {
   map_state(state_file);
 
-  static std::array<std::string, 8> words = {"gpupp",
-                                             "--home=" + prolog_home(),
-                                             "--no-signals",
-                                             "--no-packs",
-                                             "--no-threads",
-                                             "--no-tty",
-                                             "--no-debug-on-error",
-                                             "-q"};
+  static std::array<std::string, 7> words = {
+      "gpupp", "--home=" + prolog_home(), "--no-signals", "--no-packs", "--no-threads", "--no-tty",
+
+      "-q"};
   static std::array<char*, words.size() + 1> arguments{};
   for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
   const std::string locale = std::setlocale(LC_ALL, nullptr);
@@ -79,7 +78,8 @@ CapturedStreams::CapturedStreams(std::function<void(std::string_view)> sink)
   Soutput->functions = &captured_functions;
   Soutput->handle = &sink_;
   Soutput->encoding = ENC_ISO_LATIN_1;
-  Soutput->flags = (Soutput->flags & ~(SIO_ABUF | SIO_FILE | SIO_ISATTY | SIO_REPPL | SIO_REPPLU)) | SIO_FBUF;
+  Soutput->flags =
+      (Soutput->flags & ~(SIO_LBUF | SIO_NBUF | SIO_FILE | SIO_ISATTY | SIO_REPPL | SIO_REPPLU)) | SIO_FBUF;
 }
 
 CapturedStreams::~CapturedStreams() {

@@ -37,7 +37,10 @@ class Redirection {
   Descriptor saved_;
 };
 
-// Starts it afresh. Throws std::runtime_error.
+// Only needed to start it again: a process that ends saves the time.
+void stop_prolog();
+
+// Throws std::runtime_error.
 void start_prolog(const std::string& state_file);
 
 // The folder of SWI-Prolog's own libraries.

@@ -85,14 +85,18 @@ class RuleEngine::Implementation {
 
   bool run_tests(const std::vector<std::string>& files) {
     const FixedLocale locale;
-    start_prolog(state_file("engine"));
+    stop_prolog();
+    try {
+      start_prolog(state_file("engine"));
+    } catch (const std::runtime_error& error) {
+      throw RuleError({0, error.what(), {}});
+    }
     define_host_predicates(context_);
     const Frame frame;
     const term_t passed = make_variable();
-    const term_t error = request(make_compound("run_test_files", {make_list(files, make_path), passed}));
+    request(make_compound("run_test_files", {make_list(files, make_path), passed}));
     Sflush(Soutput);
-    if (has_functor(error, "none", 0)) return has_functor(passed, "true", 0);
-    throw RuleError({0, "the tests end with an exception", {}});
+    return has_functor(passed, "true", 0);
   }
 
  private:

@@ -23,8 +23,9 @@ save_state :-
     forall(member(Folder, Folders), load_rules(Folder)),
     statistics(errors, 0),
     resolve_autoloading,
+    set_prolog_flag(optimise, false),   % Users' files keep their assertions and tests.
     atom_concat(Output, '.packed', Packed),
-    qsave_program(Packed, [class(development), autoload(false), init_file(none)]),
+    qsave_program(Packed, [class(development), autoload(false), init_file(none), goal(true)]),
     atom_concat(Output, '.new', New),
     unpack(Packed, New),
     delete_file(Packed),

@@ -55,6 +55,7 @@ Session::Session(Context& context, const Options& options, const std::string& st
         const std::lock_guard lock(context_.host_mutex);
         context_.host.print_error(describe(breach));
       }) {
+  stop_prolog();
   scratch_.create();
   const std::string working_folder = std::filesystem::current_path();
   const std::string input_folder =
@@ -62,8 +63,8 @@ Session::Session(Context& context, const Options& options, const std::string& st
   const std::string rules_folder = std::filesystem::absolute(options.data_folder) / "rules";
   const std::string state_path = std::filesystem::absolute(state_file);
   run(first_task, [&] {
-    start_prolog(state_path);
     PL_on_halt(on_halt, nullptr);
+    start_prolog(state_path);
     define_host_predicates(context_);
     streams_.emplace([this](std::string_view text) { write_output(text); });
     const Frame frame;
