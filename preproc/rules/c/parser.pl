@@ -1,4 +1,4 @@
-:- module(c_parser,
+:- module(gpupp_c_parser,
           [ parse_statement/3,          % +Tokens, +Known, -Statement
             parse_expression/3,         % +Tokens, +Known, -Expression
             parse_type/3,               % +Tokens, +Known, -Type
@@ -9,7 +9,9 @@
 :- use_module(library(lists), [last/2]).
 :- use_module(library(gpupp), [source_error/3]).
 :- use_module(tokens).
-:- use_module(grammar).
+:- use_module(expressions).
+:- use_module(statements).
+:- use_module(types).
 :- use_module(declarations).
 
 /** <module> Preprocessed tokens to a syntax tree
@@ -53,6 +55,8 @@ expression, operator(Op), conversion(Type), or anonymous(L).
   - sizeof(Operand, L), alignof(Operand, L): Operand is type(Type) or an
     expression
   - braces(Items, L): an item is an expression or designated(Member, E, L)
+  - throw(E, L), lambda(Captures, Function, L): Captures are tokens, and Function
+    is a function/6 declaration
 
 ## Statements
 
@@ -78,9 +82,11 @@ a block, so a Test is always an expression.
     variables. Body is a block, none, defaulted, deleted,
     constructor(MemberInitialisers, Block), or unparsed(Error).
   - alias(Name, Type, L), using(Name, L), using_namespace(Name, L)
-  - record(Name, Members, Specifiers, L)
+  - record(Name, Members, Specifiers, L): Specifiers has struct, class or union,
+    and Members may have access(Word, L) and the functions `constructor` and
+    `destructor`
   - enum(Name, Scoped, Underlying, Enumerators, L), of enumerator(Name, E, L)
-  - namespace(Name, Declarations, L)
+  - namespace(Name, Declarations, L), namespace_alias(Name, Target, L)
   - template(Parameters, Declaration, L): a parameter is
     typename(Name, Default) or a variable
   - unparsed(Names, Error, L): beyond this grammar, which matters only if the

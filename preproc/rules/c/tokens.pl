@@ -1,4 +1,4 @@
-:- module(c_tokens,
+:- module(gpupp_c_tokens,
           [ classify_tokens/4,          % +Tokens, +Known, -Input, ?Tail
             declared_names/2,           % +Tokens, -Known
             punct//1, punct//2,         % ?Text, -Location
@@ -15,7 +15,7 @@
           ]).
 :- use_module(library(apply), [foldl/4]).
 :- use_module(library(assoc), [empty_assoc/1, get_assoc/3, put_assoc/4]).
-:- use_module(library(lists), [append/3]).
+:- use_module(library(lists), [append/3, member/2]).
 
 /** <module> The grammar's terminals
 
@@ -59,7 +59,7 @@ classify(_, t(punct, $, Begin, End), [t(keyword, $, Begin, End)|Tail], Tail) :-
 classify(_, Token, [Token|Tail], Tail).
 
 term_expansion(reserved(Words), Clauses) :-
-    findall(reserved(Word), lists:member(Word, Words), Clauses).
+    findall(reserved(Word), member(Word, Words), Clauses).
 
 reserved([ $, alignas, alignof, asm, auto, bool, break, case, catch, char, class, const,
            const_cast, consteval, constexpr, continue, decltype, default, delete, do, double,
