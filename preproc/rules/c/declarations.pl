@@ -37,20 +37,25 @@ skipped(Error, [unparsed(Names, Error, At)|Tail], Tail) -->
     here(At),
     skip(Names).
 
-% Names are those that the skipped declaration seems to declare.
+% Names has the name that the skipped declaration seems to declare, if any.
 skip([]) --> punct(;), !.
 skip([]) --> ( peek(end, _) ; peek(punct, '}') ), !.
 skip([]) --> peek(punct, '{'), bracketed(_), !.
 skip([]) --> punct(=), !, skip(_).
 skip([]) --> peek(punct, '('), bracketed(_), !, skip(_).
 skip(Names) --> bracketed(_), !, skip(Names).
-skip([Name|Names]) -->
+skip([Name]) -->
     identifier(Name, _),
     peek(punct, Next),
     { memberchk(Next, ['(', '{', '[', =, ;, :]) },
     !,
-    skip(Names).
+    skip(_).
+skip([operator(Operator)]) --> keyword(operator), punct(Operator), !, skip(_).
+skip(Names) --> keyword(template), punct(<), !, skip_to_angle, skip(Names).
 skip(Names) --> [_], skip(Names).
+
+skip_to_angle --> ( closing_angle ; peek(end, _) ), !.
+skip_to_angle --> [_], skip_to_angle.
 
 %!  local_declarations(-Declarations:list)// is det.
 %
@@ -265,7 +270,7 @@ declared(_, Name, Type, Specifiers, At, variable(Name, Type, Initialiser, Specif
 looks_like_arguments(outer, [variable(none, named(_, _), _, _, _)|_], const(_)) -->
     punct(;).
 
-initialiser(Value) --> punct(=), !, clause(Value).
+initialiser(Value) --> punct(=), !, initialiser_clause(Value).
 initialiser(Value) --> braces(Value), !.
 initialiser(parens(Arguments, At)) --> punct('(', At), !, arguments(Arguments).
 initialiser(none) --> [].

@@ -2,7 +2,7 @@
           [ expression//1,              % -Expression
             assignment//1,              % -Expression
             operators_above//2,         % +Precedence, -Expression
-            clause//1,                  % -Expression
+            initialiser_clause//1,      % -Expression
             arguments//1,               % -Expressions
             braces//1,                  % -Expression
             precedence/2                % ?Operator, ?Precedence
@@ -58,7 +58,7 @@ assignment(Expression) -->
     operators_above(0, Left),
     (   punct(Operator, At),
         { assigns(Operator) }
-    ->  clause(Right),
+    ->  initialiser_clause(Right),
         { Expression = assign(Operator, Left, Right, At) }
     ;   punct(?, At)
     ->  expression(Then),
@@ -177,18 +177,18 @@ arguments([]) --> punct(')'), !.
 arguments(Arguments) --> more_arguments(Arguments).
 
 more_arguments([Argument|Arguments]) -->
-    clause(Argument),
+    initialiser_clause(Argument),
     (   punct(',')
     ->  more_arguments(Arguments)
     ;   expect(')'),
         { Arguments = [] }
     ).
 
-%!  clause(-Expression)// is det.
+%!  initialiser_clause(-Expression)// is det.
 %
 %   An initialiser clause: braces or an assignment expression.
-clause(Expression) --> braces(Expression), !.
-clause(Expression) --> assignment(Expression).
+initialiser_clause(Expression) --> braces(Expression), !.
+initialiser_clause(Expression) --> assignment(Expression).
 
 %!  braces(-Expression)// is semidet.
 braces(braces(Items, At)) -->
@@ -209,8 +209,8 @@ item(designated(Member, Value, At)) -->
     identifier(Member, At),
     !,
     ( punct(=) -> [] ; [] ),
-    clause(Value).
-item(Value) --> clause(Value).
+    initialiser_clause(Value).
+item(Value) --> initialiser_clause(Value).
 
 primary(Expression) -->
     [t(Kind, Text, At, _)],

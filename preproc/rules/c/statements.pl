@@ -98,7 +98,7 @@ for_statement(At, range_for(Variable, Range, Body, At)) -->
     starts_declaration(statement),
     range_variable(Variable),
     !,
-    clause(Range),
+    initialiser_clause(Range),
     expect(')'),
     statement(Body).
 for_statement(At, Statement) -->

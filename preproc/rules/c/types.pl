@@ -350,7 +350,7 @@ parameter(variable(Name, Type, Default, Specifiers, At)) -->
     declarator(Base, Name, Type, At),
     attributes(_, []),
     (   punct(=)
-    ->  clause(Default)
+    ->  initialiser_clause(Default)
     ;   { Default = none }
     ),
     !.
