@@ -128,7 +128,7 @@ class DeviceRows {
 
   void split(const std::string& note) {
     add_gpupp(column::gpupp, workload_.annotated[device_site]);
-    columns_.push_back(make_.on_host(column::host, workload_.annotated[device_site]));
+    columns_.push_back(make_.on_host(column::host, workload_.annotated[host_site]));
     if (!workload_.heavy) columns_.back().effort = learning_effort;
     add_gpupp(column::split, workload_.split);
     columns_.back().device += " and " + host_name();
