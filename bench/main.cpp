@@ -5,6 +5,7 @@
 
 #include "bench/harness/options.h"
 #include "bench/harness/process.h"
+#include "bench/programs/programs.h"
 #include "bench/report/report.h"
 #include "bench/workloads/facts.h"
 #include "bench/workloads/rows.h"
@@ -16,6 +17,7 @@ namespace {
 std::vector<std::string> workload_names() {
   std::vector<std::string> names;
   for (const Workload& workload : all_workloads()) names.push_back(workload.name);
+  for (const ExampleProgram& program : all_programs) names.emplace_back(program.name);
   return names;
 }
 
@@ -28,6 +30,7 @@ bool measure_all(const Options& options) {
   start_csv(options.output + ".csv");
   bool succeeded = true;
   for (const int size : options.sizes) succeeded &= run_in_fresh_process([&] { measure_workloads(size, options); });
+  if (options.modes.has("program")) succeeded &= run_in_fresh_process([&] { measure_programs(options); });
   if (options.modes.has("facts")) succeeded &= measure_facts(options);
   return succeeded;
 }

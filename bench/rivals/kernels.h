@@ -1,4 +1,4 @@
-// The text of the .cl files, which the build embeds (see embed_kernel.cmake).
+// The text of the .cl files, which the build embeds (see embed_kernels.cmake).
 #ifndef GPUPP_BENCH_KERNELS_H
 #define GPUPP_BENCH_KERNELS_H
 

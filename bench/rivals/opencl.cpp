@@ -109,11 +109,12 @@ void Device::enqueue(const Kernel& kernel, const Grid& grid) const {
         "clEnqueueNDRangeKernel");
 }
 
-std::size_t Device::best_group(const Kernel& kernel, const std::function<void(std::size_t)>& work) const {
+std::size_t Device::best_group(const Kernel& kernel, const std::function<void(std::size_t)>& work, const std::function<void()>& prepare) const {
   std::size_t limit = 0;
   check(clGetKernelWorkGroupInfo(kernel.get(), id_, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, nullptr),
         "clGetKernelWorkGroupInfo");
   const auto time_of = [&](std::size_t group) {
+    if (prepare) prepare();
     return milliseconds([&] {
       work(group);
       finish();

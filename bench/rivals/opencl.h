@@ -57,7 +57,9 @@ class Device {
   void finish() const;
 
   /// The work-group size, from 32 to the kernel's limit, with which `work` finishes soonest.
-  std::size_t best_group(const Kernel& kernel, const std::function<void(std::size_t group)>& work) const;
+  /// `prepare` runs, untimed, before each try.
+  std::size_t best_group(const Kernel& kernel, const std::function<void(std::size_t group)>& work,
+                         const std::function<void()>& prepare = {}) const;
 
  private:
   static void set_argument(const Kernel& kernel, cl_uint index, const Buffer& buffer);

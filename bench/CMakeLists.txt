@@ -1,0 +1,36 @@
+find_package(OpenCL REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_path(GPUPP_BOOST_COMPUTE_DIR boost/compute.hpp)
+
+file(GLOB plain_sources CONFIGURE_DEPENDS main.cpp harness/*.cpp report/*.cpp rivals/*.cpp workloads/*.cpp)
+file(GLOB annotated_sources CONFIGURE_DEPENDS workloads/loops.cpp programs/*.cpp)
+add_executable(gpupp_bench EXCLUDE_FROM_ALL ${plain_sources} ${annotated_sources})
+gpupp_translate(gpupp_bench SOURCES ${annotated_sources})
+set_target_properties(gpupp_bench PROPERTIES OUTPUT_NAME gpupp-bench)
+target_include_directories(gpupp_bench PRIVATE "${PROJECT_SOURCE_DIR}")
+target_compile_definitions(gpupp_bench PRIVATE CL_TARGET_OPENCL_VERSION=120)
+target_link_libraries(gpupp_bench PRIVATE OpenCL::OpenCL OpenMP::OpenMP_CXX)
+target_link_options(gpupp_bench PRIVATE
+  LINKER:--wrap=clCreateBuffer,--wrap=clCreateProgramWithSource $<$<CONFIG:Release>:-s>)
+
+if(GPUPP_BOOST_COMPUTE_DIR)
+  target_include_directories(gpupp_bench SYSTEM PRIVATE "${GPUPP_BOOST_COMPUTE_DIR}")
+  set_source_files_properties(workloads/rows.cpp PROPERTIES COMPILE_DEFINITIONS GPUPP_BENCH_BOOST)
+else()
+  set_source_files_properties(rivals/boost_compute.cpp PROPERTIES HEADER_FILE_ONLY ON)
+  message(STATUS "Boost.Compute was not found: the benchmark has no column for it")
+endif()
+
+file(GLOB kernels CONFIGURE_DEPENDS rivals/*.cl programs/*.cl)
+file(GLOB shared_headers CONFIGURE_DEPENDS workloads/bodies.h "${PROJECT_SOURCE_DIR}/examples/*.h")
+set(embedded "${CMAKE_CURRENT_BINARY_DIR}/kernels.cpp")
+add_custom_command(OUTPUT "${embedded}"
+  COMMAND ${CMAKE_COMMAND} "-DROOT=${PROJECT_SOURCE_DIR}" "-DINPUTS=${kernels}" "-DOUTPUT=${embedded}"
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/embed_kernels.cmake"
+  DEPENDS ${kernels} ${shared_headers} embed_kernels.cmake
+  VERBATIM)
+target_sources(gpupp_bench PRIVATE "${embedded}")
+
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/translation/CMakeLists.txt")
+  add_subdirectory(translation)
+endif()

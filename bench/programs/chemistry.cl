@@ -1,0 +1,7 @@
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#include "examples/chemistry.h"
+
+kernel void advance(global Cell* cells, int count, int side, int step, double tolerance) {
+  int i = get_global_id(0);
+  if (i < count) cells[i] = integrate(cells[i], reaction_time(i, side, step), tolerance);
+}
