@@ -44,7 +44,7 @@ bool matches_published_values() {
 }
 
 int main(int argc, char** argv) {
-  const int side = size_argument(argc, argv, 1, "side", 32, 1, 1024);
+  const int side = size_argument(argc, argv, 1, "side", 24, 1, 1024);
   const int steps = size_argument(argc, argv, 2, "steps", 24, 1, 100000);
   std::printf("%d^3 cells, %d steps, on %s\n", side, steps, gpupp::default_device_name());
   if (!matches_published_values()) return 1;

@@ -1,6 +1,6 @@
 // Stiff chemistry on a grid. A spherical front of heat spreads through a cube of cells, and in each cell
 // Robertson's three reactions run at a speed that the temperature sets. Cold and burnt cells need one solver step
-// in a time step, and cells in the front need up to a few hundred.
+// in a time step, and cells in the front need about a hundred.
 #ifndef GPUPP_EXAMPLES_CHEMISTRY_H
 #define GPUPP_EXAMPLES_CHEMISTRY_H
 
@@ -113,7 +113,7 @@ inline double reaction_time(int index, int side, int step) {
 #pragma plan common end
 
 constexpr Cell fresh_cell = {{1, 0, 0}, 1e-9};
-constexpr double grid_tolerance = 1e-5;
+constexpr double grid_tolerance = 1e-4;
 
 // One time step for the cells numbered from `first` in a cube of side^3.
 inline void advance_chemistry(std::vector<Cell>& cells, int first, int side, int step) {

@@ -26,7 +26,7 @@ bool is_one_rank_answer(const std::vector<Cell>& cells, int side, int steps) {
 }
 
 int main(int argc, char** argv) {
-  const int side = size_argument(argc, argv, 1, "side", 32, 1, 1024);
+  const int side = size_argument(argc, argv, 1, "side", 24, 1, 1024);
   const int steps = size_argument(argc, argv, 2, "steps", 24, 1, 100000);
   int threading, rank, ranks;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);

@@ -21,7 +21,7 @@ class Transform {
         x_(arrays.x.begin(), arrays.x.end(), queue_),
         y_(arrays.size(), queue_.get_context()),
         cost_(arrays.size(), queue_.get_context()),
-        step_(1, 0, queue_),
+        step_(std::size_t{1}, 0, queue_),
         // What BOOST_COMPUTE_CLOSURE makes, from a body that is known only at run time.
         iteration_("iteration", boost::tie(x_, cost_, step_),
                    kernels::bodies +
