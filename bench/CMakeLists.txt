@@ -1,3 +1,10 @@
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/translation/CMakeLists.txt")
+  add_subdirectory(translation)
+endif()
+if(NOT TARGET gpupp::gpupp)
+  return()
+endif()
+
 find_package(OpenCL REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_path(GPUPP_BOOST_COMPUTE_DIR boost/compute.hpp)
@@ -31,6 +38,10 @@ add_custom_command(OUTPUT "${embedded}"
   VERBATIM)
 target_sources(gpupp_bench PRIVATE "${embedded}")
 
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/translation/CMakeLists.txt")
-  add_subdirectory(translation)
-endif()
+# Every column and mode at a tiny size, for the answers. The test builds the program: `all` leaves it out.
+gpupp_test(bench.build "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --config $<CONFIG> --target gpupp_bench)
+set_tests_properties(bench.build PROPERTIES FIXTURES_SETUP bench RUN_SERIAL TRUE)
+gpupp_test(bench.answers $<TARGET_FILE:gpupp_bench> --sizes 10 --small --patience 0
+  --workloads cells-pivot,even,wave --modes copies,resident,split,host,program)
+gpupp_test(bench.report sh "${PROJECT_SOURCE_DIR}/test/bench/report.sh" $<TARGET_FILE:gpupp_bench>)
+set_tests_properties(bench.answers bench.report PROPERTIES FIXTURES_REQUIRED bench)
