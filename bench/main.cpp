@@ -29,7 +29,8 @@ bool measure_all(const Options& options) {
   std::printf("Hand-written kernels are built with the options \"%s\".\n", options.hand_options.c_str());
   start_csv(options.output + ".csv");
   bool succeeded = true;
-  for (const int size : options.sizes) succeeded &= run_in_fresh_process([&] { measure_workloads(size, options); });
+  for (const int size : options.sizes)
+    succeeded &= run_in_fresh_process([&] { measure_workloads(size, options); });
   if (options.modes.has("program")) succeeded &= run_in_fresh_process([&] { measure_programs(options); });
   if (options.modes.has("facts")) succeeded &= measure_facts(options);
   return succeeded;

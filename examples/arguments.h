@@ -5,7 +5,8 @@
 #include <cstdlib>
 
 // The program's argument at `position`, or `usual` if there is none.
-inline int size_argument(int argc, char** argv, int position, const char* name, int usual, int least, int most) {
+inline int size_argument(int argc, char** argv, int position, const char* name, int usual, int least,
+                         int most) {
   if (position >= argc) return usual;
   char* end = nullptr;
   const long value = std::strtol(argv[position], &end, 10);

@@ -1,5 +1,6 @@
-// The chemistry example with its cells dealt out over MPI ranks. Nothing here picks a device: the ranks of a node
-// spread over its GPUs by themselves.                        usage: mpirun -n 4 chemistry_mpi [SIDE [STEPS]]
+// The chemistry example with its cells dealt out over MPI ranks. Nothing here picks a device: the ranks of a
+// node spread over its GPUs by themselves.                        usage: mpirun -n 4 chemistry_mpi [SIDE
+// [STEPS]]
 #include <gpupp/devices.h>
 #include <gpupp/resident.h>
 #include <mpi.h>
@@ -54,6 +55,7 @@ int main(int argc, char** argv) {
 
   const bool same = is_one_rank_answer(cells, side, steps);
   const double error = chemistry_error(cells, side, steps);
-  std::printf("%s the one-rank answer, largest relative error %.1e\n", same ? "this is" : "this is NOT", error);
+  std::printf("%s the one-rank answer, largest relative error %.1e\n", same ? "this is" : "this is NOT",
+              error);
   return same && error < 2e-3 ? 0 : 1;
 }

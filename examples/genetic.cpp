@@ -1,4 +1,5 @@
-// Genetic programming; genetic.h has the interpreter and the loops.     usage: genetic [PROGRAMS [GENERATIONS]]
+// Genetic programming; genetic.h has the interpreter and the loops.     usage: genetic [PROGRAMS
+// [GENERATIONS]]
 #include "genetic.h"
 
 #include <gpupp/devices.h>
@@ -30,11 +31,13 @@ bool is_serial_answer(const Population& population, int generation) {
   for (int slot = 0; slot < count; slot++) {
     const Program program =
         slot == 0 ? elite : child(population.parents.data(), before.data(), count, generation, slot);
-    if (!std::equal(program.code, program.code + program_length, population.programs[slot].code)) return false;
+    if (!std::equal(program.code, program.code + program_length, population.programs[slot].code))
+      return false;
     after[slot] = distance_from_pi(program);
   }
   const auto least = std::min_element(after.begin(), after.end());
-  return after == population.error && *least == population.least_error && least - after.begin() == population.best;
+  return after == population.error && *least == population.least_error &&
+         least - after.begin() == population.best;
 }
 
 int main(int argc, char** argv) {

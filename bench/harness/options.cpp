@@ -75,9 +75,9 @@ Options parse_options(const std::vector<std::string>& arguments, const std::vect
       options.modes = choose(value(), {"copies", "resident", "split", "host", "chunk", "facts", "program"});
     } else if (option == "--columns") {
       using namespace column;
-      options.columns = choose(value(), {gpupp, unbalanced, hand, pinned, sorted, perfect, boost, openmp,
-                                         openmp_static, host, column::split, "chunk-1", "chunk-1024",
-                                         "chunk-1000000"});
+      options.columns =
+          choose(value(), {gpupp, unbalanced, hand, pinned, sorted, perfect, boost, openmp, openmp_static,
+                           host, column::split, "chunk-1", "chunk-1024", "chunk-1000000"});
     } else if (option == "--device") {
       options.device = value();
     } else if (option == "--balance") {

@@ -22,7 +22,8 @@ void evolve_with_openmp(Population& population, int generations) {
       if (generation == 0)
         programs[slot] = random_program(slot);
       else
-        programs[slot] = slot == 0 ? parents[population.best] : child(parents, error, count, generation, slot);
+        programs[slot] =
+            slot == 0 ? parents[population.best] : child(parents, error, count, generation, slot);
     }
 #pragma omp parallel for schedule(dynamic, 256)
     for (int slot = 0; slot < count; slot++) error[slot] = distance_from_pi(programs[slot]);
@@ -65,8 +66,8 @@ class HandWrittenEvolution {
   using Leader = std::array<double, 2>;
 
   void breed(std::size_t group, int generation) const {
-    device_.run(breed_, {{count_}, {group}}, programs_, parents_, error_, static_cast<int>(count_), generation,
-                best_);
+    device_.run(breed_, {{count_}, {group}}, programs_, parents_, error_, static_cast<int>(count_),
+                generation, best_);
   }
 
   void judge(std::size_t group) {

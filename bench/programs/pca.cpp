@@ -72,9 +72,10 @@ class HandWrittenAnalysis {
  private:
   static constexpr int blocks = 64;
 
-  std::vector<double> sums(const opencl::Kernel& kernel, int count, std::size_t group, const auto&... more) const {
-    device_.run(kernel, {{count * group, blocks}, {group, 1}}, table_, n_, (n_ + blocks - 1) / blocks, partial_,
-                more...);
+  std::vector<double> sums(const opencl::Kernel& kernel, int count, std::size_t group,
+                           const auto&... more) const {
+    device_.run(kernel, {{count * group, blocks}, {group, 1}}, table_, n_, (n_ + blocks - 1) / blocks,
+                partial_, more...);
     std::vector<double> partial(count * blocks), totals(count);
     device_.read(partial_, partial.data(), partial.size() * sizeof(double));
     device_.finish();

@@ -9,7 +9,8 @@ namespace bench {
 
 void Contest::hold(long long iterations, const Contender& gpupp, const Contender& hand,
                    const Contender& openmp) const {
-  const auto column_of = [&](const char* column_name, const Contender& contender, const std::string& balance) {
+  const auto column_of = [&](const char* column_name, const Contender& contender,
+                             const std::string& balance) {
     Column column;
     column.name = column_name;
     column.device = device.name();

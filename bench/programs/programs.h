@@ -1,5 +1,5 @@
-// The programs of examples/ at full size. A timed call is one whole simulation or search, on data that is already
-// where it is needed; setting that data up and fetching the answer are not timed, for any column.
+// The programs of examples/ at full size. A timed call is one whole simulation or search, on data that is
+// already where it is needed; setting that data up and fetching the answer are not timed, for any column.
 #ifndef GPUPP_BENCH_PROGRAMS_H
 #define GPUPP_BENCH_PROGRAMS_H
 
@@ -23,7 +23,8 @@ struct Contest {
   const Options& options;
 
   /// `iterations` is that of the program's main loop.
-  void hold(long long iterations, const Contender& gpupp, const Contender& hand, const Contender& openmp) const;
+  void hold(long long iterations, const Contender& gpupp, const Contender& hand,
+            const Contender& openmp) const;
 };
 
 void measure_chemistry(const Contest& contest);

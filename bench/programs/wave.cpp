@@ -22,7 +22,8 @@ void advance_with_openmp(Wave& wave) {
 #pragma omp parallel for
   for (int z = 1; z <= n; z++)
     for (int y = 1; y <= n; y++)
-      for (int at = point(n, 1, y, z); at <= point(n, n, y, z); at++) earlier[at] = leapfrog(u, earlier[at], n, at);
+      for (int at = point(n, 1, y, z); at <= point(n, n, y, z); at++)
+        earlier[at] = leapfrog(u, earlier[at], n, at);
   wave.u.swap(wave.earlier);
 }
 

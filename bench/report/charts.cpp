@@ -111,23 +111,24 @@ struct Axes {
 constexpr double panel_width = 240;
 constexpr double panel_height = 150;
 
-/// The vertical axis is logarithmic, from 1/64 to 32; what is slower lies on its lower edge.
+/// The vertical axis is logarithmic, from 1/256 to 32; what is slower lies on its lower edge.
 void draw_panel(Svg& svg, double left, double top, const Results& results, Row row, const Axes& axes) {
   const int first = *axes.sizes.begin();
   const int span = std::max(1, *axes.sizes.rbegin() - first);
   const auto x_of = [&](int size) { return left + panel_width * (size - first) / span; };
   const auto y_of = [&](double ratio) {
-    return top + panel_height * (5 - std::clamp(std::log2(ratio), -6.0, 5.0)) / 11;
+    return top + panel_height * (5 - std::clamp(std::log2(ratio), -8.0, 5.0)) / 13;
   };
   svg.text(left, top - 6, row.workload + ", " + row.mode, "font-weight='bold'");
-  for (const int power : {-6, -4, -2, 0, 2, 4}) {
+  for (const int power : {-8, -6, -4, -2, 0, 2, 4}) {
     const double y = y_of(std::exp2(power));
     svg.box(left, y - 0.5, panel_width, 1, power == 0 ? "#000" : "#ddd");
     const std::string label = (power < 0 ? "1/" : "") + std::to_string(1 << std::abs(power));
     svg.text(left - 6, y + 4, label, "text-anchor='end' font-size='10'");
   }
   for (const int size : axes.sizes)
-    svg.text(x_of(size), top + panel_height + 15, count_text(1LL << size), "text-anchor='middle' font-size='10'");
+    svg.text(x_of(size), top + panel_height + 15, count_text(1LL << size),
+             "text-anchor='middle' font-size='10'");
   for (auto series = all_series.rbegin(); series != all_series.rend(); ++series) {
     std::vector<std::array<double, 2>> points;
     for (const int size : axes.sizes) {
@@ -144,7 +145,8 @@ void draw_panel(Svg& svg, double left, double top, const Results& results, Row r
 void draw_headline(const Results& results, const std::string& path) {
   const Axes axes(results);
   if (axes.sizes.empty()) return;
-  const long long iterations = 1LL << std::ranges::min(axes.sizes, {}, [](int at) { return std::abs(at - 20); });
+  const long long iterations =
+      1LL << std::ranges::min(axes.sizes, {}, [](int at) { return std::abs(at - 20); });
   double fastest = 2;
   for (const Row& row : rows_of(results))
     for (std::size_t at = 0; at < headline_series && row.iterations == iterations; at++)
@@ -156,7 +158,8 @@ void draw_headline(const Results& results, const std::string& path) {
   const double height = pitch * axes.workloads.size();
   Svg svg;
   svg.heading("Speed over hand-written OpenCL (the black line)",
-              count_text(iterations) + " iterations, steady state, on " + devices_of(results), headline_series);
+              count_text(iterations) + " iterations, steady state, on " + devices_of(results),
+              headline_series);
   for (std::size_t side = 0; side < modes.size(); side++) {
     const double left = 110 + 370.0 * side;
     svg.text(left, top - 12, side == 0 ? "copies included" : "data resident", "font-weight='bold'");

@@ -79,7 +79,11 @@ std::vector<Target> all_targets() {
   return {
       {"5 times as fast as hand-written", cells, {{"copies"}}, time_of(gpupp), time_of(hand, 1.0 / 5)},
       {"8 times as fast as hand-written", cells, {{"resident"}}, time_of(gpupp), time_of(hand, 1.0 / 8)},
-      {"4 times as fast as hand-written", {{"branches"}}, {{"resident"}}, time_of(gpupp), time_of(hand, 0.25)},
+      {"4 times as fast as hand-written",
+       {{"branches"}},
+       {{"resident"}},
+       time_of(gpupp),
+       time_of(hand, 0.25)},
       {"80% of the time that perfect order saves", changing, both, time_of(gpupp), most_of_the_saving},
       {"ahead of sorting by last cost", changing, both, time_of(gpupp), time_of(sorted)},
       {"at most 5% or 0.02 ms behind hand-written",
@@ -107,7 +111,10 @@ std::vector<Target> all_targets() {
       {"twice as fast as hand-written", {{"chemistry"}}, program, time_of(gpupp), time_of(hand, 0.5)},
       {"within 5% of hand-written", {{"wave"}}, program, time_of(gpupp), time_of(hand, 1.05)},
       {"a second start builds no kernel", any, {{"facts"}}, time_of("rebuilt"), [](auto&) { return 0; }},
-      {"balancing keeps at most 64 bytes an iteration", any, {{"facts"}}, time_of("bytes"),
+      {"balancing keeps at most 64 bytes an iteration",
+       any,
+       {{"facts"}},
+       time_of("bytes"),
        [](auto&) { return 64; }},
   };
 }

@@ -58,7 +58,8 @@ class Transform {
   compute::command_queue queue_;
   compute::vector<float> x_, y_;
   compute::vector<int> cost_, step_;
-  compute::closure<float(int), boost::tuple<compute::vector<float>&, compute::vector<int>&, compute::vector<int>&>>
+  compute::closure<float(int),
+                   boost::tuple<compute::vector<float>&, compute::vector<int>&, compute::vector<int>&>>
       iteration_;
 };
 

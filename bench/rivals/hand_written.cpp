@@ -57,7 +57,8 @@ HandWritten::HandWritten(const opencl::Device& device, const Workload& workload,
       n_(arrays.size()),
       bytes_(n_ * sizeof(float)),
       program_(device.build(std::string("#define WORK ") + workload.expression + "\n#define STORES_COST " +
-                            (workload.stores_cost ? "1\n" : "0\n") + kernels::bodies + kernels::hand_written)),
+                            (workload.stores_cost ? "1\n" : "0\n") + kernels::bodies +
+                            kernels::hand_written)),
       groups_(3),
       with_costs_(opencl::make_kernel(program_, "with_costs")),
       count_keys_(opencl::make_kernel(program_, "count_keys")),
@@ -197,7 +198,8 @@ void HandWritten::copy_out(Transfer transfer) const {
   const auto fetch = [&](const opencl::Buffer& buffer, void* host, char* stage) {
     if (transfer == Transfer::ordinary) device_.read(buffer, host, bytes_);
     for (std::size_t at = 0; transfer == Transfer::pinned && at < bytes_; at += size)
-      pieces.push_back({device_.read(buffer, stage + at, size, at), stage + at, static_cast<char*>(host) + at});
+      pieces.push_back(
+          {device_.read(buffer, stage + at, size, at), stage + at, static_cast<char*>(host) + at});
   };
   fetch(y_, arrays_.y.data(), staging_.get() + bytes_);
   if (workload_.stores_cost) fetch(cost_, arrays_.cost.data(), staging_.get() + 2 * bytes_);

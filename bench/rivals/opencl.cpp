@@ -36,7 +36,8 @@ cl_device_id find_device(const std::string& name) {
 }  // namespace
 
 void check(cl_int status, const char* call) {
-  if (status != CL_SUCCESS) throw std::runtime_error(call + (" failed with status " + std::to_string(status)));
+  if (status != CL_SUCCESS)
+    throw std::runtime_error(call + (" failed with status " + std::to_string(status)));
 }
 
 Kernel make_kernel(const Program& program, const char* name) {
@@ -109,7 +110,8 @@ void Device::enqueue(const Kernel& kernel, const Grid& grid) const {
         "clEnqueueNDRangeKernel");
 }
 
-std::size_t Device::best_group(const Kernel& kernel, const std::function<void(std::size_t)>& work, const std::function<void()>& prepare) const {
+std::size_t Device::best_group(const Kernel& kernel, const std::function<void(std::size_t)>& work,
+                               const std::function<void()>& prepare) const {
   std::size_t limit = 0;
   check(clGetKernelWorkGroupInfo(kernel.get(), id_, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, nullptr),
         "clGetKernelWorkGroupInfo");

@@ -33,7 +33,8 @@ void compare(const Workload& workload, const Arrays& actual, const Arrays& expec
   std::ostringstream message;
   message << wrong << " of " << count << " answers differ from " << source << "; y[" << first << "] is "
           << actual.y[first] << " for " << expected.y[first];
-  if (workload.stores_cost) message << " and its cost " << actual.cost[first] << " for " << expected.cost[first];
+  if (workload.stores_cost)
+    message << " and its cost " << actual.cost[first] << " for " << expected.cost[first];
   throw std::runtime_error(message.str());
 }
 
@@ -68,7 +69,8 @@ const Checker::Expected& Checker::expected(const Arrays& arrays, int step) {
 void Checker::verify(const Arrays& arrays, int step, int count) {
   const Expected& known = expected(arrays, workload_.first_like(step));
   const auto sampled = static_cast<int>(std::ranges::lower_bound(known.sample, count) - known.sample.begin());
-  compare(workload_, arrays, known.twin, "the serial twin", sampled, [&](int at) { return known.sample[at]; });
+  compare(workload_, arrays, known.twin, "the serial twin", sampled,
+          [&](int at) { return known.sample[at]; });
   compare(workload_, arrays, known.reference, "the reference", count, [](int at) { return at; });
 }
 

@@ -7,8 +7,8 @@
 
 namespace bench {
 
-/// Compares every element of an answer with a reference, and a spread sample of it with the serial twin, which
-/// would take minutes over all.
+/// Compares every element of an answer with a reference, and a spread sample of it with the serial twin,
+/// which would take minutes over all.
 class Checker {
  public:
   using Reference = std::function<Arrays(int step)>;

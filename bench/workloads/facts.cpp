@@ -35,7 +35,8 @@ extern "C" {
 decltype(clCreateBuffer) __real_clCreateBuffer;
 decltype(clCreateProgramWithSource) __real_clCreateProgramWithSource;
 
-cl_mem __wrap_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host, cl_int* status) {
+cl_mem __wrap_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host,
+                             cl_int* status) {
   cl_mem buffer = __real_clCreateBuffer(context, flags, size, host, status);
   if (counting && buffer != nullptr && (flags & CL_MEM_ALLOC_HOST_PTR) == 0) {
     device_bytes += static_cast<long long>(size);

@@ -14,8 +14,8 @@
 namespace bench {
 namespace {
 
-/// Past this, a heavy loop on host threads runs only its first iterations. They are a fair sample: the inputs are
-/// drawn independently, and the Mandelbrot picture repeats.
+/// Past this, a heavy loop on host threads runs only its first iterations. They are a fair sample: the inputs
+/// are drawn independently, and the Mandelbrot picture repeats.
 constexpr int most_host_iterations = 1 << 20;
 
 /// One workload's arrays, and columns that compute on them.
@@ -142,7 +142,8 @@ class DeviceRows {
   }
 
   void add_hand(const char* name, Order order, Transfer transfer) {
-    if (options_.columns.has(name)) columns_.push_back(hand_.column(name, order, transfer, make_.verify_all()));
+    if (options_.columns.has(name))
+      columns_.push_back(hand_.column(name, order, transfer, make_.verify_all()));
   }
 
   void add_boost([[maybe_unused]] bool resident) {
@@ -239,7 +240,8 @@ void measure_workloads(int size, const Options& options) {
       if (chunks) rows.chunks();
       if (split) rows.split(note);
     }
-    if (wants_extra("host") && !only_split && !workload.changes) measure_host_row(workload, 1 << size, options);
+    if (wants_extra("host") && !only_split && !workload.changes)
+      measure_host_row(workload, 1 << size, options);
   }
 }
 

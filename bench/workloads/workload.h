@@ -26,7 +26,15 @@ struct Arrays {
 using Verify = std::function<void(int step)>;
 
 /// gpupp keeps a history for each loop in the program, so every column has a copy of the loop to itself.
-enum Site { copies_site, resident_site, copies_off_site, resident_off_site, device_site, host_site, site_count };
+enum Site {
+  copies_site,
+  resident_site,
+  copies_off_site,
+  resident_off_site,
+  device_site,
+  host_site,
+  site_count
+};
 
 struct Workload {
   std::string name;
