@@ -26,7 +26,8 @@ int main(int argc, char** argv) {
   for (int call = 1; call <= 6; call++) {
     const auto start = std::chrono::steady_clock::now();
 
-    vectorized(NULL, 1024) gpu<int i, _global const float stiffness[], _global float left[], _pivot int cost[]>
+    vectorized(NULL, 1024)
+    gpu<int i, _global const float stiffness[], _global float left[], _pivot int cost[]>
     for (int i = 0; i < n; i++) {
       int steps;
       left[i] = react(stiffness[i], &steps);
@@ -40,7 +41,8 @@ int main(int argc, char** argv) {
   for (int i = 0; i < n; i += 1 + n / 20000) {
     int steps;
     const float expected = react(stiffness[i], &steps);
-    if (std::fabs(left[i] - expected) <= 1e-3f * expected && std::abs(cost[i] - steps) <= steps / 300) continue;
+    if (std::fabs(left[i] - expected) <= 1e-3f * expected && std::abs(cost[i] - steps) <= steps / 300)
+      continue;
     std::printf("cell %d: %g in %d steps, but serially %g in %d\n", i, left[i], cost[i], expected, steps);
     return 1;
   }

@@ -24,8 +24,8 @@ $ inline float react(float stiffness, int* steps) {
 }
 #pragma plan common end
 
-// One cell in 25 is some 200 times as stiff as the rest. The quarter keeps the last step from ending at exactly
-// t = 1, where the last bit of a division would decide whether there is another.
+// One cell in 25 is some 200 times as stiff as the rest. The quarter keeps the last step from ending at
+// exactly t = 1, where the last bit of a division would decide whether there is another.
 template <class Generator>
 float draw_stiffness(Generator& random) {
   return 0.25f + (random() % 100 < 4 ? 2000 + random() % 6000 : 5 + random() % 40);

@@ -9,7 +9,8 @@
 #include "arguments.h"
 
 // Robertson's problem as SUNDIALS 6.4.1 gives it with its example cvRoberts_dns: three lines of the example's
-// output, which is good to about four digits, and the reference solution that the example checks itself against.
+// output, which is good to about four digits, and the reference solution that the example checks itself
+// against.
 struct Published {
   double time;
   double y[species];
@@ -27,7 +28,8 @@ bool matches_published_values() {
   for (const Published& point : published) times.push_back(point.time);
   std::vector<Cell> cells(times.size(), fresh_cell);
 
-  vectorized(NULL, 1) gpu<std::size_t i, _global const std::vector<double> times, _global std::vector<Cell> cells>
+  vectorized(NULL, 1)
+  gpu<std::size_t i, _global const std::vector<double> times, _global std::vector<Cell> cells>
   for (std::size_t i = 0; i < cells.size(); i++) {
     cells[i] = integrate(cells[i], times[i], 1e-8);
   }

@@ -1,6 +1,6 @@
 // Stiff chemistry on a grid. A spherical front of heat spreads through a cube of cells, and in each cell
-// Robertson's three reactions run at a speed that the temperature sets. Cold and burnt cells need one solver step
-// in a time step, and cells in the front need about a hundred.
+// Robertson's three reactions run at a speed that the temperature sets. Cold and burnt cells need one solver
+// step in a time step, and cells in the front need about a hundred.
 #ifndef GPUPP_EXAMPLES_CHEMISTRY_H
 #define GPUPP_EXAMPLES_CHEMISTRY_H
 
@@ -101,8 +101,8 @@ $ inline Cell integrate(Cell cell, double duration, double tolerance) {
   return cell;
 }
 
-// How much of the mechanism's time passes in a cell during one time step, by Arrhenius's law. The front starts
-// at 0.3 of the cube's side from its centre and moves a quarter of a cell in each step.
+// How much of the mechanism's time passes in a cell during one time step, by Arrhenius's law. The front
+// starts at 0.3 of the cube's side from its centre and moves a quarter of a cell in each step.
 inline double reaction_time(int index, int side, int step) {
   const double centre = 0.5 * side;
   const double x = index % side - centre, y = index / side % side - centre, z = index / side / side - centre;
@@ -119,14 +119,15 @@ constexpr double grid_tolerance = 1e-4;
 inline void advance_chemistry(std::vector<Cell>& cells, int first, int side, int step) {
   const int count = cells.size();
   const double tolerance = grid_tolerance;
-  vectorized(NULL, 1024) gpu<int i, int first, int side, int step, double tolerance, _global std::vector<Cell> cells>
+  vectorized(NULL, 1024)
+  gpu<int i, int first, int side, int step, double tolerance, _global std::vector<Cell> cells>
   for (int i = 0; i < count; i++) {
     cells[i] = integrate(cells[i], reaction_time(first + i, side, step), tolerance);
   }
 }
 
-// The largest relative error in a spread sample of cells. Temperature only sets the speed of a cell's clock, so the
-// cell should be where one serial, more accurate integration over all of its time leads.
+// The largest relative error in a spread sample of cells. Temperature only sets the speed of a cell's clock,
+// so the cell should be where one serial, more accurate integration over all of its time leads.
 inline double chemistry_error(const std::vector<Cell>& cells, int side, int steps) {
   double worst = 0;
   for (std::size_t i = 0; i < cells.size(); i += cells.size() / 300 | 1) {

@@ -15,7 +15,17 @@
 enum { program_length = 15 };
 
 // The codes from push_one up push the numbers 1 to 9.
-enum Operation { plus, minus, times, divide, root, duplicate, exchange, push_one, operation_count = push_one + 9 };
+enum Operation {
+  plus,
+  minus,
+  times,
+  divide,
+  root,
+  duplicate,
+  exchange,
+  push_one,
+  operation_count = push_one + 9
+};
 
 struct Program {
   unsigned char code[program_length];
@@ -65,7 +75,8 @@ $ inline double distance_from_pi(Program program) { return std::fabs(interpret(p
 
 inline Program random_program(int slot) {
   Program program;
-  for (int at = 0; at < program_length; at++) program.code[at] = gpupp::random_bits(0, slot, at) % operation_count;
+  for (int at = 0; at < program_length; at++)
+    program.code[at] = gpupp::random_bits(0, slot, at) % operation_count;
   return program;
 }
 
@@ -80,7 +91,8 @@ inline Program child(const Program* parents, const double* error, int count, int
   Program program = parents[tournament(error, count, gpupp::random_bits(generation, slot, 0))];
   const Program other = parents[tournament(error, count, gpupp::random_bits(generation, slot, 1))];
   const std::uint64_t bits = gpupp::random_bits(generation, slot, 2);
-  for (int at = (bits & 0xffff) % program_length; at < program_length; at++) program.code[at] = other.code[at];
+  for (int at = (bits & 0xffff) % program_length; at < program_length; at++)
+    program.code[at] = other.code[at];
   program.code[(bits >> 16 & 0xffff) % program_length] = (bits >> 32) % operation_count;
   return program;
 }

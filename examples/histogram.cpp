@@ -40,7 +40,8 @@ int main(int argc, char** argv) {
   }
 
   for (int bin = 0; bin < bins; bin++)
-    std::printf("%4.2f %9d %s\n", 4.0 * bin / bins, count[bin], std::string(300.0 * count[bin] / n, '#').c_str());
+    std::printf("%4.2f %9d %s\n", 4.0 * bin / bins, count[bin],
+                std::string(300.0 * count[bin] / n, '#').c_str());
 
   std::array<int, bins> expected{};
   for (int i = 0; i < n; i++) expected[bin_of(draw_sample(i))]++;

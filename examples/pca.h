@@ -74,8 +74,9 @@ inline Component leading_component(const std::vector<double>& matrix, int d, boo
   double length = 0, change = 1;
   for (int round = 0; round < 10000 && change > 1e-12; round++) {
     double square = 0;
-    vectorized(NULL, use_device, 1024) gpu<int a, int d, _global const double matrix[], _global const double axis[],
-                                           _global double image[], reduction(+) double square>
+    vectorized(NULL, use_device, 1024)
+    gpu<int a, int d, _global const double matrix[], _global const double axis[], _global double image[],
+        reduction(+) double square>
     for (int a = 0; a < d; a++) {
       double sum = 0;
       for (int b = 0; b < d; b++) sum += matrix[b * d + a] * axis[b];

@@ -1,5 +1,5 @@
-// The travelling salesman by brute force. Tours start at city 0 and are numbered in lexical order; an iteration
-// spells out one tour, and gives up as soon as it is longer than the best of the earlier batches.
+// The travelling salesman by brute force. Tours start at city 0 and are numbered in lexical order; an
+// iteration spells out one tour, and gives up as soon as it is longer than the best of the earlier batches.
 #ifndef GPUPP_EXAMPLES_SALESMAN_H
 #define GPUPP_EXAMPLES_SALESMAN_H
 
@@ -14,10 +14,9 @@
 #pragma plan common begin
 enum { most_cities = 16 };
 
-constexpr long factorial[most_cities] = {1,         1,          2,           6,
-                                         24,        120,        720,         5040,
-                                         40320,     362880,     3628800,     39916800,
-                                         479001600, 6227020800, 87178291200, 1307674368000};
+constexpr long factorial[most_cities] = {
+    1,     1,      2,       6,        24,        120,        720,         5040,
+    40320, 362880, 3628800, 39916800, 479001600, 6227020800, 87178291200, 1307674368000};
 
 // Fills `tour` and gives its length, or stops with a part of the tour that is at least `limit` long.
 $ inline int follow_tour(long number, int cities, const int* distance, int limit, int tour[most_cities]) {
@@ -77,14 +76,16 @@ inline std::vector<int> random_map(int cities) {
 // The shortest length by another method: dynamic programming over the sets of visited cities.
 inline int shortest_length(const std::vector<int>& distance, int cities) {
   const int all = (1 << cities) - 1;
-  std::vector<int> home((all + 1) * cities, INT_MAX);  // From a city, through those not yet visited, to city 0.
+  std::vector<int> home((all + 1) * cities,
+                        INT_MAX);  // From a city, through those not yet visited, to city 0.
   for (int at = 0; at < cities; at++) home[all * cities + at] = distance[at * cities];
   for (int visited = all - 1; visited > 0; visited--)
     for (int at = 0; at < cities; at++)
       for (int to = 0; to < cities; to++)
         if (!(visited >> to & 1))
-          home[visited * cities + at] = std::min(
-              home[visited * cities + at], distance[at * cities + to] + home[(visited | 1 << to) * cities + to]);
+          home[visited * cities + at] =
+              std::min(home[visited * cities + at],
+                       distance[at * cities + to] + home[(visited | 1 << to) * cities + to]);
   return home[1 * cities + 0];
 }
 

@@ -6,8 +6,8 @@ ulong random_bits(ulong seed, ulong stream, ulong draw) {
   uint2 key = (uint2)((uint)seed, (uint)(seed >> 32));
   uint4 c = (uint4)((uint)draw, (uint)(draw >> 32), (uint)stream, (uint)(stream >> 32));
   for (int turn = 0; turn < 10; turn++) {
-    c = (uint4)(mul_hi(0xcd9e8d57u, c.z) ^ c.y ^ key.x, 0xcd9e8d57u * c.z, mul_hi(0xd2511f53u, c.x) ^ c.w ^ key.y,
-                0xd2511f53u * c.x);
+    c = (uint4)(mul_hi(0xcd9e8d57u, c.z) ^ c.y ^ key.x, 0xcd9e8d57u * c.z,
+                mul_hi(0xd2511f53u, c.x) ^ c.w ^ key.y, 0xd2511f53u * c.x);
     key += (uint2)(0x9e3779b9u, 0xbb67ae85u);
   }
   return (ulong)c.y << 32 | c.x;
@@ -15,8 +15,8 @@ ulong random_bits(ulong seed, ulong stream, ulong draw) {
 
 #include "examples/genetic.h"
 
-kernel void breed(global Program* programs, global const Program* parents, global const double* error, int count,
-                  int generation, int best) {
+kernel void breed(global Program* programs, global const Program* parents, global const double* error,
+                  int count, int generation, int best) {
   int slot = get_global_id(0);
   if (slot >= count) return;
   if (generation == 0)

@@ -1,7 +1,7 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
-// Both kernels work on all features, or all pairs, in one launch: a work-group for each of them (axis 0) and each
-// block of samples (axis 1). The host adds up the blocks.
+// Both kernels work on all features, or all pairs, in one launch: a work-group for each of them (axis 0) and
+// each block of samples (axis 1). The host adds up the blocks.
 void store_sum(double mine, local double* sums, global double* partial) {
   int lane = get_local_id(0);
   sums[lane] = mine;
@@ -29,6 +29,7 @@ kernel void sum_products(global const double* table, int n, int block, global do
   global const double *x = table + (size_t)a * n, *y = table + (size_t)b * n;
   double x_mean = mean[a], y_mean = mean[b], sum = 0;
   int first = get_group_id(1) * block, end = min(n, first + block);
-  for (int i = first + get_local_id(0); i < end; i += get_local_size(0)) sum += (x[i] - x_mean) * (y[i] - y_mean);
+  for (int i = first + get_local_id(0); i < end; i += get_local_size(0))
+    sum += (x[i] - x_mean) * (y[i] - y_mean);
   store_sum(sum, sums, partial);
 }

@@ -2,7 +2,8 @@
 #include "examples/salesman.h"
 
 // `best` holds a length above 44 bits of tour number, so its minimum is the first of the shortest tours.
-kernel void search(long first, long batch, int cities, global const int* distance, int limit, global ulong* best) {
+kernel void search(long first, long batch, int cities, global const int* distance, int limit,
+                   global ulong* best) {
   if (get_global_id(0) >= batch) return;
   long number = first + get_global_id(0);
   int tour[most_cities];

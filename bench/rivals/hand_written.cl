@@ -1,6 +1,7 @@
-// Comes after bodies.cl. WORK is the workload's expression for y[i], which also sets `steps`; STORES_COST says
-// whether cost[i] is one of its outputs.
-#define PARAMETERS global const float* restrict x, global float* restrict y, global int* restrict cost, int n, int step
+// Comes after bodies.cl. WORK is the workload's expression for y[i], which also sets `steps`; STORES_COST
+// says whether cost[i] is one of its outputs.
+#define PARAMETERS \
+  global const float *restrict x, global float *restrict y, global int *restrict cost, int n, int step
 
 enum { bins = 256, items_per_thread = 8 };
 

@@ -1,6 +1,6 @@
-// What an iteration of each workload computes. Every column runs these functions: gpupp translates them, the C++
-// compiler builds them for OpenMP and the serial twin, and the rivals' kernels include their text.
-// Each reports in `steps` what a programmer would sort its iterations by.
+// What an iteration of each workload computes. Every column runs these functions: gpupp translates them, the
+// C++ compiler builds them for OpenMP and the serial twin, and the rivals' kernels include their text. Each
+// reports in `steps` what a programmer would sort its iterations by.
 #ifndef GPUPP_BENCH_BODIES_H
 #define GPUPP_BENCH_BODIES_H
 
@@ -15,14 +15,29 @@ $ inline float branches(float x, int* steps) {
   int kind = (int)x % 8;
   float s = x * 0.001f;
   switch (kind) {
-    case 0: for (int j = 0; j < 400; j++) s = std::sin(s) + 0.1f; break;
-    case 1: for (int j = 0; j < 400; j++) s = std::cos(s) * 0.9f; break;
-    case 2: for (int j = 0; j < 400; j++) s = std::sqrt(s * s + 1.0f) * 0.5f; break;
-    case 3: for (int j = 0; j < 400; j++) s = std::exp(-s * s); break;
-    case 4: for (int j = 0; j < 400; j++) s = std::log(s * s + 2.0f); break;
-    case 5: for (int j = 0; j < 400; j++) s = 1.0f / (1.5f + s * s); break;
-    case 6: for (int j = 0; j < 400; j++) s = std::sin(s) * std::cos(s) + 0.3f; break;
-    default: for (int j = 0; j < 400; j++) s = std::exp(-std::fabs(s)) + 0.2f * s;
+    case 0:
+      for (int j = 0; j < 400; j++) s = std::sin(s) + 0.1f;
+      break;
+    case 1:
+      for (int j = 0; j < 400; j++) s = std::cos(s) * 0.9f;
+      break;
+    case 2:
+      for (int j = 0; j < 400; j++) s = std::sqrt(s * s + 1.0f) * 0.5f;
+      break;
+    case 3:
+      for (int j = 0; j < 400; j++) s = std::exp(-s * s);
+      break;
+    case 4:
+      for (int j = 0; j < 400; j++) s = std::log(s * s + 2.0f);
+      break;
+    case 5:
+      for (int j = 0; j < 400; j++) s = 1.0f / (1.5f + s * s);
+      break;
+    case 6:
+      for (int j = 0; j < 400; j++) s = std::sin(s) * std::cos(s) + 0.3f;
+      break;
+    default:
+      for (int j = 0; j < 400; j++) s = std::exp(-std::fabs(s)) + 0.2f * s;
   }
   *steps = kind;
   return s;
@@ -48,13 +63,13 @@ inline float scale_and_shift(float x, int* steps) {
   return 2.0f * x + 1.0f;
 }
 
-// In the next three, a cell's traits are the bits of a random number below 2^24. They work in integers, so that
-// every device makes the same cells stiff.
+// In the next three, a cell's traits are the bits of a random number below 2^24. They work in integers, so
+// that every device makes the same cells stiff.
 inline int calm_stiffness(int traits) { return 5 + traits % 41; }
 inline int peak_stiffness(int traits) { return 2000 + (traits >> 12) * 6000 / 4096; }
 
-// A front circles a ring of 4096 places, and takes 25 calls to pass a cell. Cells are numbered without regard to
-// their place, as in an unstructured mesh.
+// A front circles a ring of 4096 places, and takes 25 calls to pass a cell. Cells are numbered without regard
+// to their place, as in an unstructured mesh.
 inline float drifting(float x, int step) {
   int traits = (int)x, distance = ((traits + 13 * step) & 4095) - 2048;
   int height = distance * distance < 160 * 160 ? (160 * 160 - distance * distance) / 100 : 0;
@@ -85,7 +100,8 @@ $ inline float gather(__global const float* x, int n, int i, int* steps) {
   return sum;
 }
 
-// Regular work whose amount, the whole part of x, can be set so that the host and the device are about as fast.
+// Regular work whose amount, the whole part of x, can be set so that the host and the device are about as
+// fast.
 $ inline float polish(float x, int* steps) {
   int rounds = (int)x;
   float fraction = x - rounds, s = 0;

@@ -15,7 +15,9 @@ using Random = std::mt19937;
 struct CellsWithPivot {
   static constexpr auto expression = "react(x[i], &steps)";
   static float input(int, int, Random& random) { return draw_stiffness(random); }
-  static void iteration(int i, int, int, const float* x, float* y, int* cost) { y[i] = react(x[i], &cost[i]); }
+  static void iteration(int i, int, int, const float* x, float* y, int* cost) {
+    y[i] = react(x[i], &cost[i]);
+  }
 
   template <int Site, int Chunk = 1024>
   static void annotated(int n, int, const float* x, float* y, int* cost) {
