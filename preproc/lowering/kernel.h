@@ -13,9 +13,16 @@ struct KernelParameter {
   std::string name;
   detail::Role role = detail::Role::value;
   detail::Scalar scalar = detail::Scalar::none;
-  std::string type_name;  ///< The device's name for a type that is no scalar.
+  std::string type_name = {};  ///< The device's name for a type that is no scalar.
   detail::Fold fold = detail::Fold::none;
   int partner = -1;
+};
+
+/// A type or constant that only the C++ compiler knows.
+struct Unknown {
+  std::string macro;    ///< Empty for the type of a parameter.
+  std::string written;  ///< Empty if its value cannot decide whether the kernel builds.
+  bool is_constant = false;
 };
 
 struct Kernel {
@@ -27,8 +34,7 @@ struct Kernel {
   std::vector<KernelParameter> parameters;
   /// `#define` lines for the bindings whose meaning is plain from the text.
   std::string definitions;
-  /// The types and constants that only the C++ compiler knows. With any, the kernel cannot be built yet.
-  std::vector<std::string> unknowns;
+  std::vector<Unknown> unknowns;
 };
 
 }  // namespace gpupp::lowering

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "preproc/engine/meta_result.h"
@@ -19,6 +20,9 @@ struct Lowered {
   MappedText text;
   std::vector<Kernel> kernels;  ///< In source order.
 };
+
+/// False if the text of a file surely holds nothing to lower.
+bool has_plan_syntax(std::string_view text);
 
 /// Text without plan syntax comes back as it is. Throws Error.
 Lowered lower(const MetaResult& input, const SourceManager& sources, const Options& options = {});

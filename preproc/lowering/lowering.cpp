@@ -1,0 +1,131 @@
+#include "preproc/lowering/lowering.h"
+
+#include <algorithm>
+
+#include "preproc/lowering/device_text.h"
+#include "preproc/lowering/unit.h"
+
+namespace gpupp::lowering {
+namespace {
+
+bool mentions_plans(std::string_view text) {
+  return std::ranges::any_of(std::initializer_list<std::string_view>{"reenterable", "plan", "chain"},
+                             [text](std::string_view word) { return text.find(word) != std::string_view::npos; });
+}
+
+void read_declarations(Unit& unit) {
+  const Tokens& tokens = unit.tokens;
+  for (const Index keyword : find_keywords(tokens)) {
+    if (tokens[keyword].is_active) {
+      unit.declarations.push_back(parse_declaration(tokens, keyword));
+    } else if (tokens[keyword].reaches(Side::host)) {
+      unit.edits.insert_before(keyword, '\n' + wrong_branch_error(tokens, keyword) + '\n');
+    }
+  }
+}
+
+/// A compiler splits even a branch that it skips into tokens, and may object to those of the device.
+void hide_device_branches(Unit& unit, Index first, Index end) {
+  for (Index at = first; at < end; ++at) {
+    if (unit.tokens[at].side != Side::device) continue;
+    const Index hidden = at;
+    while (at + 1 < end && !unit.tokens[at + 1].reaches(Side::host)) ++at;
+    unit.edits.replace(hidden, at, "");
+  }
+}
+
+/// A file with procedures at file scope gets all of the language; others only the address spaces they use.
+void write_prelude(Unit& unit) {
+  std::string prelude;
+  if (unit.is_vectorized) prelude += "#define __REENT_GPU__ 1\n";
+  if (unit.is_vectorized || !unit.procedures.empty()) {
+    prelude += "#include <gpupp/plan.h>\n";
+  } else if (!unit.blocks.empty() || !unit.declarations.empty()) {
+    Names spaces;
+    for (Index at = 1; at < unit.tokens.end(); ++at) {
+      const Word& word = unit.tokens[at];
+      const bool is_space = word.is_any({"__global", "__local", "__constant", "__private"});
+      if (is_space && word.reaches(Side::host)) spaces.insert(word.spelling());
+    }
+    for (const std::string& space : spaces) prelude += "#define " + space + '\n';
+  }
+  MappedText text;
+  text.append_generated(prelude, no_location);
+  const std::size_t start = byte_order_mark_size(unit.input.text.text());
+  unit.edits.replace({start, start}, text);
+}
+
+}  // namespace
+
+void replace_head(Unit& unit, const Declaration& declaration, const MappedText& code) {
+  const Tokens& tokens = unit.tokens;
+  // Conditionals among the parameters stay, so that the compiler can tell if it would have chosen others.
+  Code head{tokens.location(declaration.keyword)};
+  const Index end = declaration.clauses.device != 0 ? declaration.clauses.device : declaration.head_end;
+  for (Index at = declaration.keyword; at < end; ++at) {
+    if (tokens[at].starts_directive()) {
+      const Index last = tokens.line_end(at) - 1;
+      head.text.append_generated("\n", no_location);
+      head.text.append(tokens.text(), tokens.range(at, last));
+      head.text.end_line();
+      at = last;
+    } else if (tokens[at].detours > tokens[declaration.keyword].detours && tokens[at - 1].in_directive) {
+      head.line(wrong_branch_error(tokens, at));
+    }
+  }
+  head.text.append(code);
+  unit.edits.replace(tokens.range(declaration.keyword, declaration.head_end), head.text);
+}
+
+bool has_plan_syntax(std::string_view text) {
+  if (!mentions_plans(text)) return false;
+  Lexer lexer(text);
+  Token before;
+  for (Token token = lexer.next(); token.kind != TokenKind::end; token = lexer.next()) {
+    if (token.is("reenterable") || (token.is("plan") && before.in_directive && before.is("pragma"))) return true;
+    for (const char* word : {"plan_item_type", "plan_parallel_chain", "plan_chain", "throw_stage", "plan_last",
+                             "plan_first"}) {
+      if (before.is(word) && token.is("(")) return true;
+    }
+    before = token;
+  }
+  return false;
+}
+
+Lowered lower(const MetaResult& input, const SourceManager& sources, const Options& options) {
+  if (!mentions_plans(input.text.text())) return {input.text, {}};
+  Unit unit{input, sources, options};
+  read_pragmas(unit);
+  read_declarations(unit);
+  collect_procedures(unit);
+  write_prelude(unit);
+  if (!unit.procedures.empty()) {
+    refuse_unsupported(unit);
+    find_launches(unit);
+    rewrite_uses(unit);
+  }
+  DeviceText device(unit);
+  for (const Procedure& procedure : unit.procedures) lower_procedure(unit, procedure, device);
+  for (const Declaration& declaration : unit.declarations) {
+    if (declaration.is_in_place) lower_in_place(unit, declaration, device);
+    hide_device_branches(unit, declaration.head_end, declaration.body_end);
+  }
+  for (const Block& block : unit.blocks) hide_device_branches(unit, block.first, block.end);
+  std::ranges::stable_sort(unit.kernels, [&](const Kernel& left, const Kernel& right) {
+    return sources.is_before(left.location, right.location);
+  });
+  return {unit.edits.apply(), std::move(unit.kernels)};
+}
+
+std::string format_kernels(const std::vector<Kernel>& kernels, const SourceManager& sources) {
+  std::string text;
+  for (const Kernel& kernel : kernels) {
+    const Position position = sources.position(kernel.location);
+    if (!text.empty()) text += '\n';
+    text += "// " + kernel.name + " at " + string_literal(position.file) + ", line " + std::to_string(position.line) +
+            '\n' + kernel.definitions + kernel.source;
+  }
+  return text;
+}
+
+}  // namespace gpupp::lowering

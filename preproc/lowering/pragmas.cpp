@@ -1,0 +1,86 @@
+#include "preproc/lowering/unit.h"
+
+namespace gpupp::lowering {
+namespace {
+
+class PragmaReader {
+ public:
+  explicit PragmaReader(Unit& unit) : unit_(unit), tokens_(unit.tokens) {}
+
+  void run() {
+    for (Index at = 1; at < tokens_.end(); ++at) {
+      if (tokens_.is_directive(at, "pragma") && tokens_[tokens_.next(at + 1)].is("plan")) read(at);
+    }
+    if (open_ != 0) {
+      throw tokens_.error(open_, "this block never ends").note("close it with '#pragma plan " + kind() + " end'");
+    }
+  }
+
+ private:
+  [[nodiscard]] std::string kind() const { return tokens_[open_ + 3].spelling(); }
+
+  void read(Index hash) {
+    const Index end = tokens_.line_end(hash);
+    std::vector<std::string> words;
+    for (Index at = hash + 3; at < end; ++at) words.push_back(tokens_[at].spelling());
+    const std::string pragma = joined(words, " ");
+    const bool begins = pragma == "common begin" || pragma == "gpu begin";
+    const bool is_active = tokens_[hash].is_active;
+    unit_.edits.replace(hash, end - 1, begins && !is_active ? wrong_branch_error(tokens_, hash) : "");
+    if (!is_active) return;
+    if (begins) {
+      begin_block(hash);
+    } else if (pragma == "common end" || pragma == "gpu end") {
+      end_block(hash);
+    } else if (pragma == "vectorized" || pragma == "typized") {
+      unit_.is_vectorized = true;
+    } else if (pragma != "clustered") {
+      throw tokens_.error(hash, "unknown pragma 'plan " + pragma + "'")
+          .note("expected 'common begin', 'common end', 'gpu begin', 'gpu end' or 'vectorized'");
+    }
+  }
+
+  void begin_block(Index hash) {
+    if (open_ != 0) {
+      throw tokens_.error(hash, "blocks cannot nest").note(tokens_.location(open_), "the open block begins here");
+    }
+    open_ = hash;
+  }
+
+  void end_block(Index hash) {
+    if (open_ == 0 || !tokens_[hash + 3].is(kind())) {
+      throw tokens_.error(hash, "there is no '#pragma plan " + tokens_[hash + 3].spelling() + " begin' to end");
+    }
+    const Block block{tokens_.line_end(open_), hash, kind() == "common"};
+    if (!block.is_common && block.first < block.end) unit_.edits.replace(block.first, block.end - 1, "");
+    unit_.blocks.push_back(block);
+    open_ = 0;
+  }
+
+  Unit& unit_;
+  const Tokens& tokens_;
+  Index open_ = 0;
+};
+
+}  // namespace
+
+void read_pragmas(Unit& unit) { PragmaReader(unit).run(); }
+
+std::string wrong_branch_error(const Tokens& tokens, Index at) {
+  Index branch = tokens[at].branch;
+  while (branch != 0 && !tokens[branch].is_active) branch = tokens[branch].branch;
+  // The conditions of the earlier branches count too.
+  std::vector<std::string> macros;
+  for (Index hash = branch; hash != 0; --hash) {
+    if (!tokens[hash].starts_directive() || (hash != branch && tokens[hash].partner != branch)) continue;
+    for (Index word = tokens.next(hash + 1); word != 0; word = tokens.next(word)) {
+      if (tokens[word].is_name() && !tokens[word].is("defined")) macros.push_back(tokens[word].spelling());
+    }
+    if (tokens[hash + 1].is_any({"if", "ifdef", "ifndef"})) break;
+    branch = hash;
+  }
+  return "#error " + string_literal("gpupp skipped this branch; give it the compiler's setting of " +
+                                    joined(macros) + " with -D or -U");
+}
+
+}  // namespace gpupp::lowering
