@@ -109,12 +109,12 @@ class Launcher {
     const std::string declared = description_.array_declarator(number, parameter.name, pointer, parameter.rank);
     if (parameter.role == Role::global) {
       locals_ += declared + " = " + argument(number) + "; ";
-      steps_.push_back("gpupp_group.add_global(&" + field + ", " + size + ");");
+      steps_.push_back("gpupp_group.add_global<" + rank + ">(&" + field + ", " + size + ");");
       return;
     }
     const int offset = add_helper(parameter.name + " offset", Role::value, "long long");
     locals_ += declared + " = (__global void*)((__global char*)(" + argument(number) + ") + " + argument(offset) + "); ";
-    std::string step = "gpupp_group.add_slices(&" + field + ", " + size;
+    std::string step = "gpupp_group.add_slices<" + rank + ">(&" + field + ", " + size;
     if (!parameter.has_planned_size && is_mentioned("plan_undo_locals")) {
       can_undo_ = true;
       const std::string idle = idle_condition(unit_.tokens, definition_);
