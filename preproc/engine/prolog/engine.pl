@@ -34,6 +34,7 @@ request(Request, Error) :-
     begin_call/2, run_item/1, end_call/0, run_test_files/2.
 
 start(Scratch, StackLimit) :-
+    collect_errors,
     working_directory(_, Scratch),
     set_prolog_flag(tmp_dir, Scratch),
     set_prolog_flag(stack_limit, StackLimit).
@@ -86,8 +87,10 @@ run_test_files(Files, Passed) :-
 
 load_and_test(Files) :-
     load_files(user:Files, [silent(true)]),
-    Run =.. [run_tests],                % Out of sight of the compiler, which would load plunit into the state.
-    call(plunit:Run).
+    (   plunit:current_test(_, _, _, _, _)
+    ->  plunit:run_tests
+    ;   throw(format("there are no tests in ~w", [Files]))
+    ).
 
 
                  /*******************************
@@ -138,7 +141,12 @@ read_item(Text, Term, Layout) :-
         close(In)).
 
 run_item(Goal) :-
-    run_goal(Goal),
+    catch(run_goal(Goal), Error, true),
+    throw_collected_error,              % It came first.
+    (   var(Error)
+    ->  true
+    ;   throw(Error)
+    ),
     flush_streams,
     forget_globals.
 

@@ -95,10 +95,12 @@ Result refusing() {
   return denied<Result>();
 }
 
-constexpr char run_programs[] = "run programs";
 constexpr char load_code[] = "load foreign code";
 constexpr char change_process[] = "change gpupp's process";
 constexpr char change_modes[] = "change the modes of files";
+
+// An error would not do: shell/1 turns it into a plain failure.
+void refuse_program() { Watchdog::stop(Breach::program); }
 
 char* explain_dlopen() {
   static char explanation[] = "refused";
@@ -132,9 +134,7 @@ std::map<std::string_view, void*> stand_ins() {
   use(guarded_rmdir, {"rmdir"});
   use(guarded_remove, {"remove", "unlink"});
   use(refusing<int, change_modes>, {"chmod"});
-  use(refusing<int, run_programs>,
-      {"fork", "vfork", "execve", "execvp", "system", "posix_spawn", "posix_spawnp"});
-  use(refusing<void*, run_programs>, {"popen"});
+  use(refuse_program, {"fork", "vfork", "execve", "execvp", "system", "posix_spawn", "posix_spawnp", "popen"});
   use(refusing<void*, load_code>, {"dlopen"});
   use(explain_dlopen, {"dlerror"});
   use(refusing<int, change_process>, {"kill", "setenv", "unsetenv", "setitimer", "alarm"});

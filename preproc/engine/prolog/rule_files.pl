@@ -1,5 +1,7 @@
 :- module(gpupp_rule_files,
           [ load_rule_file/2,           % +Path, -Module
+            collect_errors/0,
+            throw_collected_error/0,
             rule_file/1,                % -Path
             take_load_warnings/1,       % -Warnings
             raised_in/2                 % +Error, -Where
@@ -14,6 +16,7 @@ A place in a rule file is `file(Path, Line, Column)`, with columns from 0.
 
 :- dynamic
     loading/0,
+    collecting/0,
     rule_file/1,                        % Path
     complaint/3.                        % Kind, Where, Term
 
@@ -29,15 +32,28 @@ load_rule_file(Path, Module) :-
         assertz(loading),
         catch(load_files(user:Path, [if(not_loaded), must_be_module(true), imports([])]), Error, true),
         retractall(loading)),
-    (   retract(complaint(error, Where, First))
-    ->  throw(at(Where, First))
-    ;   subsumes_term(error(domain_error(module_header, _), _), Error)
+    throw_collected_error,
+    (   subsumes_term(error(domain_error(module_header, _), _), Error)
     ->  throw(at(file(Path, 1, 0),
                  format("a rule file must start with ':- module(Name, Exports).'", [])))
     ;   nonvar(Error)
     ->  throw(Error)
     ;   absolute_file_name(Path, Absolute),
         once(source_file_property(Absolute, module(Module)))
+    ).
+
+%!  collect_errors is det.
+%   From now on an error that would be printed, as by a goal that loads a file,
+%   is kept for throw_collected_error/0.
+collect_errors :-
+    assertz(collecting).
+
+%!  throw_collected_error is det.
+%   @throws at(Where, Error) for the first error that was kept, if there is one.
+throw_collected_error :-
+    (   retract(complaint(error, Where, Error))
+    ->  throw(at(Where, Error))
+    ;   true
     ).
 
 %!  take_load_warnings(-Warnings:list(pair)) is det.
@@ -63,20 +79,28 @@ is_users_file(Path) :-
 
 % The loader prints an error and goes on.
 user:message_hook(Term0, Kind, _Lines) :-
-    loading,
-    memberchk(Kind, [error, warning]),
+    is_collected(Kind),
     complaint_place(Term0, Where, Term),
     (   is_failed_directive(Term)
     ->  assertz(complaint(error, Where, Term))
     ;   assertz(complaint(Kind, Where, Term))
     ).
 
+is_collected(error) :-
+    collecting.
+is_collected(warning) :-
+    loading.
+
 complaint_place(error(syntax_error(What), file(Path, Line, Column, _)), Where, Term) =>
     Where = file(Path, Line, Column),
     Term = error(syntax_error(What), _).
-complaint_place(initialization_error(_, Error, Path:Line), Where, Term) =>
-    Where = file(Path, Line, 0),
-    Term = Error.
+complaint_place(initialization_error(_, Error, Source), Where, Term) =>
+    Term = Error,
+    (   Source = Path:Line,
+        is_users_file(Path)
+    ->  Where = file(Path, Line, 0)
+    ;   Where = none
+    ).
 complaint_place(Term0, Where, Term) =>
     Term = Term0,
     (   source_location(Path, Line),

@@ -15,6 +15,10 @@
 namespace gpupp::prolog {
 namespace {
 
+constexpr const char* way_past_guard =
+    "rules work in a scratch folder and read their own library; if you trust these, --allow-unsafe-rules "
+    "lets them do anything";
+
 bool is_running_rules = false;
 
 // Under `ulimit -v` the rules get half, so that their limit usually comes before the system's.
@@ -114,9 +118,7 @@ void Session::ask(term_t goal) {
   if (refusal.empty()) throw RuleError(in_context(error));
   error.text = task_->subject + " may not " + refusal;
   error = in_context(error);
-  error.notes.push_back({0,
-                         "rules work in a scratch folder and read their own library; if you trust these, "
-                         "--allow-unsafe-rules lets them do anything"});
+  error.notes.push_back({0, way_past_guard});
   throw RuleError(error);
 }
 
@@ -195,6 +197,10 @@ Message Session::describe(Breach breach) const {
     case Breach::scratch:
       text << " takes what rules write to files past the limit of "
            << format_mebibytes(limits::expansion_bytes);
+      break;
+    case Breach::program:
+      text << " may not run programs";
+      advice = way_past_guard;
       break;
     case Breach::halt:
       text << " may not halt or abort";

@@ -1,0 +1,9 @@
+find_package(SWIPL 9 REQUIRED)
+
+foreach(script dialect rule_files guard limits test_runner)
+  gpupp_test(prolog.${script} bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh" $<TARGET_FILE:swipl::libswipl>)
+endforeach()
+
+foreach(unit library check)
+  gpupp_test(prolog.${unit} "${PROJECT_BINARY_DIR}/gpupp" --test-rules "${CMAKE_CURRENT_SOURCE_DIR}/${unit}.plt")
+endforeach()
