@@ -83,7 +83,8 @@ Shared<T> shared(T& variable) {
 template <class T, class Merge>
 Reduced<T, Merge> reduced(const Request& request, T& total, Merge merge) {
   using Part = typename Reduced<T, Merge>::Part;
-  const auto lanes = static_cast<std::size_t>(request.calls) * static_cast<std::size_t>(request.thread_count());
+  const auto lanes =
+      static_cast<std::size_t>(request.calls) * static_cast<std::size_t>(request.thread_count());
   return {total, merge, std::vector<Part>(lanes, Part{total})};
 }
 
@@ -102,8 +103,10 @@ inline bool is_forced(const Stage& stage, const Entry& entry, std::size_t positi
   return stage.is_first_resumed || (position < 64 && (entry.forced >> position & 1U) != 0);
 }
 
-template <class Result, class Item, class... Parameters, class... Declared, std::size_t... Positions, class... Slots>
-Result call_with(const Request& request, Plans* plans, Result (*body)(StageOf<Item, Parameters...>&, Declared...),
+template <class Result, class Item, class... Parameters, class... Declared, std::size_t... Positions,
+          class... Slots>
+Result call_with(const Request& request, Plans* plans,
+                 Result (*body)(StageOf<Item, Parameters...>&, Declared...),
                  std::index_sequence<Positions...> /*positions*/, Slots&... slots) {
   constexpr bool is_void = std::is_void_v<Result>;
   [[maybe_unused]] std::conditional_t<is_void, int, std::remove_const_t<Result>> result{};

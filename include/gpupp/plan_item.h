@@ -22,7 +22,8 @@ template <class Declared>
 using Passed = std::conditional_t<std::is_reference_v<Declared>, Declared, std::decay_t<Declared>>;
 
 template <class Declared, class Object = std::remove_cv_t<std::remove_reference_t<Passed<Declared>>>>
-using Field = std::conditional_t<!std::is_reference_v<Declared> || std::is_copy_constructible_v<Object>, Object, Unstored>;
+using Field = std::conditional_t<!std::is_reference_v<Declared> || std::is_copy_constructible_v<Object>,
+                                 Object, Unstored>;
 
 template <class Item>
 struct EntryOf final : Entry {
@@ -41,7 +42,8 @@ template <class T>
 struct Planned {
   Planned(T given) : value(std::move(given)) {}
   template <class Given, std::enable_if_t<!std::is_scalar_v<T> && std::is_convertible_v<Given, T>, int> = 0>
-  Planned(Given&& given) : value(std::forward<Given>(given)) {}  // NOLINT(bugprone-forwarding-reference-overload)
+  Planned(Given&& given)
+      : value(std::forward<Given>(given)) {}  // NOLINT(bugprone-forwarding-reference-overload)
 
   T value;
   bool is_forced = false;

@@ -39,8 +39,12 @@ struct Request {
   bool is_chain = false;
 
   [[nodiscard]] Request resumed() const { return {true, threads, calls, is_chain}; }
-  [[nodiscard]] Request on_threads(int count) const { return {is_resumed, count < 1 ? 1 : count, calls, is_chain}; }
-  [[nodiscard]] Request as_chain(int count) const { return {is_resumed, threads, count < 0 ? 0 : count, true}; }
+  [[nodiscard]] Request on_threads(int count) const {
+    return {is_resumed, count < 1 ? 1 : count, calls, is_chain};
+  }
+  [[nodiscard]] Request as_chain(int count) const {
+    return {is_resumed, threads, count < 0 ? 0 : count, true};
+  }
   [[nodiscard]] int thread_count() const;
 };
 

@@ -48,13 +48,14 @@ struct ValueType<Range<T, IsUnit>> {
 };
 
 template <class Declared, class Given>
-inline constexpr bool is_value_of = std::is_same_v<std::remove_cv_t<Declared>, typename ValueType<Given>::type>;
+inline constexpr bool is_value_of =
+    std::is_same_v<std::remove_cv_t<Declared>, typename ValueType<Given>::type>;
 
 /// Both are pointers; `Declared` may add const.
 template <class Declared, class Given>
 inline constexpr bool is_array_of =
-    std::is_same_v<const std::remove_pointer_t<Declared>, const std::remove_pointer_t<Given>> &&
-    std::is_convertible_v<Given, Declared>;
+    std::is_same_v<const std::remove_pointer_t<Declared>, const std::remove_pointer_t<Given>>&&
+        std::is_convertible_v<Given, Declared>;
 
 /// What `Pointer` points to, without its first `Rank` extents.
 template <class Pointer, int Rank>
@@ -139,7 +140,9 @@ template <class T>
 struct Reader<Items<T>> {
   Items<T> items;
   const char* at = nullptr;
-  void seek(Count item, Count /*period*/) { at = reinterpret_cast<const char*>(items.data) + item * items.stride; }
+  void seek(Count item, Count /*period*/) {
+    at = reinterpret_cast<const char*>(items.data) + item * items.stride;
+  }
   const T& next() {
     const char* value = at;
     at += items.stride;

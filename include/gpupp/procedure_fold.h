@@ -21,20 +21,25 @@ struct Accumulator {
   static constexpr T start() {
     using Limits = std::numeric_limits<T>;
     if constexpr (Operation == Fold::min) return Limits::has_infinity ? Limits::infinity() : (Limits::max)();
-    if constexpr (Operation == Fold::max) return Limits::has_infinity ? -Limits::infinity() : Limits::lowest();
+    if constexpr (Operation == Fold::max)
+      return Limits::has_infinity ? -Limits::infinity() : Limits::lowest();
     if constexpr (Operation == Fold::bit_and) return static_cast<T>(-1);
     // Adding minus zero changes no number, so the compiler can drop that addition.
     if constexpr (Operation == Fold::add && std::is_floating_point_v<T>) return -T();
     return static_cast<T>(Operation == Fold::multiply || Operation == Fold::all);
   }
 
-  [[nodiscard]] bool is_beaten_by(T value) const { return Operation == Fold::min ? value < total : value > total; }
+  [[nodiscard]] bool is_beaten_by(T value) const {
+    return Operation == Fold::min ? value < total : value > total;
+  }
 
   void join(T value) {
     if constexpr (Operation == Fold::add) total = static_cast<T>(total + value);
-    if constexpr (Operation == Fold::multiply && !std::is_same_v<T, bool>) total = static_cast<T>(total * value);
+    if constexpr (Operation == Fold::multiply && !std::is_same_v<T, bool>)
+      total = static_cast<T>(total * value);
     if constexpr (Operation == Fold::multiply && std::is_same_v<T, bool>) total = total && value;
-    if constexpr (Operation == Fold::min || Operation == Fold::max) total = is_beaten_by(value) ? value : total;
+    if constexpr (Operation == Fold::min || Operation == Fold::max)
+      total = is_beaten_by(value) ? value : total;
     if constexpr (Operation == Fold::bit_and) total = static_cast<T>(total & value);
     if constexpr (Operation == Fold::bit_or) total = static_cast<T>(total | value);
     if constexpr (Operation == Fold::bit_xor) total = static_cast<T>(total ^ value);

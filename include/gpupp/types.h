@@ -68,7 +68,8 @@ constexpr Type type_of(Named<Known>... known) {
 
 template <class T>
 constexpr Binding constant(const char* name, T value) {
-  static_assert(scalar_of<T>() != Scalar::none, "gpupp: a constant for the device must be a number or an enum");
+  static_assert(scalar_of<T>() != Scalar::none,
+                "gpupp: a constant for the device must be a number or an enum");
   if constexpr (std::is_floating_point_v<T>) {
     return {name, type_of<T>(), true, 0, value};
   } else {

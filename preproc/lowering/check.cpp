@@ -93,11 +93,13 @@ std::optional<Error> read_log_line(std::string_view line, SourceManager& sources
   const int number = take_number(place);
   if (number <= 0 || column <= 0) return std::nullopt;
   const Location start = sources.line_start(place, number);
-  const std::size_t offset = static_cast<std::size_t>(column) <= sources.line_text(start).size() ? column - 1 : 0;
+  const std::size_t offset =
+      static_cast<std::size_t>(column) <= sources.line_text(start).size() ? column - 1 : 0;
   return Error(start + offset, std::string(line.substr(place_end + separator.size())));
 }
 
-void report(const Kernel& kernel, const std::string& message, SourceManager& sources, Diagnostics& diagnostics) {
+void report(const Kernel& kernel, const std::string& message, SourceManager& sources,
+            Diagnostics& diagnostics) {
   std::istringstream log(message);
   bool is_reported = false;
   for (std::string line; std::getline(log, line);) {
@@ -114,7 +116,8 @@ bool check(const Kernel& kernel, SourceManager& sources, Diagnostics& diagnostic
   std::vector<std::string> unknowns;
   for (const Unknown& unknown : kernel.unknowns) {
     const std::string quoted = "'" + unknown.written + "'";
-    if (!unknown.written.empty() && std::ranges::find(unknowns, quoted) == unknowns.end()) unknowns.push_back(quoted);
+    if (!unknown.written.empty() && std::ranges::find(unknowns, quoted) == unknowns.end())
+      unknowns.push_back(quoted);
   }
   const Position position = sources.position(kernel.location);
   std::optional<std::string> failure = build(kernel, position, {Scalar::i32, "int"});
@@ -124,9 +127,11 @@ bool check(const Kernel& kernel, SourceManager& sources, Diagnostics& diagnostic
   }
   if (failure) failure = build(kernel, position, {Scalar::f32, "float"});
   Error warning(kernel.location,
-                "this kernel cannot be checked in full before the C++ compiler instantiates it with " + joined(unknowns));
-  diagnostics.warning(warning.note(failure ? "it does not build with plain numbers in their place: " + *failure
-                                           : "it builds with plain numbers in their place"));
+                "this kernel cannot be checked in full before the C++ compiler instantiates it with " +
+                    joined(unknowns));
+  diagnostics.warning(warning.note(failure
+                                       ? "it does not build with plain numbers in their place: " + *failure
+                                       : "it builds with plain numbers in their place"));
   return true;
 }
 
@@ -137,7 +142,8 @@ bool check_kernels(const std::vector<Kernel>& kernels, SourceManager& sources, D
   try {
     find_device(nullptr);
   } catch (const error& failure) {
-    diagnostics.error(Error(kernels.front().location, "'-check' needs an OpenCL device").note(failure.what()));
+    diagnostics.error(
+        Error(kernels.front().location, "'-check' needs an OpenCL device").note(failure.what()));
     return false;
   }
   bool all_build = true;

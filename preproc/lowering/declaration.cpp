@@ -14,7 +14,8 @@ std::vector<Pair> read_pairs(const Tokens& tokens, Index opener) {
     const auto sign = std::ranges::find_if(item, [&](Index at) { return tokens[at].is("="); });
     const Indexes name(item.begin(), sign);
     const Indexes value(sign == item.end() ? item.begin() : sign + 1, item.end());
-    if (name.empty() || value.empty()) throw tokens.error(opener, "expected a list of 'name' or 'name = value'");
+    if (name.empty() || value.empty())
+      throw tokens.error(opener, "expected a list of 'name' or 'name = value'");
     pairs.push_back({tokens.join(name), tokens.join(value), value});
   }
   return pairs;
@@ -72,7 +73,8 @@ class DeclarationParser {
     }
     const Index before = tokens_.previous(keyword);
     if (tokens_[before].is_any({">", "static", "inline", "extern", "constexpr"})) {
-      throw tokens_.error(before, "nothing may precede '" + tokens_[keyword].spelling() + "' in a declaration")
+      throw tokens_
+          .error(before, "nothing may precede '" + tokens_[keyword].spelling() + "' in a declaration")
           .note("a procedure is no template, and 'static' comes after 'reenterable'");
     }
   }

@@ -13,20 +13,32 @@ using detail::Scalar;
 using detail::scalar_of;
 
 Scalar scalar_named(const std::string& type) {
-  static const std::map<std::string, Scalar> scalars = {
-      {"bool", Scalar::boolean},    {"float", Scalar::f32},
-      {"double", Scalar::f64},      {"char", scalar_of<char>()},
-      {"signed char", Scalar::i8},  {"unsigned char", Scalar::u8},
-      {"short", Scalar::i16},       {"unsigned short", Scalar::u16},
-      {"signed", Scalar::i32},      {"unsigned", Scalar::u32},
-      {"long", scalar_of<long>()},  {"unsigned long", scalar_of<unsigned long>()},
-      {"long long", Scalar::i64},   {"unsigned long long", Scalar::u64},
-      {"int8_t", Scalar::i8},       {"uint8_t", Scalar::u8},
-      {"int16_t", Scalar::i16},     {"uint16_t", Scalar::u16},
-      {"int32_t", Scalar::i32},     {"uint32_t", Scalar::u32},
-      {"int64_t", Scalar::i64},     {"uint64_t", Scalar::u64},
-      {"int", Scalar::i32},         {"size_t", scalar_of<std::size_t>()},
-      {"gpupp detail Count", Scalar::i64}, {"ptrdiff_t", scalar_of<std::ptrdiff_t>()}};
+  static const std::map<std::string, Scalar> scalars = {{"bool", Scalar::boolean},
+                                                        {"float", Scalar::f32},
+                                                        {"double", Scalar::f64},
+                                                        {"char", scalar_of<char>()},
+                                                        {"signed char", Scalar::i8},
+                                                        {"unsigned char", Scalar::u8},
+                                                        {"short", Scalar::i16},
+                                                        {"unsigned short", Scalar::u16},
+                                                        {"signed", Scalar::i32},
+                                                        {"unsigned", Scalar::u32},
+                                                        {"long", scalar_of<long>()},
+                                                        {"unsigned long", scalar_of<unsigned long>()},
+                                                        {"long long", Scalar::i64},
+                                                        {"unsigned long long", Scalar::u64},
+                                                        {"int8_t", Scalar::i8},
+                                                        {"uint8_t", Scalar::u8},
+                                                        {"int16_t", Scalar::i16},
+                                                        {"uint16_t", Scalar::u16},
+                                                        {"int32_t", Scalar::i32},
+                                                        {"uint32_t", Scalar::u32},
+                                                        {"int64_t", Scalar::i64},
+                                                        {"uint64_t", Scalar::u64},
+                                                        {"int", Scalar::i32},
+                                                        {"size_t", scalar_of<std::size_t>()},
+                                                        {"gpupp detail Count", Scalar::i64},
+                                                        {"ptrdiff_t", scalar_of<std::ptrdiff_t>()}};
   std::vector<std::string> words;
   for (const Token& token : tokenize(type)) {
     if (!token.is("std") && !token.is("::") && !token.is("const")) words.push_back(token.spelling());
@@ -69,13 +81,15 @@ Description::Description(Unit& unit, const Declaration& declaration, DeviceText&
 
 bool Description::resolve(const std::string& type, KernelParameter& resolved) {
   resolved.scalar = scalar_named(type);
-  if (resolved.scalar == Scalar::none) resolved.scalar = scalar_named(device_.expand(type, declaration_.keyword));
+  if (resolved.scalar == Scalar::none)
+    resolved.scalar = scalar_named(device_.expand(type, declaration_.keyword));
   if (resolved.scalar != Scalar::none) return true;
   const std::vector<Pair>& structs = declaration_.clauses.structs;
   const auto listed = std::ranges::find(structs, type, &Pair::name);
   if (listed != structs.end() && listed->value.starts_with('"')) {
     resolved.type_name = listed->value.substr(1, listed->value.size() - 2);
-  } else if (declaration_.clauses.device == 0 && device_.blocks().names.contains(type.substr(type.rfind(' ') + 1))) {
+  } else if (declaration_.clauses.device == 0 &&
+             device_.blocks().names.contains(type.substr(type.rfind(' ') + 1))) {
     resolved.type_name = type;
   }
   return !resolved.type_name.empty();
@@ -103,7 +117,8 @@ void Description::add_type(const std::string& name, const std::string& written, 
   }
 }
 
-void Description::add_constant(const std::string& name, const std::string& expression, const Indexes& written) {
+void Description::add_constant(const std::string& name, const std::string& expression,
+                               const Indexes& written) {
   bindings_.push_back("gpupp_::constant(" + string_literal(name) + ", " + expression + ')');
   std::string value;
   for (const Index at : written) value += device_.expand(unit_.tokens[at].spelling(), at) + ' ';
@@ -121,7 +136,8 @@ std::string Description::array_declarator(int number, const std::string& name, c
   std::string declarator = rank == 0 ? "* " + name : " (*" + name + ')';
   for (int extent = 0; extent < rank; ++extent) {
     const std::string constant = "gpupp_extent_" + std::to_string(number) + '_' + std::to_string(extent);
-    add_constant(constant, "::std::extent_v<gpupp_::Element<" + pointer + ", " + std::to_string(extent) + ">>");
+    add_constant(constant,
+                 "::std::extent_v<gpupp_::Element<" + pointer + ", " + std::to_string(extent) + ">>");
     declarator += '[' + constant + ']';
   }
   return "__global gpupp_type_" + std::to_string(number) + declarator;

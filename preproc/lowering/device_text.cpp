@@ -38,7 +38,8 @@ void DeviceText::copy_gap(Index previous, Index at, MappedText& text) const {
   if (gap.find_first_not_of(' ') == std::string_view::npos) {
     text.append(input, range);
   } else {
-    text.append_generated(std::string(gap.find('\n') == std::string_view::npos ? gap.size() : 1, ' '), no_location);
+    text.append_generated(std::string(gap.find('\n') == std::string_view::npos ? gap.size() : 1, ' '),
+                          no_location);
   }
 }
 
@@ -137,7 +138,8 @@ std::optional<std::string> DeviceText::value_of(const std::string& name, Index a
   const auto history = definitions_->find(name);
   Definition latest{0, false};
   bool is_host_only = false;
-  for (const Definition& definition : history != definitions_->end() ? history->second : std::vector<Definition>()) {
+  for (const Definition& definition :
+       history != definitions_->end() ? history->second : std::vector<Definition>()) {
     if (definition.hash > at) break;
     const bool reaches_device = tokens_[definition.hash].reaches(Side::device);
     if (reaches_device) latest = definition;
@@ -149,7 +151,8 @@ std::optional<std::string> DeviceText::value_of(const std::string& name, Index a
   }
   const Index defined = latest.hash + 2;
   const Index end = tokens_.line_end(defined);
-  const bool has_parameters = tokens_[defined + 1].is("(") && tokens_[defined + 1].begin == tokens_[defined].end();
+  const bool has_parameters =
+      tokens_[defined + 1].is("(") && tokens_[defined + 1].begin == tokens_[defined].end();
   if (latest.is_in_block || has_parameters || tokens_.is_directive(latest.hash, "undef")) return std::nullopt;
   Indexes value;
   for (Index word = defined + 1; word < end; ++word) value.push_back(word);

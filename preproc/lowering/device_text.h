@@ -1,4 +1,5 @@
-// Copies the input's tokens into OpenCL C: without comments, splices and the branches that only the host takes.
+// Copies the input's tokens into OpenCL C: without comments, splices and the branches that only the host
+// takes.
 #pragma once
 
 #include <map>
@@ -45,7 +46,8 @@ class DeviceText {
   Index copy_token(Index at, Style style, Excerpt& excerpt);
   [[nodiscard]] bool may_expand(Index at) const;
   [[nodiscard]] std::optional<std::string> value_of(const std::string& name, Index at) const;
-  void expand_into(const std::string& name, Index at, std::vector<std::string>& open, std::string& text) const;
+  void expand_into(const std::string& name, Index at, std::vector<std::string>& open,
+                   std::string& text) const;
 
   const Unit& unit_;
   const Tokens& tokens_;

@@ -37,6 +37,12 @@ void Edits::insert_before(Index token, std::string_view text) {
   replace({tokens_[token].begin, tokens_[token].begin}, written_at(token, text));
 }
 
+std::vector<std::size_t> Edits::offsets() const {
+  std::vector<std::size_t> starts(edits_.size());
+  std::ranges::transform(edits_, starts.begin(), [](const Edit& edit) { return edit.range.begin; });
+  return starts;
+}
+
 MappedText Edits::apply() {
   std::ranges::stable_sort(edits_, [](const Edit& left, const Edit& right) {
     if (left.range.begin != right.range.begin) return left.range.begin < right.range.begin;

@@ -31,6 +31,8 @@ class Edits {
   void replace(Index first, Index last, std::string_view text);
   void insert_before(Index token, std::string_view text);
 
+  /// Where each change starts.
+  [[nodiscard]] std::vector<std::size_t> offsets() const;
   [[nodiscard]] MappedText apply();
 
  private:

@@ -36,14 +36,16 @@ std::string namespace_of(const Tokens& tokens, Index at) {
 
 /// The procedure that `declaration` continues. An overload has other parameters, and another branch of a
 /// conditional may define the procedure again.
-Procedure* find_earlier(Unit& unit, const std::vector<std::size_t>& candidates, const Declaration& declaration) {
+Procedure* find_earlier(Unit& unit, const std::vector<std::size_t>& candidates,
+                        const Declaration& declaration) {
   Procedure* unfinished = nullptr;
   for (const std::size_t candidate : candidates) {
     Procedure& procedure = unit.procedures[candidate];
     const Declaration& earlier = *procedure.fullest;
     const bool is_same = procedure.id == make_id(declaration);
     if (earlier.body_end != 0 && declaration.body_end != 0) {
-      if (!is_same || unit.tokens[earlier.keyword].branch != unit.tokens[declaration.keyword].branch) continue;
+      if (!is_same || unit.tokens[earlier.keyword].branch != unit.tokens[declaration.keyword].branch)
+        continue;
       throw unit.tokens.error(declaration.name_token, "'" + declaration.name + "' is defined twice")
           .note(unit.tokens.location(earlier.name_token), "the first definition is here");
     }
@@ -60,7 +62,8 @@ std::string merge_statement(const Tokens& tokens, const Parameter& parameter) {
   if (std::ranges::any_of(operation, is_name_byte)) {
     return "gpupp_total = " + operation + "(gpupp_total, gpupp_part);";
   }
-  if (operation == "&&" || operation == "||") return "gpupp_total = gpupp_total " + operation + " gpupp_part;";
+  if (operation == "&&" || operation == "||")
+    return "gpupp_total = gpupp_total " + operation + " gpupp_part;";
   for (const char* known : {"+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"}) {
     if (operation == known) return "gpupp_total " + operation + "= gpupp_part;";
   }
@@ -99,7 +102,8 @@ class ProcedureWriter {
   }
 
   /// The heads of gpupp_call_F and of F.
-  [[nodiscard]] std::pair<std::string, std::string> heads(const Declaration& declaration, bool has_defaults) const {
+  [[nodiscard]] std::pair<std::string, std::string> heads(const Declaration& declaration,
+                                                          bool has_defaults) const {
     std::vector<std::string> parameters;
     for (const Parameter& parameter : declaration.parameters) {
       parameters.push_back(parameter.declaration + (has_defaults ? parameter.default_argument : ""));
@@ -118,15 +122,17 @@ class ProcedureWriter {
       if (parameter.is_reference && position >= most_parameters_before_reference) {
         throw unit_.tokens.error(parameter.at, "a reference must be among the first 64 parameters");
       }
-      fields += " ::gpupp::plan::Field<" + parameter.type + "> " + procedure_.fullest->parameters[position].name + ';';
-      stage_arguments += ", ::gpupp::plan::Parameter<" + parameter.type + ", &" + procedure_.field(position) + '>';
+      fields += " ::gpupp::plan::Field<" + parameter.type + "> " +
+                procedure_.fullest->parameters[position].name + ';';
+      stage_arguments +=
+          ", ::gpupp::plan::Parameter<" + parameter.type + ", &" + procedure_.field(position) + '>';
     }
     // Programs cast between the items of procedures that have the same parameters.
     code.line("struct [[gnu::may_alias]] " + procedure_.item() + " {" + fields + " };");
     code.line("using " + stage() + " = ::gpupp::plan::StageOf<" + stage_arguments + ">;");
     if (declaration.lifetime != Lifetime::call) {
-      code.line("[[maybe_unused]] inline ::gpupp::plan::View<" + procedure_.item() + "> " + procedure_.plan() +
-                "() { static auto& gpupp_plans = ::gpupp::plan::make_plans(" +
+      code.line("[[maybe_unused]] inline ::gpupp::plan::View<" + procedure_.item() + "> " +
+                procedure_.plan() + "() { static auto& gpupp_plans = ::gpupp::plan::make_plans(" +
                 (declaration.lifetime == Lifetime::depth ? "true" : "false") + "); return {gpupp_plans}; }");
     }
     const auto [call, plain] = heads(declaration, true);
@@ -138,7 +144,8 @@ class ProcedureWriter {
     for (const Parameter& parameter : definition.parameters) {
       parameters += ", [[maybe_unused]] " + parameter.declaration;
     }
-    code.line((is_inline_ ? "inline " : "static ") + definition.result + ' ' + body() + '(' + parameters + ") {");
+    code.line((is_inline_ ? "inline " : "static ") + definition.result + ' ' + body() + '(' + parameters +
+              ") {");
     write_launcher(unit_, procedure_, device_, code);
     code.text.append_generated("{", code.origin);
   }
@@ -149,24 +156,28 @@ class ProcedureWriter {
     for (const Parameter& parameter : definition.parameters) {
       names += ", " + parameter.name;
       if (parameter.operation.empty()) {
-        slots += (parameter.is_reference ? ", ::gpupp::plan::shared(" : ", ::gpupp::plan::copied(") + parameter.name;
+        slots += (parameter.is_reference ? ", ::gpupp::plan::shared(" : ", ::gpupp::plan::copied(") +
+                 parameter.name;
       } else {
         slots += ", ::gpupp::plan::reduced(gpupp_request, " + parameter.name +
-                 ", [](auto& gpupp_total, auto& gpupp_part) { " + merge_statement(unit_.tokens, parameter) + " }";
+                 ", [](auto& gpupp_total, auto& gpupp_part) { " + merge_statement(unit_.tokens, parameter) +
+                 " }";
       }
       slots += ')';
     }
-    const std::string plans = definition.lifetime == Lifetime::call ? "nullptr" : '&' + procedure_.plan() + "().plans";
+    const std::string plans =
+        definition.lifetime == Lifetime::call ? "nullptr" : '&' + procedure_.plan() + "().plans";
     // The plan grows as needed, but the names in [N] must not look unused.
     const std::string capacity =
         definition.capacity.empty() ? "" : " if (false) static_cast<void>(" + definition.capacity + ");";
     const auto [call, plain] = heads(definition, false);
 
     Code code{unit_.tokens.location(definition.body_end)};
-    code.line(definition.has_result() ? "} return gpupp_stage.no_result<" + definition.result + ">(); }" : "} }");
+    code.line(definition.has_result() ? "} return gpupp_stage.no_result<" + definition.result + ">(); }"
+                                      : "} }");
     code.origin = unit_.tokens.location(definition.keyword);
-    code.line(call + " {" + capacity + " return ::gpupp::plan::call(gpupp_request, " + plans + ", " + body() + slots +
-              "); }");
+    code.line(call + " {" + capacity + " return ::gpupp::plan::call(gpupp_request, " + plans + ", " + body() +
+              slots + "); }");
     code.line(plain + " { return " + procedure_.call() + "(::gpupp::plan::Request()" + names + "); }" +
               (is_internal_ ? " }" : ""));
     unit_.edits.replace(unit_.tokens.range(definition.body_end, definition.body_end), code.text);
@@ -185,14 +196,16 @@ void collect_procedures(Unit& unit) {
   std::map<std::string, std::vector<std::size_t>> by_name;
   for (const Declaration& declaration : unit.declarations) {
     if (declaration.is_in_place) continue;
-    std::vector<std::size_t>& candidates = by_name[namespace_of(unit.tokens, declaration.keyword) + declaration.name];
+    std::vector<std::size_t>& candidates =
+        by_name[namespace_of(unit.tokens, declaration.keyword) + declaration.name];
     Procedure* procedure = find_earlier(unit, candidates, declaration);
     if (procedure == nullptr) {
       candidates.push_back(unit.procedures.size());
       procedure = &unit.procedures.emplace_back(Procedure{{}, &declaration, make_id(declaration)});
     }
     if (procedure->fullest->lifetime != declaration.lifetime) {
-      throw unit.tokens.error(declaration.keyword, "the declarations of '" + declaration.name + "' differ in 'static'")
+      throw unit.tokens
+          .error(declaration.keyword, "the declarations of '" + declaration.name + "' differ in 'static'")
           .note(unit.tokens.location(procedure->fullest->keyword), "the other one is here");
     }
     procedure->declarations.push_back(&declaration);

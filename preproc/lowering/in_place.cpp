@@ -1,5 +1,5 @@
-// A procedure in place becomes a lambda that describes the kernel and launches it. The host's body stays where
-// it is, inside the loop over items, so the compiler sees what it would in a hand-written loop.
+// A procedure in place becomes a lambda that describes the kernel and launches it. The host's body stays
+// where it is, inside the loop over items, so the compiler sees what it would in a hand-written loop.
 //
 // For parameter N the lambda has the type gpupp_tN, the argument gpupp_aN, an array's size gpupp_nN, and
 // the item loop's own copy gpupp_rN. All of it is attributed to the line of `reenterable`.
@@ -100,21 +100,23 @@ class InPlace {
       fits = "gpupp_::is_value_of<gpupp_t#, decltype(gpupp_a#)>";
     }
     checks_ += " static_assert(" + numbered(fits, number) + ", " +
-               string_literal("the type of the parameter '" + added.name + "' differs from its variable's") + ");";
+               string_literal("the type of the parameter '" + added.name + "' differs from its variable's") +
+               ");";
   }
 
   void describe(int number, const std::string& type, const std::string& rest = "") {
     const Parameter& added = parameter(number);
-    description_.add_parameter({.name = added.name, .role = added.role, .fold = added.fold, .partner = added.partner},
-                               added.element, type_of(type), rest);
+    description_.add_parameter(
+        {.name = added.name, .role = added.role, .fold = added.fold, .partner = added.partner}, added.element,
+        type_of(type), rest);
   }
 
   void declare(int number, const std::string& value) {
     locals_ += numbered(" [[maybe_unused]] gpupp_t# ", number) + parameter(number).name + " = " +
                numbered(value, number) + ';';
     if (parameter(number).is_array()) return;
-    device_locals_ += Description::value_type(number, parameter(number)) + ' ' + parameter(number).device_name +
-                      numbered(" = gpupp_argument_#; ", number);
+    device_locals_ += Description::value_type(number, parameter(number)) + ' ' +
+                      parameter(number).device_name + numbered(" = gpupp_argument_#; ", number);
   }
 
   void add_value(int number) {
@@ -147,9 +149,11 @@ class InPlace {
     describe(number, element, rest);
 
     const bool is_local = added.role == Role::local;
-    sizes_ += numbered(" const gpupp_::Count gpupp_n# = gpupp_::product(", number) + joined(added.sizes) + ");";
+    sizes_ +=
+        numbered(" const gpupp_::Count gpupp_n# = gpupp_::product(", number) + joined(added.sizes) + ");";
     const std::string row = is_local ? numbered("gpupp_n#", number) : "gpupp_::product(" + added.row + ')';
-    arguments_.push_back("gpupp_::array_argument<" + rank + numbered(">(gpupp_a#, gpupp_n#, ", number) + row + ')');
+    arguments_.push_back("gpupp_::array_argument<" + rank + numbered(">(gpupp_a#, gpupp_n#, ", number) + row +
+                         ')');
     copies_ += numbered(" const gpupp_t# gpupp_r# = gpupp_a#;", number);
     if (is_local) copies_ += numbered(" const gpupp_::Count gpupp_m# = gpupp_n#;", number);
     declare(number, is_local ? "gpupp_r# + gpupp_item * gpupp_m#" : "gpupp_r#");
@@ -205,9 +209,10 @@ class InPlace {
         "gpupp_::Count gpupp_end, [[maybe_unused]] void* const* gpupp_folds) {" +
         copies_);
     const std::string row_end =
-        inner_index_ < 0 ? "gpupp_end" : numbered("gpupp_::row_end(gpupp_a#, gpupp_item, gpupp_end)", inner_index_);
-    code.line("    while (gpupp_item < gpupp_end) {" + seeks_ + " for (const gpupp_::Count gpupp_stop = " + row_end +
-              "; gpupp_item < gpupp_stop; ++gpupp_item) {");
+        inner_index_ < 0 ? "gpupp_end"
+                         : numbered("gpupp_::row_end(gpupp_a#, gpupp_item, gpupp_end)", inner_index_);
+    code.line("    while (gpupp_item < gpupp_end) {" + seeks_ + " for (const gpupp_::Count gpupp_stop = " +
+              row_end + "; gpupp_item < gpupp_stop; ++gpupp_item) {");
     code.line("     " + locals_ + " do {");
   }
 

@@ -23,7 +23,8 @@ bool is_declared(const Tokens& tokens, std::string_view name) {
   for (Index at = 1; at < tokens.end(); ++at) {
     if (!tokens[at].is(name) || !tokens[at].is_active) continue;
     const Word& before = tokens[tokens.previous(at)];
-    if (before.is_any({"struct", "class", "union", "enum", "typename", "using", "concept", "define"})) return true;
+    if (before.is_any({"struct", "class", "union", "enum", "typename", "using", "concept", "define"}))
+      return true;
     if (before.is("::") && tokens[tokens.next(at)].is(";")) return true;
     if (is_in_typedef(tokens, at)) return true;
   }
@@ -37,7 +38,8 @@ Index name_after(const Tokens& tokens, Index keyword) {
   if (tokens[at].is("[")) at = tokens.next(tokens[at].partner);
   const bool is_operator = tokens[at].is_any(
       {"and", "or", "xor", "bitand", "bitor", "not_eq", "and_eq", "or_eq", "xor_eq", "operator", "asm"});
-  const bool is_attribute = tokens[at].text.starts_with("__attribute") || tokens[at].text.starts_with("__asm");
+  const bool is_attribute =
+      tokens[at].text.starts_with("__attribute") || tokens[at].text.starts_with("__asm");
   return tokens[at].is_name() && !is_operator && !is_attribute ? at : 0;
 }
 
@@ -58,7 +60,8 @@ class ChainFinder {
       const Index opener = tokens.next(tokens[at].is_any({"plan_parallel_chain", "plan_chain"}) ? at : 0);
       if (!tokens[opener].is("(") || tokens[opener].partner == 0 || !tokens[at].is_active) continue;
       for (const Indexes& argument : tokens.list(opener)) {
-        if (argument.size() > 1 && tokens[argument[1]].is("(")) started_.insert(tokens[argument[0]].spelling());
+        if (argument.size() > 1 && tokens[argument[1]].is("("))
+          started_.insert(tokens[argument[0]].spelling());
       }
     }
     has_plans_ = has_plans_ || !started_.empty();
@@ -111,8 +114,9 @@ Indexes find_keywords(const Tokens& tokens) {
     if (tokens[at].is("chain") && name_after(tokens, at) != 0) chains.push_back(at);
   }
   if (!keywords.empty() && is_declared(tokens, "reenterable")) {
-    // What no declaration of a type or variable could be: a capacity, or the form that libraries write.
-    std::erase_if(keywords, [&](Index at) { return !tokens[at + 1].is("[") && !tokens.is_generated(at); });
+    // No one writes these two after a type.
+    std::erase_if(keywords,
+                  [&](Index at) { return !tokens[at + 1].is("[") && !tokens[at + 1].is("static"); });
   }
   if (chains.empty()) return keywords;
   const ChainFinder finder(

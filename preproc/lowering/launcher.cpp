@@ -44,7 +44,8 @@ class Launcher {
       steps_.emplace_back("gpupp_group.add_undo_flags();");
     }
     code.line(
-        "[[maybe_unused]] const auto gpupp_launch = [&](::gpupp::plan::Target gpupp_target) { namespace gpupp_ = "
+        "[[maybe_unused]] const auto gpupp_launch = [&](::gpupp::plan::Target gpupp_target) { namespace "
+        "gpupp_ = "
         "::gpupp::detail;");
     description_.finish(source(), code);
     code.line("  ::gpupp::plan::GroupOf<" + procedure_.item() +
@@ -61,7 +62,8 @@ class Launcher {
   }
 
   int describe(const Parameter& parameter, Role role, const std::string& type, const std::string& rest = "") {
-    const std::string named = "::gpupp::plan::type_named<" + type + ">(" + string_literal(parameter.element) + ')';
+    const std::string named =
+        "::gpupp::plan::type_named<" + type + ">(" + string_literal(parameter.element) + ')';
     return description_.add_parameter({parameter.name, role}, parameter.element, named, rest);
   }
 
@@ -82,20 +84,23 @@ class Launcher {
     }
     // A name in a block need not be this parameter, whose type may be one that only the host can hold.
     if (!is_known && !body_.names.contains(parameter.name)) return;
-    const int number = describe(parameter, parameter.is_reference ? Role::local : Role::value, "decltype(" + field + ')');
+    const int number =
+        describe(parameter, parameter.is_reference ? Role::local : Role::value, "decltype(" + field + ')');
     const std::string declared = Description::value_type(number, parameter) + ' ' + parameter.name + " = ";
     if (!parameter.is_reference) {
       locals_ += declared + argument(number) + "; ";
       steps_.push_back("gpupp_group.add_values(&" + field + ");");
       return;
     }
-    const std::string cell = "*(__global gpupp_type_" + std::to_string(number) + "*)(" + argument(number) + ')';
+    const std::string cell =
+        "*(__global gpupp_type_" + std::to_string(number) + "*)(" + argument(number) + ')';
     const std::string copies = "gpupp_copies_" + std::to_string(number);
     locals_ += declared + cell + "; ";
     stores_ += ' ' + cell + " = " + parameter.name + ';';
     steps_.push_back("auto* " + copies + " = gpupp_group.add_copies(" + parameter.name + ");");
-    results_ += parameter.operation.empty() ? " gpupp_group.keep_changes(" + parameter.name + ", " + copies + ");"
-                                            : " gpupp_group.merge(" + std::to_string(position) + ", " + copies + ");";
+    results_ += parameter.operation.empty()
+                    ? " gpupp_group.keep_changes(" + parameter.name + ", " + copies + ");"
+                    : " gpupp_group.merge(" + std::to_string(position) + ", " + copies + ");";
   }
 
   void add_array(const Parameter& parameter, const std::string& field) {
@@ -105,15 +110,18 @@ class Launcher {
     const int number = describe(parameter, Role::global, element,
                                 ", gpupp_::access_to<" + element + ">(gpupp_::reads | gpupp_::writes)");
     const std::string item = "([[maybe_unused]] const " + procedure_.item() + "& __planned__)";
-    const std::string size = "[&]" + item + " { return static_cast<gpupp_::Count>((" + joined(parameter.sizes) + ")); }";
-    const std::string declared = description_.array_declarator(number, parameter.name, pointer, parameter.rank);
+    const std::string size =
+        "[&]" + item + " { return static_cast<gpupp_::Count>((" + joined(parameter.sizes) + ")); }";
+    const std::string declared =
+        description_.array_declarator(number, parameter.name, pointer, parameter.rank);
     if (parameter.role == Role::global) {
       locals_ += declared + " = " + argument(number) + "; ";
       steps_.push_back("gpupp_group.add_global<" + rank + ">(&" + field + ", " + size + ");");
       return;
     }
     const int offset = add_helper(parameter.name + " offset", Role::value, "long long");
-    locals_ += declared + " = (__global void*)((__global char*)(" + argument(number) + ") + " + argument(offset) + "); ";
+    locals_ += declared + " = (__global void*)((__global char*)(" + argument(number) + ") + " +
+               argument(offset) + "); ";
     std::string step = "gpupp_group.add_slices<" + rank + ">(&" + field + ", " + size;
     if (!parameter.has_planned_size && is_mentioned("plan_undo_locals")) {
       can_undo_ = true;
@@ -127,13 +135,15 @@ class Launcher {
     Code source;
     source.line("#include <gpupp/plan.cl>");
     source.text.append(device_.blocks().text);
-    source.line(can_undo_ ? "#define plan_undo_locals() (*gpupp_undone = 1)" : "#define plan_undo_locals() 1");
+    source.line(can_undo_ ? "#define plan_undo_locals() (*gpupp_undone = 1)"
+                          : "#define plan_undo_locals() 1");
     source.origin = unit_.tokens.location(definition_.keyword);
     // No braces go around the body: __local variables must be in the kernel's outermost scope.
     source.line("GPUPP_KERNEL_BEGIN " + locals_);
     const bool redirects_return = definition_.has_result() || !stores_.empty();
     if (redirects_return) {
-      source.line(definition_.has_result() ? "#define return GPUPP_RETURN_VALUE" : "#define return goto gpupp_done");
+      source.line(definition_.has_result() ? "#define return GPUPP_RETURN_VALUE"
+                                           : "#define return goto gpupp_done");
     }
     source.text.append(body_.text);
     if (redirects_return) source.line("#undef return\ngpupp_done:;" + stores_);

@@ -1,6 +1,7 @@
 #include "preproc/lowering/lowering.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "preproc/lowering/device_text.h"
 #include "preproc/lowering/unit.h"
@@ -8,14 +9,13 @@
 namespace gpupp::lowering {
 namespace {
 
-bool mentions_plans(std::string_view text) {
-  return std::ranges::any_of(std::initializer_list<std::string_view>{"reenterable", "plan", "chain"},
-                             [text](std::string_view word) { return text.find(word) != std::string_view::npos; });
+bool mentions_procedures(std::string_view text) {
+  return text.find("reenterable") != std::string_view::npos || text.find("chain") != std::string_view::npos;
 }
 
-void read_declarations(Unit& unit) {
+void read_declarations(Unit& unit, const Indexes& keywords) {
   const Tokens& tokens = unit.tokens;
-  for (const Index keyword : find_keywords(tokens)) {
+  for (const Index keyword : keywords) {
     if (tokens[keyword].is_active) {
       unit.declarations.push_back(parse_declaration(tokens, keyword));
     } else if (tokens[keyword].reaches(Side::host)) {
@@ -77,26 +77,32 @@ void replace_head(Unit& unit, const Declaration& declaration, const MappedText& 
   unit.edits.replace(tokens.range(declaration.keyword, declaration.head_end), head.text);
 }
 
-bool has_plan_syntax(std::string_view text) {
-  if (!mentions_plans(text)) return false;
-  Lexer lexer(text);
-  Token before;
-  for (Token token = lexer.next(); token.kind != TokenKind::end; token = lexer.next()) {
-    if (token.is("reenterable") || (token.is("plan") && before.in_directive && before.is("pragma"))) return true;
-    for (const char* word : {"plan_item_type", "plan_parallel_chain", "plan_chain", "throw_stage", "plan_last",
-                             "plan_first"}) {
-      if (before.is(word) && token.is("(")) return true;
-    }
-    before = token;
+std::vector<std::size_t> find_plan_syntax(std::string_view text) {
+  if (!mentions_procedures(text)) return {};
+  const SourceManager sources;
+  MetaResult input{{}, {}, MacroTable(sources)};
+  input.text.append_generated(text, no_location);
+  Unit unit{input, sources, {}};
+  const Indexes keywords = find_keywords(unit.tokens);
+  try {
+    read_declarations(unit, keywords);
+    collect_procedures(unit);
+    if (!unit.procedures.empty()) rewrite_uses(unit);
+  } catch (const Error&) {
+    // lower() reports it, once the text is final and has its origins.
   }
-  return false;
+  std::vector<std::size_t> offsets = unit.edits.offsets();
+  for (const Index keyword : keywords) offsets.push_back(unit.tokens[keyword].begin);
+  std::ranges::sort(offsets);
+  return offsets;
 }
 
 Lowered lower(const MetaResult& input, const SourceManager& sources, const Options& options) {
-  if (!mentions_plans(input.text.text())) return {input.text, {}};
+  const std::string& text = input.text.text();
+  if (!mentions_procedures(text) && strcasestr(text.c_str(), "plan") == nullptr) return {input.text, {}};
   Unit unit{input, sources, options};
   read_pragmas(unit);
-  read_declarations(unit);
+  read_declarations(unit, find_keywords(unit.tokens));
   collect_procedures(unit);
   write_prelude(unit);
   if (!unit.procedures.empty()) {
@@ -122,8 +128,8 @@ std::string format_kernels(const std::vector<Kernel>& kernels, const SourceManag
   for (const Kernel& kernel : kernels) {
     const Position position = sources.position(kernel.location);
     if (!text.empty()) text += '\n';
-    text += "// " + kernel.name + " at " + string_literal(position.file) + ", line " + std::to_string(position.line) +
-            '\n' + kernel.definitions + kernel.source;
+    text += "// " + kernel.name + " at " + string_literal(position.file) + ", line " +
+            std::to_string(position.line) + '\n' + kernel.definitions + kernel.source;
   }
   return text;
 }

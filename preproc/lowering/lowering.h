@@ -21,8 +21,8 @@ struct Lowered {
   std::vector<Kernel> kernels;  ///< In source order.
 };
 
-/// False if the text of a file surely holds nothing to lower.
-bool has_plan_syntax(std::string_view text);
+/// The offsets, in order, of the procedures in `text` and of those uses of them that are not C++.
+std::vector<std::size_t> find_plan_syntax(std::string_view text);
 
 /// Text without plan syntax comes back as it is. Throws Error.
 Lowered lower(const MetaResult& input, const SourceManager& sources, const Options& options = {});

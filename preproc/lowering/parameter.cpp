@@ -16,7 +16,8 @@ bool is_qualifier(const Word& word) {
 }
 
 bool is_type_word(const Word& word) {
-  return word.is_any({"void", "bool", "char", "short", "int", "long", "signed", "unsigned", "float", "double"});
+  return word.is_any(
+      {"void", "bool", "char", "short", "int", "long", "signed", "unsigned", "float", "double"});
 }
 
 class ParameterParser {
@@ -56,7 +57,9 @@ class ParameterParser {
     }
     if (texts.empty() || std::ranges::count(texts, "") > 0) {
       const std::string name = tokens_[word].spelling();
-      const char* example = name == "_global" || name == "_local" ? "n" : name == "_own" || name == "_as" ? "i" : "+";
+      const char* example = name == "_global" || name == "_local" ? "n"
+                            : name == "_own" || name == "_as"     ? "i"
+                                                                  : "+";
       throw tokens_.error(word, "'" + name + "' needs an argument, as in '" + name + '(' + example + ")'");
     }
     return texts;
@@ -172,7 +175,8 @@ class ParameterParser {
     Indexes type = words;
     if (is_named) type.erase(type.begin() + last);
     parameter_.type = tokens_.join(type);
-    parameter_.name = is_named ? tokens_[words[last]].spelling() : "gpupp_unnamed_" + std::to_string(position);
+    parameter_.name =
+        is_named ? tokens_[words[last]].spelling() : "gpupp_unnamed_" + std::to_string(position);
     parameter_.declaration =
         is_named ? tokens_.join(words) : "::gpupp::plan::Passed<" + parameter_.type + "> " + parameter_.name;
     if (parameter_.device_name.empty()) parameter_.device_name = parameter_.name;

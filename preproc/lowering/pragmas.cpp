@@ -1,7 +1,15 @@
+#include <cctype>
+
 #include "preproc/lowering/unit.h"
 
 namespace gpupp::lowering {
 namespace {
+
+std::string lower_case(const Word& word) {
+  std::string text = word.spelling();
+  for (char& byte : text) byte = static_cast<char>(std::tolower(static_cast<unsigned char>(byte)));
+  return text;
+}
 
 class PragmaReader {
  public:
@@ -9,20 +17,22 @@ class PragmaReader {
 
   void run() {
     for (Index at = 1; at < tokens_.end(); ++at) {
-      if (tokens_.is_directive(at, "pragma") && tokens_[tokens_.next(at + 1)].is("plan")) read(at);
+      if (!tokens_[at].starts_directive() || tokens_.line_end(at) < at + 3) continue;
+      if (lower_case(tokens_[at + 1]) == "pragma" && lower_case(tokens_[at + 2]) == "plan") read(at);
     }
     if (open_ != 0) {
-      throw tokens_.error(open_, "this block never ends").note("close it with '#pragma plan " + kind() + " end'");
+      throw tokens_.error(open_, "this block never ends")
+          .note("close it with '#pragma plan " + kind() + " end'");
     }
   }
 
  private:
-  [[nodiscard]] std::string kind() const { return tokens_[open_ + 3].spelling(); }
+  [[nodiscard]] std::string kind() const { return lower_case(tokens_[open_ + 3]); }
 
   void read(Index hash) {
     const Index end = tokens_.line_end(hash);
     std::vector<std::string> words;
-    for (Index at = hash + 3; at < end; ++at) words.push_back(tokens_[at].spelling());
+    for (Index at = hash + 3; at < end; ++at) words.push_back(lower_case(tokens_[at]));
     const std::string pragma = joined(words, " ");
     const bool begins = pragma == "common begin" || pragma == "gpu begin";
     const bool is_active = tokens_[hash].is_active;
@@ -42,14 +52,16 @@ class PragmaReader {
 
   void begin_block(Index hash) {
     if (open_ != 0) {
-      throw tokens_.error(hash, "blocks cannot nest").note(tokens_.location(open_), "the open block begins here");
+      throw tokens_.error(hash, "blocks cannot nest")
+          .note(tokens_.location(open_), "the open block begins here");
     }
     open_ = hash;
   }
 
   void end_block(Index hash) {
-    if (open_ == 0 || !tokens_[hash + 3].is(kind())) {
-      throw tokens_.error(hash, "there is no '#pragma plan " + tokens_[hash + 3].spelling() + " begin' to end");
+    if (open_ == 0 || lower_case(tokens_[hash + 3]) != kind()) {
+      throw tokens_.error(hash,
+                          "there is no '#pragma plan " + tokens_[hash + 3].spelling() + " begin' to end");
     }
     const Block block{tokens_.line_end(open_), hash, kind() == "common"};
     if (!block.is_common && block.first < block.end) unit_.edits.replace(block.first, block.end - 1, "");

@@ -22,7 +22,8 @@ Outcome outcome_of(std::string_view condition) {
   if (condition == "ifdef__GPU__" || condition == "ifdefined__GPU__") return {Side::device, Side::host};
   if (condition == "ifndef__GPU__" || condition == "if!defined__GPU__") return {Side::host, Side::device};
   if (condition == "ifdefNVIDIA_TENSOR_CAPABLE") return {Side::device, Side::both};
-  if (condition.starts_with("ifdefined__GPU__&&") && condition.find_first_of("|?") == std::string_view::npos) {
+  if (condition.starts_with("ifdefined__GPU__&&") &&
+      condition.find_first_of("|?") == std::string_view::npos) {
     return {Side::device, Side::both};
   }
   return {};
@@ -152,7 +153,8 @@ bool Word::is_any(std::initializer_list<std::string_view> words) const {
 
 Tokens::Tokens(const MetaResult& input) : text_(input.text), words_(1) {
   Lexer lexer(text_.text());
-  for (Token token = lexer.next(); token.kind != TokenKind::end; token = lexer.next()) words_.push_back({token});
+  for (Token token = lexer.next(); token.kind != TokenKind::end; token = lexer.next())
+    words_.push_back({token});
   Linker(words_, input.inactive).run();
 }
 
@@ -178,7 +180,8 @@ bool Tokens::is_directive(Index at, std::string_view name) const {
 }
 
 Index Tokens::closer(Index opener) const {
-  if (words_[opener].partner == 0) throw error(opener, "this '" + words_[opener].spelling() + "' is never closed");
+  if (words_[opener].partner == 0)
+    throw error(opener, "this '" + words_[opener].spelling() + "' is never closed");
   return words_[opener].partner;
 }
 

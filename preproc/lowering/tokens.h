@@ -64,11 +64,15 @@ class Tokens {
 
   /// On one line and without comments.
   [[nodiscard]] std::string join(const Indexes& tokens) const;
-  [[nodiscard]] Range range(Index first, Index last) const { return {words_[first].begin, words_[last].end()}; }
+  [[nodiscard]] Range range(Index first, Index last) const {
+    return {words_[first].begin, words_[last].end()};
+  }
   /// Of the token, or of the nearest text before it that has one.
   [[nodiscard]] Location location(Index at) const;
   [[nodiscard]] bool is_generated(Index at) const;
-  [[nodiscard]] Error error(Index at, std::string message) const { return {location(at), std::move(message)}; }
+  [[nodiscard]] Error error(Index at, std::string message) const {
+    return {location(at), std::move(message)};
+  }
 
  private:
   [[nodiscard]] Index neighbour(Index at, int direction) const;

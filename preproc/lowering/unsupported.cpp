@@ -1,4 +1,5 @@
-// The parts of Planning C that gpupp lacks. An everyday word among them counts only in a shape that is no C++.
+// The parts of Planning C that gpupp lacks. An everyday word among them counts only in a shape that is no
+// C++.
 #include <algorithm>
 #include <map>
 
@@ -40,8 +41,9 @@ Index find_dependency(const Tokens& tokens, Index at, const Declaration& procedu
   if (const Index after = tokens.next(tokens[next].partner); is_dependency_word(tokens[after])) return after;
   const std::vector<Indexes> arguments = tokens.list(next);
   if (tokens[next].is("(") && arguments.size() <= procedure.parameters.size()) return 0;
-  const auto word = std::ranges::find_if(
-      arguments, [&](const Indexes& argument) { return !argument.empty() && is_dependency_word(tokens[argument[0]]); });
+  const auto word = std::ranges::find_if(arguments, [&](const Indexes& argument) {
+    return !argument.empty() && is_dependency_word(tokens[argument[0]]);
+  });
   return word == arguments.end() ? 0 : word->front();
 }
 
@@ -53,8 +55,9 @@ void refuse_word(const Unit& unit, Index at) {
   const Index opener = tokens.next(at);
   if (!tokens[opener].is("(")) return;
   const Word& first = tokens[opener + 1];
-  const bool precedes_name = tokens[tokens.next(tokens[opener].partner)].is_name() &&
-                             !tokens[tokens.next(tokens[opener].partner)].is_any({"const", "noexcept", "and", "or"});
+  const bool precedes_name =
+      tokens[tokens.next(tokens[opener].partner)].is_name() &&
+      !tokens[tokens.next(tokens[opener].partner)].is_any({"const", "noexcept", "and", "or"});
   if (word.is("funnel") && precedes_name) throw unsupported(tokens, at, "funnel", "funnels");
   if (word.is("clustered") && precedes_name) throw unsupported(tokens, at, "clustered", "clusters and MPI");
   const auto is_named = [&](const Procedure& procedure) { return first.is(procedure.fullest->name); };

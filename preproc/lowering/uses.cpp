@@ -68,10 +68,10 @@ class UseRewriter {
       rewrite_item_type(at, opener, is_checked);
     } else if (word.is("plan_parallel_chain") && opener != 0 && (word.is_active || word.in_directive)) {
       rewrite_chain(at, opener);
-    } else if (word.is_any({"plan_first", "plan_last", "plan_get_first", "plan_get_last", "plan_stop", "clear_plan",
-                            "plan_empty", "plan_after_continue", "plan_group_first", "plan_group_last",
-                            "plan_group_parallelize", "plan_group_atomize", "plan_group_vectorize",
-                            "plan_group_typize"})) {
+    } else if (word.is_any({"plan_first", "plan_last", "plan_get_first", "plan_get_last", "plan_stop",
+                            "clear_plan", "plan_empty", "plan_after_continue", "plan_group_first",
+                            "plan_group_last", "plan_group_parallelize", "plan_group_atomize",
+                            "plan_group_vectorize", "plan_group_typize"})) {
       const bool is_in_body = declaration_ != nullptr && at < declaration_->body_end;
       if (is_checked && !is_in_body) {
         throw tokens_.error(at, "'" + word.spelling() + "' is outside the body of a procedure");
@@ -88,7 +88,8 @@ class UseRewriter {
       const std::vector<Parameter>& parameters = declaration_->parameters;
       const bool is_reference = position < parameters.size() && parameters[position].is_reference;
       if (is_reference) {
-        edits_.insert_before(argument.front(), "::gpupp::plan::forced<decltype(" + current_->field(position) + ")>(");
+        edits_.insert_before(argument.front(),
+                             "::gpupp::plan::forced<decltype(" + current_->field(position) + ")>(");
       }
       edits_.replace(argument.back(), argument.back(), is_reference ? ")" : "");
     }
@@ -151,7 +152,8 @@ class UseRewriter {
     const std::vector<Indexes> arguments = tokens_.list(opener);
     Index name = arguments.size() < 3 || arguments[2].empty() ? 0 : arguments[2].front();
     while (tokens_[name].is_name() && tokens_[name + 1].is("::")) name += 2;
-    if (arguments.size() > 3 || (arguments.size() > 1 && !arguments[1].empty() && is_call(arguments[1].front()))) {
+    if (arguments.size() > 3 ||
+        (arguments.size() > 1 && !arguments[1].empty() && is_call(arguments[1].front()))) {
       throw unsupported(tokens_, at, "plan_parallel_chain", "chains of several procedures");
     }
     if (!is_call(name) || arguments[1].empty()) {
@@ -190,9 +192,10 @@ class UseRewriter {
     const std::string plan = '*' + procedure.fullest->name;
     if (is_static && is_checked) refuse_plan_operators(plan, star, before, after);
     const bool declares = tokens_[before].is_name() && !tokens_[before].is_any({"else", "do", "return"});
-    const bool is_plan = is_size || tokens_[before].is_any({"<<", ">>"}) || tokens_[after].is_any({"<<", ">>"}) ||
-                         (tokens_[after].is("[") && !declares);
-    if (!is_static && is_checked && (is_size || (tokens_[after].is("<<") && tokens_[before].is_any({";", "{"})))) {
+    const bool is_plan = is_size || tokens_[before].is_any({"<<", ">>"}) ||
+                         tokens_[after].is_any({"<<", ">>"}) || (tokens_[after].is("[") && !declares);
+    if (!is_static && is_checked &&
+        (is_size || (tokens_[after].is("<<") && tokens_[before].is_any({";", "{"})))) {
       throw tokens_.error(star, "'" + plan + "' needs a plan that outlives a call")
           .note(tokens_.location(procedure.fullest->keyword), "write 'reenterable static' here");
     }

@@ -34,8 +34,8 @@ void run_with_own_plan(Team& team, ChainPlace place, int first_lane) {
 void run_chain(Team& team, int length) {
   std::vector<std::future<void>> others;
   for (int position = 1; position < length; ++position) {
-    others.push_back(std::async(std::launch::async, run_with_own_plan, std::ref(team), ChainPlace{position, length},
-                                position * team.threads));
+    others.push_back(std::async(std::launch::async, run_with_own_plan, std::ref(team),
+                                ChainPlace{position, length}, position * team.threads));
   }
   if (length > 0) run_with_own_plan(team, {0, length}, 0);
   for (std::future<void>& other : others) other.get();
@@ -123,7 +123,9 @@ void run_call(const Request& request, Plans* plans, Body& body) {
 }
 
 int thread_number() { return current_stage != nullptr ? current_stage->thread : omp_get_thread_num(); }
-int thread_count() { return current_stage != nullptr ? current_stage->call.team.threads : omp_get_max_threads(); }
+int thread_count() {
+  return current_stage != nullptr ? current_stage->call.team.threads : omp_get_max_threads();
+}
 int chain_position() { return current_place().position; }
 int chain_length() { return current_place().length; }
 

@@ -35,7 +35,8 @@ Count checked_bytes(const detail::Procedure& procedure, const detail::Parameter&
   const Count bytes = detail::product(elements, parameter.type.size);
   if (bytes < 0) fail(place_of(procedure) + "the size of '" + parameter.name + "' is negative or too large");
   if (bytes > 0 && data == nullptr) {
-    fail(place_of(procedure) + "'" + parameter.name + "' is null, but its size is " + std::to_string(elements));
+    fail(place_of(procedure) + "'" + parameter.name + "' is null, but its size is " +
+         std::to_string(elements));
   }
   return bytes;
 }
@@ -69,7 +70,8 @@ Group::Group(const Stage& stage, detail::Procedure& procedure)
     : stage_(stage), procedure_(procedure), arguments_(std::make_unique<Arguments>()) {
   Plan& plan = stage.call.plan;
   const std::lock_guard lock(plan.mutex);
-  while (!plan.entries.empty() && plan.entries.front() != nullptr) entries_.push_back(plan.remove(End::front));
+  while (!plan.entries.empty() && plan.entries.front() != nullptr)
+    entries_.push_back(plan.remove(End::front));
   if (!entries_.empty() && !plan.entries.empty()) plan.entries.pop_front();
 }
 
@@ -117,7 +119,9 @@ void Group::add_packed(std::vector<Slice> slices, bool can_undo) {
   arguments_->packed.push_back({std::move(slices), data, offsets, element_bytes, can_undo});
 }
 
-void Group::merge_value(std::size_t position, void* value) const { stage_.call.team.body.merge(position, value); }
+void Group::merge_value(std::size_t position, void* value) const {
+  stage_.call.team.body.merge(position, value);
+}
 
 void Group::launch(const Target& target) {
   const auto items = static_cast<Count>(size());
