@@ -22,7 +22,9 @@ class resident {
   template <class T, std::size_t Size>
   explicit resident(T (&array)[Size]) : resident(array, Size) {}
 
-  resident(resident&& other) noexcept : array_(other.array_) { other.array_ = nullptr; }
+  resident(resident&& other) noexcept : first_(other.first_), bytes_(other.bytes_), array_(other.array_) {
+    other.array_ = nullptr;
+  }
   resident(const resident&) = delete;
   resident& operator=(const resident&) = delete;
   resident& operator=(resident&&) = delete;
@@ -36,7 +38,10 @@ class resident {
 
  private:
   resident(const void* first, std::size_t count, std::size_t element_size);
-  detail::ResidentArray* array_;
+
+  void* first_;
+  std::size_t bytes_;
+  detail::ResidentArray* array_ = nullptr;  // Shared with a keeper of an array that holds this one.
 };
 
 }  // namespace gpupp

@@ -1,0 +1,50 @@
+#include "runtime/data/copies.h"
+
+namespace gpupp::detail {
+namespace {
+
+std::uintptr_t address(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
+
+}  // namespace
+
+Placed Copies::place(const Region& region) {
+  // Parameters of different types keep their alignment in a shared buffer.
+  constexpr std::size_t strictest_alignment = 16;
+  const std::size_t padding =
+      region.parameters.size() > 1 ? address(region.bytes.begin) % strictest_alignment : 0;
+  return {region, session_.borrow(padding + region.bytes.size()), region.bytes.begin - padding};
+}
+
+void Copies::locate(const Placed& placed) {
+  for (const int number : placed.region.parameters)
+    locations[number] = {placed.buffer,
+                         static_cast<cl_long>(address(call_.argument(number).data) - address(placed.origin))};
+}
+
+void Copies::upload(cl_command_queue queue, const Placed& placed) {
+  if (!placed.region.is_input) return;
+  session_.staging().upload(queue, placed.transfer(placed.region.bytes));
+  traffic[placed.region.parameters[0]].bytes_in += static_cast<long long>(placed.region.bytes.size());
+}
+
+void Copies::keep_original(Placed& placed) {
+  const Transfer all = placed.transfer(placed.region.bytes);
+  placed.original = session_.borrow(all.offset + all.bytes);
+  check(clEnqueueCopyBuffer(session_.queue(), placed.buffer, placed.original, all.offset, all.offset,
+                            all.bytes, 0, nullptr, nullptr),
+        "clEnqueueCopyBuffer");
+}
+
+void Copies::download(cl_command_queue queue, const Placed& placed) {
+  for (const Bytes& output : placed.region.outputs) {
+    if (placed.original != nullptr) {
+      session_.staging().download_changes(queue, placed.transfer(output), placed.original);
+    } else {
+      session_.staging().download(queue, placed.transfer(output));
+    }
+    traffic[placed.region.parameters[0]].bytes_out +=
+        static_cast<long long>(output.size()) * (placed.original != nullptr ? 2 : 1);
+  }
+}
+
+}  // namespace gpupp::detail

@@ -1,0 +1,169 @@
+#include "runtime/data/regions.h"
+
+#include <algorithm>
+#include <limits>
+#include <optional>
+#include <string>
+
+#include "runtime/failure.h"
+
+namespace gpupp::detail {
+namespace {
+
+__extension__ using Wide = __int128;
+
+/// Elements [begin, end), which may reach outside the array.
+struct Elements {
+  Wide begin = 0;
+  Wide end = 0;
+  bool is_dense = false;  ///< Each belongs to some item.
+  bool is_sliced = false;
+};
+
+bool holds(Scalar type, Wide value) {
+  return visit_scalar(type, [&]<class T>(T) {
+    if constexpr (std::is_integral_v<T>)
+      return std::numeric_limits<T>::min() <= value && value <= std::numeric_limits<T>::max();
+    return false;
+  });
+}
+
+/// The rows that an index picks; nothing if any element may be touched.
+std::optional<Elements> own_rows(const Call& call, int number, ItemRange items) {
+  const int partner = call.parameter(number).partner;
+  if (partner < 0 || call.parameter(partner).role != Role::index) return std::nullopt;
+  const Argument& index = call.argument(partner);
+  const bool is_only_index = index.count == call.launch.items;
+  if (!is_only_index) items = {0, index.count};
+  const Wide first = index.start + Wide{index.step} * items.begin;
+  const Wide last = index.start + Wide{index.step} * (items.end - 1);
+  const Scalar type = call.parameter(partner).type.scalar;
+  const Wide row = call.argument(number).stride;
+  if (!holds(type, first) || !holds(type, last) || index.step == 0 || row <= 0) return std::nullopt;
+  return Elements{std::min(first, last) * row, (std::max(first, last) + 1) * row,
+                  index.step == 1 || index.step == -1, is_only_index};
+}
+
+Elements global_elements(const Call& call, int number, ItemRange items) {
+  const Elements all{0, call.argument(number).count};
+  const auto rows = own_rows(call, number, items);
+  if (!rows) return all;
+  // Balancing reads element k of a pivot for item k.
+  const bool is_by_item = rows->is_sliced && rows->begin == items.begin && rows->end == items.end;
+  return (call.parameter(number).access & pivot) != 0 && !is_by_item ? all : *rows;
+}
+
+Bytes bytes_of(const Call& call, int number, Wide begin, Wide end) {
+  auto* data = static_cast<std::byte*>(call.argument(number).data);
+  const std::size_t size = call.parameter(number).type.size;
+  if (data == nullptr || begin >= end) return {};
+  return {data + static_cast<std::size_t>(begin) * size, data + static_cast<std::size_t>(end) * size};
+}
+
+Region region_of(const Call& call, int number, ItemRange items) {
+  const Parameter& parameter = call.parameter(number);
+  const Argument& argument = call.argument(number);
+  Region region;
+  region.parameters = {number};
+  if (parameter.role == Role::value) {
+    auto* data = static_cast<std::byte*>(argument.data);
+    region.bytes = {data + items.begin * argument.stride,
+                    data + (items.end - 1) * argument.stride + parameter.type.size};
+    region.is_sliced = argument.stride != 0;
+    return region;
+  }
+  Elements elements{Wide{items.begin} * argument.stride, Wide{items.end} * argument.stride, true, true};
+  const bool is_overwritten = (parameter.access & overwrites) != 0;
+  if (parameter.role == Role::global) {
+    elements = global_elements(call, number, items);
+    if (is_overwritten && (elements.begin < 0 || elements.end > argument.count))
+      throw Failure(
+          "the loop writes outside the " + std::to_string(argument.count) + " elements declared for '" +
+          parameter.name + "', at element " +
+          std::to_string(static_cast<Count>(elements.begin < 0 ? elements.begin : elements.end - 1)));
+    elements.begin = std::max<Wide>(elements.begin, 0);
+    elements.end = std::min<Wide>(elements.end, argument.count);
+  }
+  region.bytes = bytes_of(call, number, elements.begin, elements.end);
+  if ((parameter.access & (writes | overwrites | atomics)) != 0) region.outputs = {region.bytes};
+  region.is_input = !(is_overwritten && elements.is_dense);
+  region.is_sliced = elements.is_sliced;
+  region.has_atomics = (parameter.access & atomics) != 0;
+  return region;
+}
+
+void absorb(Region& into, const Region& other) {
+  into.bytes.end = std::max(into.bytes.end, other.bytes.end, std::less());
+  into.parameters.insert(into.parameters.end(), other.parameters.begin(), other.parameters.end());
+  for (const Bytes& output : other.outputs) {
+    if (!into.outputs.empty() && into.outputs.back().overlaps(output)) {
+      into.outputs.back().end = std::max(into.outputs.back().end, output.end, std::less());
+    } else {
+      into.outputs.push_back(output);
+    }
+  }
+  into.is_input = true;
+  into.is_sliced = false;
+  into.has_atomics |= other.has_atomics;
+}
+
+std::vector<Region> merged(std::vector<Region> parts) {
+  std::erase_if(parts, [](const Region& part) { return part.bytes.size() == 0; });
+  std::sort(parts.begin(), parts.end(),
+            [](const Region& a, const Region& b) { return std::less()(a.bytes.begin, b.bytes.begin); });
+  std::vector<Region> regions;
+  for (Region& part : parts) {
+    if (!regions.empty() && regions.back().bytes.overlaps(part.bytes)) {
+      absorb(regions.back(), part);
+    } else {
+      regions.push_back(std::move(part));
+    }
+  }
+  return regions;
+}
+
+Wide declared_elements(const Call& call, int number) {
+  const Argument& argument = call.argument(number);
+  return call.parameter(number).role == Role::local ? Wide{argument.stride} * call.launch.items
+                                                    : argument.count;
+}
+
+}  // namespace
+
+void check_sizes(const Call& call) {
+  for (int number = 0; number < call.size(); ++number) {
+    if (!call.is_array(number)) continue;
+    const Wide elements = declared_elements(call, number);
+    const std::size_t element_size = std::max<std::size_t>(call.parameter(number).type.size, 1);
+    if (elements < 0 || elements > std::numeric_limits<std::ptrdiff_t>::max() / element_size)
+      throw Failure(std::string("the size of '") + call.parameter(number).name +
+                    "' is negative or overflows");
+  }
+}
+
+Bytes declared_bytes(const Call& call, int parameter) {
+  if (!call.is_array(parameter)) return region_of(call, parameter, call.items()).bytes;
+  return bytes_of(call, parameter, 0, declared_elements(call, parameter));
+}
+
+std::vector<Region> regions_of(const Call& call) {
+  std::vector<Region> parts;
+  for (int number = 0; number < call.size(); ++number) {
+    const bool is_unused = call.is_array(number) && call.parameter(number).access == 0;
+    if (call.is_in_memory(number) && !is_unused) parts.push_back(region_of(call, number, call.items()));
+  }
+  return merged(std::move(parts));
+}
+
+std::vector<Region> declared_regions_of(const Call& call) {
+  std::vector<Region> parts;
+  for (int number = 0; number < call.size(); ++number)
+    if (call.is_in_memory(number)) parts.push_back({declared_bytes(call, number), {number}, {}});
+  return merged(std::move(parts));
+}
+
+Region slice_of(const Call& call, const Region& region, ItemRange items) {
+  return region.is_sliced ? region_of(call, region.parameters[0], items) : region;
+}
+
+}  // namespace gpupp::detail

@@ -1,0 +1,17 @@
+#ifndef GPUPP_RUNTIME_HOST_RUN_H
+#define GPUPP_RUNTIME_HOST_RUN_H
+
+#include <vector>
+
+#include "runtime/call.h"
+#include "runtime/fold.h"
+
+namespace gpupp::detail {
+
+/// Runs `items` on host threads. The result is their fold records, in source order; the blocks that those
+/// stand for depend on the item count alone, so any number of threads gives the same bits.
+std::vector<std::byte> run_on_host(const Call& call, const Folds& folds, ItemRange items);
+
+}  // namespace gpupp::detail
+
+#endif

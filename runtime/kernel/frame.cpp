@@ -1,0 +1,307 @@
+#include "runtime/kernel/frame.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <locale>
+#include <numeric>
+#include <sstream>
+
+#include "runtime/report/record.h"
+
+namespace gpupp::detail {
+namespace {
+
+constexpr int most_counters = 16;
+
+const char* device_name(const Type& type) {
+  constexpr std::array names = {"",    "bool",         "char", "unsigned char", "short", "unsigned short",
+                                "int", "unsigned int", "long", "unsigned long", "float", "double"};
+  return type.scalar == Scalar::none ? type.name : names[static_cast<int>(type.scalar)];
+}
+
+/// Neither a kernel's argument nor a field of one can be a bool.
+const char* argument_name(const Type& type) {
+  return type.scalar == Scalar::boolean ? "unsigned char" : device_name(type);
+}
+
+std::size_t words_in(const Type& type) { return (type.size + Folds::word - 1) / Folds::word; }
+
+/// `text` with each '@' replaced by the parameter's number.
+std::string numbered(std::string_view text, int number) {
+  std::string result;
+  for (const char character : text)
+    result += character == '@' ? std::to_string(number) : std::string(1, character);
+  return result;
+}
+
+std::string literal(double value, Scalar type) {
+  const bool is_float = type == Scalar::f32;
+  if (std::isnan(value)) return "NAN";
+  if (std::isinf(value)) return value < 0 ? "-INFINITY" : "INFINITY";
+  std::ostringstream text;
+  text.imbue(std::locale::classic());
+  text << std::hexfloat << value << (is_float ? "f" : "");
+  return text.str();
+}
+
+std::string definition_of(const Binding& binding) {
+  const std::string type = device_name(binding.type);
+  if (!binding.is_constant) return type;
+  const bool is_real = binding.type.scalar == Scalar::f32 || binding.type.scalar == Scalar::f64;
+  return "((" + type + ")" +
+         (is_real ? literal(binding.real, binding.type.scalar)
+                  : std::to_string(static_cast<cl_ulong>(binding.integer)) + "UL") +
+         ")";
+}
+
+std::vector<int> indexes_of(const Call& call) {
+  std::vector<int> indexes;
+  for (int number = 0; number < call.size(); ++number)
+    if (call.parameter(number).role == Role::index) indexes.push_back(number);
+  return indexes;
+}
+
+class FrameWriter {
+ public:
+  FrameWriter(const Call& call, const Folds& folds, const Variant& variant)
+      : call_(call), folds_(folds), variant_(variant) {}
+
+  std::string write() {
+    const std::pair<const char*, bool> switches[] = {
+        {"GPUPP_TRACED", variant_.is_traced},   {"GPUPP_SAMPLED", variant_.is_sampled},
+        {"GPUPP_CHECKED", variant_.is_checked}, {"GPUPP_EXACT", variant_.is_exact},
+        {"GPUPP_WIDE", variant_.is_wide},       {"GPUPP_FOLDS", !folds_.empty()}};
+    for (const auto& [name, is_on] : switches) define(name, is_on ? "1" : "0");
+    write_marks();
+    for (int number = 0; number < call_.size(); ++number) write_parameter(number);
+    write_positions();
+    if (!folds_.empty()) write_folds();
+    define("GPUPP_PARAMETERS", parameters_);
+    define("GPUPP_PROLOGUE", prologue_);
+    define("GPUPP_EPILOGUE", epilogue_);
+    text_ += "#include <gpupp/frame.cl>\n";
+    for (const Binding& binding : call_.procedure.bindings) define(binding.name, definition_of(binding));
+    return text_ + call_.procedure.source;
+  }
+
+ private:
+  void define(const std::string& name, const std::string& value) {
+    text_ += "#define " + name + ' ' + value + '\n';
+  }
+
+  /// Every mark counts, but they share a few registers; loops and heavy arms get the first pick.
+  void write_marks() {
+    const List<Mark>& marks = call_.procedure.marks;
+    define("GPUPP_MARKS", std::to_string(marks.size));
+    define("GPUPP_LANES", std::to_string(LaneSample::lanes));
+    define("GPUPP_COUNTERS", std::to_string(std::clamp(marks.size, 1, most_counters)));
+    define("GPUPP_BASE_COST", "8.0f");
+    if (!variant_.is_traced) return;
+    std::vector<int> ranking(marks.size);
+    std::iota(ranking.begin(), ranking.end(), 0);
+    std::stable_sort(ranking.begin(), ranking.end(), [&](int a, int b) {
+      return std::pair(marks[a].loop, marks[a].weight) > std::pair(marks[b].loop, marks[b].weight);
+    });
+    std::vector<int> counter_of(marks.size);
+    for (int rank = 0; rank < marks.size; ++rank) counter_of[ranking[rank]] = rank % most_counters;
+    std::string counters;
+    std::string weights;
+    for (int mark = 0; mark < marks.size; ++mark) {
+      counters += std::to_string(counter_of[mark]) + ", ";
+      weights += literal(marks[mark].weight, Scalar::f32) + ", ";
+    }
+    text_ += "__constant int gpupp_counter_of[] = {" + counters + "0};\n";
+    text_ += "__constant float gpupp_weight_of[] = {" + weights + "0};\n";
+  }
+
+  /// A struct travels as words, because it may hold a bool.
+  void write_words(int number, const std::string& initial) {
+    text_ += numbered("typedef struct { unsigned long words[" +
+                          std::to_string(words_in(call_.parameter(number).type)) + "]; } gpupp_words_@;\n",
+                      number);
+    prologue_ += numbered(
+        "union { gpupp_words_@ gpupp_words; gpupp_type_@ gpupp_value; } gpupp_pun_@ = {" + initial + "}; ",
+        number);
+  }
+
+  std::string write_memory(int number) {
+    const Role role = call_.parameter(number).role;
+    parameters_ += numbered(
+        variant_.is_aliased ? ", __global char* gpupp_buffer_@" : ", __global char* restrict gpupp_buffer_@",
+        number);
+    parameters_ += numbered(
+        role == Role::global ? ", long gpupp_offset_@" : ", long gpupp_offset_@, long gpupp_stride_@",
+        number);
+    if (role == Role::global) return "((__global void*)(gpupp_buffer_@ + gpupp_offset_@))";
+    const std::string address = "(gpupp_buffer_@ + (gpupp_offset_@ + (long)gpupp_item * gpupp_stride_@))";
+    return role == Role::local ? "((__global void*)" + address + ")"
+                               : "(*(__global const gpupp_type_@*)" + address + ")";
+  }
+
+  std::string write_value(int number) {
+    const Type& type = call_.parameter(number).type;
+    if (type.scalar != Scalar::none) {
+      parameters_ += numbered(std::string(", ") + argument_name(type) + " gpupp_value_@", number);
+      return "gpupp_value_@";
+    }
+    write_words(number, "gpupp_value_@");
+    parameters_ += numbered(", gpupp_words_@ gpupp_value_@", number);
+    return "gpupp_pun_@.gpupp_value";
+  }
+
+  std::string write_fold(int number) {
+    std::string place = "gpupp_mine.gpupp_fold_@";
+    if (is_companion(call_.parameter(number).fold)) {
+      write_words(number, place);
+      epilogue_ += numbered(place + " = gpupp_pun_@.gpupp_words; ", number);
+      place = "gpupp_pun_@.gpupp_value";
+    }
+    define(numbered("gpupp_result_@", number), numbered(place, number));
+    return place;
+  }
+
+  std::string write_index(int number) {
+    parameters_ += numbered(
+        ", unsigned long gpupp_start_@, unsigned long gpupp_step_@, gpupp_count gpupp_count_@, unsigned long "
+        "gpupp_reciprocal_@",
+        number);
+    return "((gpupp_type_@)(gpupp_start_@ + gpupp_position_@ * gpupp_step_@))";
+  }
+
+  void write_parameter(int number) {
+    const Role role = call_.parameter(number).role;
+    define(numbered("gpupp_type_@", number), device_name(call_.parameter(number).type));
+    const std::string argument = call_.is_in_memory(number) ? write_memory(number)
+                                 : role == Role::index      ? write_index(number)
+                                 : role == Role::fold       ? write_fold(number)
+                                                            : write_value(number);
+    define(numbered("gpupp_argument_@", number), numbered(argument, number));
+  }
+
+  void write_positions() {
+    const std::vector<int> indexes = indexes_of(call_);
+    std::string rest = "gpupp_item";
+    for (std::size_t level = indexes.size(); level-- > 1;) {
+      prologue_ += numbered("const gpupp_count gpupp_rest_@ = gpupp_quotient(" + rest +
+                                ", gpupp_count_@, gpupp_reciprocal_@), gpupp_position_@ = " + rest +
+                                " - gpupp_rest_@ * gpupp_count_@; ",
+                            indexes[level]);
+      rest = numbered("gpupp_rest_@", indexes[level]);
+    }
+    if (!indexes.empty())
+      prologue_ += numbered("const gpupp_count gpupp_position_@ = " + rest + "; ", indexes[0]);
+  }
+
+  /// As Folds::join_field does it on the host.
+  [[nodiscard]] std::string join_extreme(int number) const {
+    std::string takes = "left.gpupp_fold_@ = right.gpupp_fold_@; ";
+    std::string assigned;
+    for (const Folds::Field& field : folds_.fields()) {
+      const Parameter& companion = call_.parameter(field.parameter);
+      if (companion.partner != number) continue;
+      takes += numbered("left.gpupp_fold_@ = right.gpupp_fold_@; ", field.parameter);
+      for (std::size_t word = 0; companion.fold == Fold::at_last && word < words_in(companion.type); ++word) {
+        const std::string part =
+            numbered(".gpupp_fold_@.words[" + std::to_string(word) + "]", field.parameter);
+        assigned += " || right" + part + " != identity" + part;
+      }
+    }
+    std::string wins = call_.parameter(number).fold == Fold::min ? "right.gpupp_fold_@ < left.gpupp_fold_@"
+                                                                 : "right.gpupp_fold_@ > left.gpupp_fold_@";
+    if (!assigned.empty())
+      wins += " || (right.gpupp_fold_@ == left.gpupp_fold_@ && (right.gpupp_fold_@ != identity.gpupp_fold_@" +
+              assigned + "))";
+    return "if (" + wins + ") { " + takes + "} ";
+  }
+
+  [[nodiscard]] std::string join_of(int number) const {
+    const Parameter& parameter = call_.parameter(number);
+    if (is_companion(parameter.fold)) return "";
+    if (parameter.fold == Fold::min || parameter.fold == Fold::max) return join_extreme(number);
+    constexpr std::array operators = {"", "+", "*", "", "", "&", "|", "^", "&&", "||"};
+    const bool is_real = parameter.type.scalar == Scalar::f32 || parameter.type.scalar == Scalar::f64;
+    return std::string("left.gpupp_fold_@ = (gpupp_type_@)(") + (is_real ? "" : "(unsigned long)") +
+           "left.gpupp_fold_@ " + operators[static_cast<int>(parameter.fold)] + " right.gpupp_fold_@); ";
+  }
+
+  void write_folds() {
+    std::string fields;
+    std::string join;
+    for (const Folds::Field& field : folds_.fields()) {
+      const Parameter& parameter = call_.parameter(field.parameter);
+      fields += numbered(
+          std::string(is_companion(parameter.fold) ? "gpupp_words_@" : argument_name(parameter.type)) +
+              " gpupp_fold_@; ",
+          field.parameter);
+      join += numbered(join_of(field.parameter), field.parameter);
+    }
+    text_ += "typedef struct { " + fields + "} gpupp_folds;\n";
+    define("GPUPP_JOIN", join);
+  }
+
+  const Call& call_;
+  const Folds& folds_;
+  const Variant& variant_;
+  std::string text_;
+  std::string parameters_;
+  std::string prologue_;
+  std::string epilogue_;
+};
+
+void push_count(Kernel& kernel, const Variant& variant, Count count) {
+  if (variant.is_wide) {
+    kernel.push(static_cast<cl_ulong>(count));
+  } else {
+    kernel.push(static_cast<cl_uint>(count));
+  }
+}
+
+void push_value(Kernel& kernel, const Type& type, const void* value) {
+  if (type.scalar != Scalar::none) return kernel.push_bytes(value, type.size);
+  std::vector<cl_ulong> words(words_in(type));
+  std::memcpy(words.data(), value, type.size);
+  kernel.push_bytes(words.data(), words.size() * Folds::word);
+}
+
+}  // namespace
+
+Variant variant_of(const Call& call, bool is_aliased) {
+  Variant variant;
+  variant.is_aliased = is_aliased;
+  variant.is_exact = call.is_exact();
+  variant.is_wide = call.launch.items > std::numeric_limits<cl_int>::max();
+  for (int number = 0; number < call.size(); ++number)
+    variant.values_in_memory += call.is_in_memory(number) ? '1' : '0';
+  return variant;
+}
+
+std::string kernel_source(const Call& call, const Folds& folds, const Variant& variant) {
+  return FrameWriter(call, folds, variant).write();
+}
+
+void push_parameters(Kernel& kernel, const Call& call, const Variant& variant, ItemRange items,
+                     const std::vector<Location>& locations) {
+  push_count(kernel, variant, items.begin);
+  push_count(kernel, variant, items.size());
+  for (int number = 0; number < call.size(); ++number) {
+    const Parameter& parameter = call.parameter(number);
+    const Argument& argument = call.argument(number);
+    if (call.is_in_memory(number)) {
+      kernel.push(locations[number].buffer, locations[number].offset);
+      const Count unit = parameter.role == Role::local ? static_cast<Count>(parameter.type.size) : 1;
+      if (parameter.role != Role::global) kernel.push(argument.stride * unit);
+    } else if (parameter.role == Role::index) {
+      kernel.push(argument.start, argument.step);
+      push_count(kernel, variant, argument.count);
+      kernel.push(cl_ulong{std::numeric_limits<cl_ulong>::max() / argument.count + 1});
+    } else if (parameter.role == Role::value) {
+      push_value(kernel, parameter.type, argument.data);
+    }
+  }
+}
+
+}  // namespace gpupp::detail

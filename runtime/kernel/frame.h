@@ -1,0 +1,44 @@
+// The OpenCL C around a procedure's source, and the arguments that match it.
+#ifndef GPUPP_RUNTIME_KERNEL_FRAME_H
+#define GPUPP_RUNTIME_KERNEL_FRAME_H
+
+#include <string>
+#include <vector>
+
+#include "runtime/call.h"
+#include "runtime/fold.h"
+#include "runtime/opencl/program.h"
+
+namespace gpupp::detail {
+
+/// What distinguishes the kernels of one procedure.
+struct Variant {
+  bool is_traced = false;   ///< Counts marks, and can run in any order.
+  bool is_sampled = false;  ///< Stores every mark's count for some items, for the report.
+  bool is_checked = false;
+  bool is_aliased = false;  ///< Parameters overlap, so they cannot be `restrict`.
+  bool is_exact = false;
+  bool is_wide = false;          ///< Item numbers need 64 bits.
+  std::string values_in_memory;  ///< A flag for each parameter.
+
+  auto operator<=>(const Variant&) const = default;
+};
+
+/// The plain variant for a call.
+Variant variant_of(const Call& call, bool is_aliased);
+
+std::string kernel_source(const Call& call, const Folds& folds, const Variant& variant);
+
+/// Where a parameter's element 0 lies on the device; the offset is negative if only a later part is there.
+struct Location {
+  cl_mem buffer = nullptr;
+  cl_long offset = 0;
+};
+
+/// Sets the kernel's first arguments: the items, and the parameters. `locations` has an entry for each.
+void push_parameters(Kernel& kernel, const Call& call, const Variant& variant, ItemRange items,
+                     const std::vector<Location>& locations);
+
+}  // namespace gpupp::detail
+
+#endif

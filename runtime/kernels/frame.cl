@@ -1,0 +1,120 @@
+// The kernel around a procedure's body (see gpupp/launch.h). runtime/kernel/frame.cpp defines what varies.
+
+#define __GPU__
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+// A dividend below 2^32 needs only a product with the divisor's reciprocal, scaled by 2^64 (0 for 1).
+#if GPUPP_WIDE
+typedef ulong gpupp_count;
+#define gpupp_quotient(dividend, divisor, reciprocal) ((dividend) / (divisor))
+#else
+typedef uint gpupp_count;
+uint gpupp_quotient(uint dividend, uint divisor, ulong reciprocal) {
+  return reciprocal == 0 ? dividend : (uint)mul_hi((ulong)dividend, reciprocal);
+}
+#endif
+
+#if GPUPP_CHECKED
+#include <gpupp/watch.cl>
+#else
+#define gpupp_read(parameter, ...) (__VA_ARGS__)
+#define gpupp_write(parameter, ...) (__VA_ARGS__)
+#define gpupp_update(parameter, ...) (__VA_ARGS__)
+#define gpupp_atomic(parameter, ...) (__VA_ARGS__)
+#define GPUPP_WATCH_PARAMETERS
+#define GPUPP_START_WATCH
+#endif
+
+// Inlined, the counters are registers. They are floats, which stop growing instead of wrapping.
+typedef struct {
+  float spent[GPUPP_COUNTERS];
+#if GPUPP_SAMPLED
+  float passes[GPUPP_MARKS];
+#endif
+#if GPUPP_CHECKED
+  gpupp_watcher gpupp_watcher;
+#endif
+} gpupp_context;
+
+void gpupp_count_mark(gpupp_context* context, int mark) {
+#if GPUPP_TRACED
+  context->spent[gpupp_counter_of[mark]] += gpupp_weight_of[mark];
+#endif
+#if GPUPP_SAMPLED
+  context->passes[mark] += 1;
+#endif
+}
+#define gpupp_mark(mark) gpupp_count_mark(gpupp_, mark)
+
+#if GPUPP_TRACED
+#include <gpupp/trace.cl>
+
+// The path is a digest of the counters that took a good part of the cost; a single one gives its own number.
+uint gpupp_trace_of(const gpupp_context* context) {
+  float cost = GPUPP_BASE_COST;
+#pragma unroll
+  for (int counter = 0; counter < GPUPP_COUNTERS; ++counter) cost += context->spent[counter];
+  uint path = 0;
+#pragma unroll
+  for (int counter = 0; counter < GPUPP_COUNTERS; ++counter)
+    if (context->spent[counter] * 6 > cost) path += (counter + 1) * (counter + 2) / 2;
+  return gpupp_trace(cost, path);
+}
+#define GPUPP_TRACE_PARAMETERS \
+  , __global uint* restrict gpupp_traces, __global const uint* restrict gpupp_order, int gpupp_is_ordered
+#define GPUPP_ITEM (gpupp_is_ordered ? gpupp_order[gpupp_position] : gpupp_position)
+#define GPUPP_STORE_TRACE gpupp_traces[gpupp_item] = gpupp_trace_of(gpupp_);
+#else
+#define GPUPP_TRACE_PARAMETERS
+#define GPUPP_ITEM (gpupp_first + gpupp_position)
+#define GPUPP_STORE_TRACE
+#endif
+
+#if GPUPP_SAMPLED
+void gpupp_store_sample(const gpupp_context* context, __global float* samples, uint spacing) {
+  const size_t group = get_global_id(0) / GPUPP_LANES;
+  if (group % spacing != 0) return;
+  samples += (group / spacing * GPUPP_LANES + get_global_id(0) % GPUPP_LANES) * GPUPP_MARKS;
+  for (int mark = 0; mark < GPUPP_MARKS; ++mark) samples[mark] = context->passes[mark];
+}
+#define GPUPP_SAMPLE_PARAMETERS , __global float *gpupp_samples, unsigned gpupp_spacing
+#define GPUPP_STORE_SAMPLE gpupp_store_sample(gpupp_, gpupp_samples, gpupp_spacing);
+#else
+#define GPUPP_SAMPLE_PARAMETERS
+#define GPUPP_STORE_SAMPLE
+#endif
+
+#if GPUPP_FOLDS
+#include <gpupp/fold.cl>
+#else
+#define GPUPP_FOLD_PARAMETERS
+#define GPUPP_START_FOLDS
+#define GPUPP_STORE_ITEM_FOLDS
+#define GPUPP_STORE_GROUP_FOLDS
+#endif
+
+// These macros expand after the user's, so they use no name that a user might define.
+gpupp_count gpupp_work_item(void) { return get_global_id(0); }
+
+#define GPUPP_KERNEL_HEAD                                                                              \
+  __kernel void gpupp_run(gpupp_count gpupp_first, gpupp_count gpupp_items GPUPP_PARAMETERS            \
+                          GPUPP_FOLD_PARAMETERS GPUPP_TRACE_PARAMETERS GPUPP_SAMPLE_PARAMETERS         \
+                          GPUPP_WATCH_PARAMETERS) {                                                    \
+    const gpupp_count gpupp_position = gpupp_work_item();
+#define GPUPP_START_ITEM                          \
+  const gpupp_count gpupp_item = GPUPP_ITEM;      \
+  gpupp_context gpupp_state = {{0}};              \
+  gpupp_context* const gpupp_ = &gpupp_state;     \
+  GPUPP_START_WATCH GPUPP_PROLOGUE
+
+#if GPUPP_EXACT
+#define GPUPP_KERNEL_BEGIN GPUPP_KERNEL_HEAD GPUPP_START_ITEM
+#define GPUPP_KERNEL_END }
+#else
+#define GPUPP_KERNEL_BEGIN \
+  GPUPP_KERNEL_HEAD GPUPP_START_FOLDS if (gpupp_position < gpupp_items) { GPUPP_START_ITEM
+#define GPUPP_KERNEL_END \
+  GPUPP_EPILOGUE GPUPP_STORE_TRACE GPUPP_STORE_SAMPLE GPUPP_STORE_ITEM_FOLDS } GPUPP_STORE_GROUP_FOLDS }
+#endif

@@ -1,0 +1,160 @@
+// Shares a call's items between a device and host threads: the device takes the first ones.
+#include "gpupp/launch.h"
+
+#include <algorithm>
+#include <atomic>
+#include <string>
+
+#include "runtime/clock.h"
+#include "runtime/device_run.h"
+#include "runtime/failure.h"
+#include "runtime/host_run.h"
+#include "runtime/kernel/check.h"
+#include "runtime/split/split_point.h"
+
+namespace gpupp::detail {
+namespace {
+
+ProcedureState& state_of(Procedure& procedure) {
+  const std::atomic_ref state(procedure.state);
+  if (ProcedureState* known = state.load()) return *known;
+  auto made = std::make_unique<ProcedureState>();
+  ProcedureState* other = nullptr;
+  return state.compare_exchange_strong(other, made.get()) ? *made.release() : *other;
+}
+
+std::string place_of(const Procedure& procedure, const Device* device) {
+  return std::string(procedure.file) + ':' + std::to_string(procedure.line) +
+         (device != nullptr ? ": on " + device->name : "");
+}
+
+void check_request(const Launch& launch) {
+  const Placement& placement = launch.placement;
+  if (placement.split != Split::none && !(placement.share >= 0 && placement.share <= 1))
+    throw Failure("the share in optimized(...) is " + std::to_string(placement.share) +
+                  "; it must be from 0 to 1");
+  if (launch.items < 0) throw Failure("the number of iterations overflows 63 bits");
+  if (launch.group_size > 0 && launch.items % launch.group_size != 0)
+    throw Failure("a work-group size of " + std::to_string(launch.group_size) + " does not divide the " +
+                  std::to_string(launch.items) + " items");
+}
+
+Device* device_of(const Call& call) {
+  const Placement& placement = call.launch.placement;
+  if (call.is_exact()) return &opencl_device(placement.device);
+  return placement.use_device ? device_for_loop(placement.device) : nullptr;
+}
+
+void run_check(const Call& call, const Folds& folds, ProcedureState& state, Device* chosen) {
+  if (chosen == nullptr && all_devices().empty())
+    throw Failure("GPUPP_CHECK needs an OpenCL device; a CPU one such as PoCL will do");
+  Device& device = chosen != nullptr ? *chosen : opencl_device(nullptr);
+  Residents(declared_regions_of(call)).check(call);
+  const OpenDevice session(device);
+  check_call(*session, state.on(device).kernels, call, folds);
+}
+
+/// Each side would update its own copy of a shared element, and no merge could tell the sum.
+bool can_split(const std::vector<Region>& regions) {
+  return std::none_of(regions.begin(), regions.end(),
+                      [](const Region& region) { return region.has_atomics && !region.is_sliced; });
+}
+
+void run_shared(const Work& work, ProcedureState& state, Device* device, double share,
+                Measurements& measurements) {
+  const Call& call = work.call;
+  if (share < 1) work.residents.prepare_for_host();
+  const Count device_items = share <= 0 ? 0 : share >= 1 ? call.launch.items : split_point(call, share);
+  measurements.call.device_share = share;
+  measurements.call.device_items = device_items;
+  const auto run_host_items = [&] {
+    const Stopwatch watch;
+    auto records = run_on_host(call, work.folds, {device_items, call.launch.items});
+    if (device_items < call.launch.items) measurements.call.phases.host = watch.seconds();
+    return records;
+  };
+  if (device_items == 0) return work.folds.commit(run_host_items());
+
+  work.residents.prepare_for(*device);
+  const Stopwatch opening;
+  const OpenDevice session(*device);
+  measurements.device = device;
+  measurements.call.phases.build = opening.seconds();
+  DeviceRun run(*session, state.on(*device), work, device_items, measurements);
+  run.start();
+  auto host_records = run_host_items();
+  work.folds.commit(run.finish(measurements.call.phases.host));
+  work.folds.commit(std::move(host_records));
+}
+
+void run_tuned(const Work& work, ProcedureState& state, Device& device, Measurements& measurements) {
+  std::unique_lock lock(state.mutex);
+  Tuner& tuner = state.tuners.try_emplace(&device, work.call.launch.placement.share).first->second;
+  const double share = tuner.share();
+  lock.unlock();
+  const Stopwatch watch;
+  run_shared(work, state, &device, share, measurements);
+  const Phases& phases = measurements.call.phases;
+  lock.lock();
+  tuner.record({share, static_cast<double>(work.call.launch.items), watch.seconds(),
+                phases.kernel + phases.balancing, phases.host, measurements.is_cold});
+}
+
+void run(const Call& call, ProcedureState& state, Device* device, Measurements& measurements) {
+  check_sizes(call);
+  const Folds folds(call);
+  if (check_setting() && !call.is_exact()) run_check(call, folds, state, device);
+  const std::vector<Region> regions = regions_of(call);
+  Residents residents(regions);
+  const Work work{call, folds, regions, residents};
+  const Placement& placement = call.launch.placement;
+  if (device == nullptr) return run_shared(work, state, nullptr, 0, measurements);
+  if (placement.split == Split::none || call.is_exact())
+    return run_shared(work, state, device, 1, measurements);
+  if (!can_split(regions)) return run_shared(work, state, device, placement.share > 0 ? 1 : 0, measurements);
+  if (placement.split == Split::fixed) return run_shared(work, state, device, placement.share, measurements);
+  run_tuned(work, state, *device, measurements);
+}
+
+}  // namespace
+
+void launch(Procedure& procedure, const Launch& launch) {
+  Device* device = nullptr;
+  at_place([&] { return place_of(procedure, device); },
+           [&] {
+             check_request(launch);
+             if (launch.items == 0) return;
+             const Stopwatch watch;
+             const Call call{procedure, launch};
+             Measurements measurements;
+             device = device_of(call);
+             const double finding_seconds = watch.seconds();
+             run(call, state_of(procedure), device, measurements);
+             if (!is_reporting()) return;
+             measurements.call.items = launch.items;
+             measurements.call.phases.build += finding_seconds;
+             measurements.call.seconds = watch.seconds();
+             record_call(call, std::move(measurements));
+           });
+}
+
+void build_kernel(Procedure& procedure, bool exact) {
+  Device* device = nullptr;
+  at_place([&] { return place_of(procedure, device); },
+           [&] {
+             std::size_t largest = 0;
+             for (const Parameter& parameter : procedure.parameters)
+               largest = std::max(largest, parameter.type.size);
+             std::vector<std::byte> zeros(largest + 1);
+             const std::vector<Argument> arguments(procedure.parameters.size, Argument{.data = zeros.data()});
+             Launch nothing;
+             nothing.arguments = arguments.data();
+             if (!exact) nothing.host = [](void*, Count, Count, void* const*) {};
+             const Call call{procedure, nothing};
+             device = &opencl_device(nullptr);
+             const OpenDevice session(*device);
+             KernelSet().get(*session, call, Folds(call), variant_of(call, false));
+           });
+}
+
+}  // namespace gpupp::detail

@@ -1,0 +1,53 @@
+// The machine's OpenCL devices, and the choice among them.
+#ifndef GPUPP_RUNTIME_OPENCL_DEVICE_H
+#define GPUPP_RUNTIME_OPENCL_DEVICE_H
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "runtime/opencl/handles.h"
+
+namespace gpupp::detail {
+
+class Session;
+
+/// Devices are never destroyed, so that a loop in a static destructor still finds them.
+struct Device {
+  cl_platform_id platform = nullptr;
+  cl_device_id id = nullptr;
+  int found_as = 0;  ///< Its place in the order of platforms.
+  std::string name;
+  std::string identity;  ///< All that a built kernel depends on: model, version and driver.
+  bool is_gpu = false;
+  bool has_double = false;
+  bool rounds_division = false;
+  bool shares_host_memory = false;
+  bool has_tensor_cores = false;  ///< NVIDIA's, from Volta on.
+  int compute_units = 1;
+  std::size_t max_group_size = 1;
+  cl_ulong local_bytes = 0;
+  cl_ulong global_bytes = 0;
+  cl_ulong max_buffer_bytes = 0;
+
+  std::atomic<double> execution_seconds = 0;
+  std::atomic<double> compile_seconds = 0;
+
+  std::mutex mutex;            ///< Held for a whole launch.
+  Session* session = nullptr;  ///< Opened by the first OpenDevice.
+};
+
+/// Ordered by name.
+const std::vector<Device*>& all_devices();
+
+/// The device of a gpu loop, or null for host threads. `name` is part of a name, or null for the default.
+Device* device_for_loop(const char* name);
+
+/// The same where host threads will not do.
+Device& opencl_device(const char* name);
+
+}  // namespace gpupp::detail
+
+#endif

@@ -1,0 +1,55 @@
+// Building OpenCL programs, through the kernel cache, and running their kernels.
+#ifndef GPUPP_RUNTIME_OPENCL_PROGRAM_H
+#define GPUPP_RUNTIME_OPENCL_PROGRAM_H
+
+#include <string>
+#include <string_view>
+
+#include "runtime/opencl/session.h"
+
+namespace gpupp::detail {
+
+struct BuildCounts {
+  int built = 0;
+  int from_cache = 0;
+};
+
+/// Each line `#include <gpupp/NAME>` replaced by the embedded file runtime/kernels/NAME.
+std::string with_library(std::string_view source);
+
+/// NVIDIA's compiler ignores `#line` in its log; this puts the places that `source` names back.
+std::string with_user_places(std::string_view log, std::string_view source);
+
+/// Throws a Failure with the compiler's log.
+Program build_program(Session& session, std::string_view source, BuildCounts& counts);
+
+class Kernel {
+ public:
+  Kernel(Session& session, const Program& program, const char* name);
+
+  /// The largest work-group that this kernel can have.
+  [[nodiscard]] std::size_t group_limit() const { return group_limit_; }
+
+  /// These set the next arguments; run() starts again from the first.
+  void push_bytes(const void* bytes, std::size_t size);
+  template <class... Values>
+  Kernel& push(const Values&... values) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a buffer is passed as its handle, a pointer.
+    (push_bytes(&values, sizeof values), ...);
+    return *this;
+  }
+
+  /// Covers `items` with whole groups; `group` 0 runs exactly `items`. Only a `timed` run has an event.
+  Event run(cl_command_queue queue, std::size_t items, std::size_t group, bool timed = false);
+
+ private:
+  Session* session_;
+  KernelHandle handle_;
+  std::size_t group_limit_;
+  cl_uint next_argument_ = 0;
+  bool has_run_ = false;
+};
+
+}  // namespace gpupp::detail
+
+#endif

@@ -1,0 +1,100 @@
+#include "runtime/opencl/session.h"
+
+#include <algorithm>
+#include <exception>
+
+#include "runtime/failure.h"
+
+namespace gpupp::detail {
+namespace {
+
+Context open_context(const Device& device) {
+  const std::array<cl_context_properties, 3> properties = {
+      CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(device.platform), 0};
+  return create<Context>("clCreateContext", clCreateContext, properties.data(), 1, &device.id, nullptr,
+                         nullptr);
+}
+
+}  // namespace
+
+Session::Session(Device& device)
+    : device_(device), context_(open_context(device)), staging_(context_.get(), !device.shares_host_memory) {
+  for (Queue& queue : queues_)
+    queue = create<Queue>("clCreateCommandQueue", clCreateCommandQueue, context(), device.id,
+                          CL_QUEUE_PROFILING_ENABLE);
+}
+
+void Session::require_room(std::size_t bytes) const {
+  if (bytes <= device_.global_bytes) return;
+  throw Failure("the data takes " + std::to_string(bytes) + " bytes, but the device has " +
+                std::to_string(device_.global_bytes) + " bytes of memory");
+}
+
+Memory Session::allocate(std::size_t bytes) {
+  if (bytes > device_.max_buffer_bytes)
+    throw Failure("an array takes " + std::to_string(bytes) + " bytes, but the device's largest buffer has " +
+                  std::to_string(device_.max_buffer_bytes) + " bytes");
+  // What earlier launches left behind must not crowd this one out.
+  std::size_t kept = bytes;
+  for (const Spare& spare : spares_) kept += spare.bytes;
+  if (kept > device_.global_bytes / 2) spares_.resize(borrowed_);
+  note_setup();
+  return create<Memory>("clCreateBuffer", clCreateBuffer, context(), CL_MEM_READ_WRITE,
+                        std::max<std::size_t>(bytes, 1), nullptr);
+}
+
+cl_mem Session::borrow(std::size_t bytes) {
+  const auto free = [&] { return spares_.begin() + static_cast<std::ptrdiff_t>(borrowed_); };
+  std::sort(free(), spares_.end(), [](const Spare& a, const Spare& b) { return a.bytes < b.bytes; });
+  auto fit = std::find_if(free(), spares_.end(), [&](const Spare& spare) { return spare.bytes >= bytes; });
+  if (fit == spares_.end()) {
+    // The largest that is too small makes way; the slack spares a slowly growing array a new buffer each
+    // call.
+    if (free() != spares_.end()) spares_.pop_back();
+    const std::size_t roomy = bytes < device_.max_buffer_bytes / 4 ? bytes + bytes / 8 : bytes;
+    Memory memory = allocate(roomy);
+    spares_.push_back({std::move(memory), roomy});
+    fit = spares_.end() - 1;
+  }
+  std::iter_swap(free(), fit);
+  return spares_[borrowed_++].memory.get();
+}
+
+void Session::write_now(cl_mem buffer, const void* from, std::size_t bytes) const {
+  check(clEnqueueWriteBuffer(queue(), buffer, CL_TRUE, 0, bytes, from, 0, nullptr, nullptr),
+        "clEnqueueWriteBuffer");
+}
+
+void Session::read_now(cl_mem buffer, void* to, std::size_t bytes) const {
+  check(clEnqueueReadBuffer(queue(), buffer, CL_TRUE, 0, bytes, to, 0, nullptr, nullptr),
+        "clEnqueueReadBuffer");
+}
+
+cl_mem Session::borrow_zeroed(std::size_t bytes) {
+  const cl_uchar zero = 0;
+  cl_mem buffer = borrow(bytes);
+  check(clEnqueueFillBuffer(queue(), buffer, &zero, 1, 0, bytes, 0, nullptr, nullptr), "clEnqueueFillBuffer");
+  return buffer;
+}
+
+void Session::finish(int queues) {
+  staging_.complete();
+  for (int number = 0; number < queues; ++number) check(clFinish(queue(number)), "clFinish");
+}
+
+void Session::end_launch(bool failed) noexcept {
+  borrowed_ = 0;
+  if (!failed) return;
+  for (const Queue& queue : queues_) clFinish(queue.get());
+  staging_.abandon();
+  spares_.clear();
+}
+
+OpenDevice::OpenDevice(Device& device) : lock_(device.mutex), exceptions_(std::uncaught_exceptions()) {
+  if (device.session == nullptr) device.session = new Session(device);
+  session_ = device.session;
+}
+
+OpenDevice::~OpenDevice() { session_->end_launch(std::uncaught_exceptions() > exceptions_); }
+
+}  // namespace gpupp::detail

@@ -1,0 +1,91 @@
+// An open device: its context, its queues, and the memory that all launches reuse.
+#ifndef GPUPP_RUNTIME_OPENCL_SESSION_H
+#define GPUPP_RUNTIME_OPENCL_SESSION_H
+
+#include <array>
+#include <map>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "runtime/opencl/device.h"
+#include "runtime/opencl/staging.h"
+
+namespace gpupp::detail {
+
+class Session {
+ public:
+  /// Three, so that one part of a launch can be copied in and one out while a third computes.
+  static constexpr int queue_count = 3;
+
+  explicit Session(Device& device);
+
+  [[nodiscard]] Device& device() const { return device_; }
+  [[nodiscard]] cl_context context() const { return context_.get(); }
+  [[nodiscard]] cl_command_queue queue(int number = 0) const { return queues_[number].get(); }
+  Staging& staging() { return staging_; }
+
+  /// Throws a Failure that gives both sizes unless the device can hold that much at once.
+  void require_room(std::size_t bytes) const;
+  Memory allocate(std::size_t bytes);
+
+  /// A buffer that stays the caller's until the launch ends, and is then kept for later launches.
+  cl_mem borrow(std::size_t bytes);
+
+  /// Copies that wait, for the runtime's own variables: those may be gone before a failed launch is cleaned
+  /// up.
+  void write_now(cl_mem buffer, const void* from, std::size_t bytes) const;
+  void read_now(cl_mem buffer, void* to, std::size_t bytes) const;
+  /// A borrowed buffer of zeros.
+  cl_mem borrow_zeroed(std::size_t bytes);
+
+  /// Waits for the first `queues` queues, and completes their copies.
+  void finish(int queues = 1);
+
+  /// Counts allocations and first launches, whose one-time cost spoils a measurement.
+  [[nodiscard]] long setups() const { return setups_; }
+  void note_setup() { ++setups_; }
+
+  /// The runtime's own programs, by file name.
+  std::map<std::string, Program>& library() { return library_; }
+
+ private:
+  friend class OpenDevice;
+
+  struct Spare {
+    Memory memory;
+    std::size_t bytes = 0;
+  };
+
+  void end_launch(bool failed) noexcept;
+
+  Device& device_;
+  Context context_;
+  std::array<Queue, queue_count> queues_;
+  Staging staging_;
+  std::vector<Spare> spares_;
+  std::size_t borrowed_ = 0;
+  long setups_ = 0;
+  std::map<std::string, Program> library_;
+};
+
+/// Sole use of a device. If an exception ends it, no command is left that could touch the user's memory.
+class OpenDevice {
+ public:
+  explicit OpenDevice(Device& device);
+  OpenDevice(const OpenDevice&) = delete;
+  OpenDevice& operator=(const OpenDevice&) = delete;
+  ~OpenDevice();
+
+  Session& operator*() const { return *session_; }
+  Session* operator->() const { return session_; }
+
+ private:
+  std::lock_guard<std::mutex> lock_;
+  Session* session_;
+  int exceptions_;
+};
+
+}  // namespace gpupp::detail
+
+#endif

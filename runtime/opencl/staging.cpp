@@ -1,0 +1,130 @@
+#include "runtime/opencl/staging.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "runtime/ranks.h"
+
+namespace gpupp::detail {
+namespace {
+
+constexpr std::size_t kilobyte = 1024;
+constexpr std::size_t slot_bytes = 2048 * kilobyte;
+constexpr std::size_t slot_count = 16;
+// Below these sizes the driver's own copy, and a single thread, are the faster ones.
+constexpr std::size_t least_staged_bytes = 128 * kilobyte;
+constexpr std::size_t least_parallel_bytes = 512 * kilobyte;
+
+/// Calls `work(offset, bytes)` for parts of `bytes`, on host threads if that pays.
+template <class Work>
+void in_parts(std::size_t bytes, const Work& work) {
+  constexpr std::size_t part = 64 * kilobyte;
+  if (bytes < least_parallel_bytes) return work(0, bytes);
+    // Always the loops' own team size: OpenMP ends the threads that a smaller team leaves over.
+#pragma omp parallel for schedule(static) num_threads(host_threads())
+  for (std::size_t offset = 0; offset < bytes; offset += part) work(offset, std::min(part, bytes - offset));
+}
+
+void copy_bytes(std::byte* to, const std::byte* from, std::size_t bytes) {
+  in_parts(bytes,
+           [=](std::size_t offset, std::size_t part) { std::memcpy(to + offset, from + offset, part); });
+}
+
+void merge(std::byte* to, const std::byte* changed, const std::byte* original, std::size_t bytes) {
+  in_parts(bytes, [=](std::size_t offset, std::size_t part) {
+    auto* kept = reinterpret_cast<unsigned char*>(to + offset);
+    const auto* now = reinterpret_cast<const unsigned char*>(changed + offset);
+    const auto* before = reinterpret_cast<const unsigned char*>(original + offset);
+#pragma omp simd
+    for (std::size_t at = 0; at < part; ++at) {
+      const unsigned char host = kept[at];
+      kept[at] = now[at] != before[at] ? now[at] : host;
+    }
+  });
+}
+
+Event read_into(cl_command_queue queue, cl_mem buffer, std::size_t offset, std::size_t bytes,
+                std::byte* slot) {
+  cl_event done = nullptr;
+  check(clEnqueueReadBuffer(queue, buffer, CL_FALSE, offset, bytes, slot, 0, nullptr, &done),
+        "clEnqueueReadBuffer");
+  return Event{done};
+}
+
+}  // namespace
+
+std::byte* Staging::next_slot(cl_command_queue queue) {
+  if (ring_ == nullptr) {
+    constexpr std::size_t bytes = slot_count * slot_bytes;
+    pinned_ =
+        create<Memory>("clCreateBuffer", clCreateBuffer, context_, CL_MEM_ALLOC_HOST_PTR, bytes, nullptr);
+    ring_ = static_cast<std::byte*>(create<void*>("clEnqueueMapBuffer", clEnqueueMapBuffer, queue,
+                                                  pinned_.get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                                  bytes, 0, nullptr, nullptr));
+  }
+  if (pieces_.empty()) slots_used_ = 0;
+  if (pieces_.size() == slot_count) complete_oldest();
+  return ring_ + slots_used_++ % slot_count * slot_bytes;
+}
+
+void Staging::complete_oldest() {
+  const Piece& piece = pieces_.front();
+  wait_for(piece.done);
+  if (piece.changes_only) {
+    merge(piece.destination, piece.slot, piece.slot + slot_bytes / 2, piece.bytes);
+  } else if (piece.destination != nullptr) {
+    copy_bytes(piece.destination, piece.slot, piece.bytes);
+  }
+  pieces_.pop_front();
+}
+
+void Staging::upload(cl_command_queue queue, const Transfer& transfer) {
+  if (transfer.bytes == 0) return;
+  if (!pinning_ || transfer.bytes < least_staged_bytes)
+    return check(clEnqueueWriteBuffer(queue, transfer.buffer, CL_FALSE, transfer.offset, transfer.bytes,
+                                      transfer.host, 0, nullptr, nullptr),
+                 "clEnqueueWriteBuffer");
+  for (std::size_t at = 0; at < transfer.bytes; at += slot_bytes) {
+    const std::size_t bytes = std::min(slot_bytes, transfer.bytes - at);
+    std::byte* slot = next_slot(queue);
+    copy_bytes(slot, transfer.host + at, bytes);
+    cl_event done = nullptr;
+    check(clEnqueueWriteBuffer(queue, transfer.buffer, CL_FALSE, transfer.offset + at, bytes, slot, 0,
+                               nullptr, &done),
+          "clEnqueueWriteBuffer");
+    pieces_.push_back({Event{done}, slot});
+    check(clFlush(queue), "clFlush");
+  }
+}
+
+void Staging::download(cl_command_queue queue, const Transfer& transfer) {
+  if (transfer.bytes == 0) return;
+  if (!pinning_ || transfer.bytes < least_staged_bytes)
+    return check(clEnqueueReadBuffer(queue, transfer.buffer, CL_FALSE, transfer.offset, transfer.bytes,
+                                     transfer.host, 0, nullptr, nullptr),
+                 "clEnqueueReadBuffer");
+  for (std::size_t at = 0; at < transfer.bytes; at += slot_bytes) {
+    const std::size_t bytes = std::min(slot_bytes, transfer.bytes - at);
+    std::byte* slot = next_slot(queue);
+    pieces_.push_back({read_into(queue, transfer.buffer, transfer.offset + at, bytes, slot), slot,
+                       transfer.host + at, bytes});
+  }
+  check(clFlush(queue), "clFlush");
+}
+
+void Staging::download_changes(cl_command_queue queue, const Transfer& transfer, cl_mem original) {
+  constexpr std::size_t half = slot_bytes / 2;
+  for (std::size_t at = 0; at < transfer.bytes; at += half) {
+    const std::size_t bytes = std::min(half, transfer.bytes - at);
+    std::byte* slot = next_slot(queue);
+    read_into(queue, original, transfer.offset + at, bytes, slot + half);
+    pieces_.push_back({read_into(queue, transfer.buffer, transfer.offset + at, bytes, slot), slot,
+                       transfer.host + at, bytes, true});
+  }
+}
+
+void Staging::complete() {
+  while (!pieces_.empty()) complete_oldest();
+}
+
+}  // namespace gpupp::detail

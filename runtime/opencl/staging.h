@@ -1,0 +1,58 @@
+// Copies between ordinary memory and a device. Large ones go in pieces through a ring of pinned memory: host
+// threads fill or empty one piece while the device transfers another, at four times a driver's own speed.
+#ifndef GPUPP_RUNTIME_OPENCL_STAGING_H
+#define GPUPP_RUNTIME_OPENCL_STAGING_H
+
+#include <cstddef>
+#include <deque>
+
+#include "runtime/opencl/handles.h"
+
+namespace gpupp::detail {
+
+/// A stretch of a device buffer and of host memory.
+struct Transfer {
+  cl_mem buffer = nullptr;
+  std::size_t offset = 0;
+  std::byte* host = nullptr;
+  std::size_t bytes = 0;
+};
+
+/// Host memory must be left alone until complete() has returned and the queue has finished.
+class Staging {
+ public:
+  /// Without `pinning`, for a device that shares the host's memory, uploads and downloads are direct.
+  Staging(cl_context context, bool pinning) : context_(context), pinning_(pinning) {}
+
+  void upload(cl_command_queue queue, const Transfer& transfer);
+  void download(cl_command_queue queue, const Transfer& transfer);
+  /// Downloads only the bytes that differ from those at the same offset in `original`.
+  void download_changes(cl_command_queue queue, const Transfer& transfer, cl_mem original);
+
+  void complete();
+  /// Forgets the pieces under way; their queues must have finished.
+  void abandon() noexcept { pieces_.clear(); }
+
+ private:
+  struct Piece {
+    Event done;
+    std::byte* slot = nullptr;
+    std::byte* destination = nullptr;  ///< Null for an upload.
+    std::size_t bytes = 0;
+    bool changes_only = false;  ///< The slot's second half holds the original.
+  };
+
+  std::byte* next_slot(cl_command_queue queue);
+  void complete_oldest();
+
+  cl_context context_;
+  bool pinning_;
+  Memory pinned_;
+  std::byte* ring_ = nullptr;
+  std::size_t slots_used_ = 0;
+  std::deque<Piece> pieces_;
+};
+
+}  // namespace gpupp::detail
+
+#endif

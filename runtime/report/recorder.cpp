@@ -1,0 +1,152 @@
+#include "runtime/report/recorder.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <filesystem>
+#include <map>
+#include <mutex>
+
+#include "runtime/ranks.h"
+#include "runtime/settings.h"
+
+namespace gpupp::detail {
+namespace {
+
+constexpr std::size_t longest_history = 512;
+
+struct Recorder {
+  std::mutex mutex;
+  std::string path;
+  std::vector<LoopRecord> loops;
+  std::map<const Procedure*, std::size_t> places;
+  std::vector<long long> spacings;  ///< Between the calls in each loop's history.
+};
+
+/// The path is settled at first use, before the program can change its folder much.
+Recorder& recorder() {
+  static Recorder& never_destroyed = *[] {
+    auto* made = new Recorder;
+    made->path = path_for_rank(std::filesystem::absolute(environment("GPUPP_REPORT")), read_ranks());
+    return made;
+  }();
+  return never_destroyed;
+}
+
+// Runs after the destructors of static objects, whose loops belong in the report too.
+__attribute__((destructor)) void write_at_exit() {
+  if (!is_reporting()) return;
+  try {
+    const std::lock_guard lock(recorder().mutex);
+    write_report(recorder().path, recorder().loops);
+  } catch (const std::exception& failure) {
+    std::fprintf(stderr, "gpupp: GPUPP_REPORT: %s\n", failure.what());
+  }
+}
+
+LoopRecord new_record(const Call& call) {
+  LoopRecord loop;
+  loop.file = call.procedure.file;
+  loop.line = call.procedure.line;
+  loop.device = "host threads";
+  for (int number = 0; number < call.size(); ++number)
+    if (call.is_array(number)) loop.arrays.push_back({call.parameter(number).name});
+  for (const Mark& mark : call.procedure.marks)
+    loop.marks.push_back({mark.file, mark.line, mark.text, mark.weight});
+  return loop;
+}
+
+void add_phases(Phases& sum, const Phases& more) {
+  for (const auto phase : {&Phases::build, &Phases::copy_in, &Phases::balancing, &Phases::kernel,
+                           &Phases::host, &Phases::copy_out})
+    sum.*phase += more.*phase;
+}
+
+void add_traffic(LoopRecord& loop, const Call& call, Measurements& measurements) {
+  auto array = loop.arrays.begin();
+  for (std::size_t number = 0; number < measurements.traffic.size(); ++number) {
+    const Traffic& traffic = measurements.traffic[number];
+    measurements.call.bytes_in += traffic.bytes_in;
+    measurements.call.bytes_out += traffic.bytes_out;
+    if (!call.is_array(static_cast<int>(number))) continue;
+    array->bytes_in += traffic.bytes_in;
+    array->bytes_out += traffic.bytes_out;
+    array++->resident = traffic.is_resident;
+  }
+  loop.bytes_in += measurements.call.bytes_in;
+  loop.bytes_out += measurements.call.bytes_out;
+}
+
+void add_to_history(LoopRecord& loop, long long& spacing, const CallRecord& call) {
+  if (loop.history.size() == longest_history) {
+    spacing *= 2;
+    std::erase_if(loop.history, [&](const CallRecord& kept) { return kept.number % spacing != 0; });
+  }
+  if (call.number % spacing == 0) loop.history.push_back(call);
+}
+
+}  // namespace
+
+bool is_reporting() { return !environment("GPUPP_REPORT").empty(); }
+
+void record_call(const Call& call, Measurements measurements) {
+  Recorder& all = recorder();
+  const std::lock_guard lock(all.mutex);
+  const auto [place, is_new] = all.places.try_emplace(&call.procedure, all.loops.size());
+  if (is_new) {
+    all.loops.push_back(new_record(call));
+    all.spacings.push_back(1);
+  }
+  LoopRecord& loop = all.loops[place->second];
+  CallRecord& latest = measurements.call;
+  latest.number = loop.calls++;
+  if (measurements.device != nullptr) loop.device = measurements.device->name;
+  loop.host_threads = host_threads();
+  loop.ordered_calls += latest.order == Order::ordered ? 1 : 0;
+  loop.items += latest.items;
+  loop.seconds += latest.seconds;
+  add_phases(loop.phases, latest.phases);
+  add_traffic(loop, call, measurements);
+  loop.kernel_seconds_saved += latest.kernel_seconds_saved.value_or(0);
+  loop.kernels_built += measurements.builds.built;
+  loop.kernels_from_cache += measurements.builds.from_cache;
+  loop.balancing_bytes = std::max(loop.balancing_bytes, measurements.balancing_bytes);
+  if (measurements.sample) {
+    measurements.sample->call = latest.number;
+    (latest.order == Order::ordered ? loop.after : loop.before) = std::move(measurements.sample);
+  }
+  add_to_history(loop, all.spacings[place->second], latest);
+}
+
+LaneSample summarise_sample(const List<Mark>& marks, const std::vector<float>& passes) {
+  constexpr std::size_t lanes = LaneSample::lanes;
+  constexpr std::size_t pictured_groups = 64;
+  const std::size_t groups = passes.size() / marks.size / lanes;
+  const std::size_t pictured_spacing = (groups + pictured_groups - 1) / pictured_groups;
+  LaneSample sample;
+  sample.useful_passes.resize(marks.size);
+  sample.spent_passes.resize(marks.size);
+  double useful = 0;
+  double spent = 0;
+  for (std::size_t group = 0; group < groups; ++group) {
+    std::vector<float> costs(lanes);
+    for (int mark = 0; mark < marks.size; ++mark) {
+      float most = 0;
+      for (std::size_t lane = 0; lane < lanes; ++lane) {
+        const float count = passes[(group * lanes + lane) * marks.size + mark];
+        most = std::max(most, count);
+        sample.useful_passes[mark] += count;
+        costs[lane] += count * marks[mark].weight;
+      }
+      sample.spent_passes[mark] += static_cast<double>(most) * lanes;
+    }
+    if (group % pictured_spacing == 0) sample.costs.insert(sample.costs.end(), costs.begin(), costs.end());
+  }
+  for (int mark = 0; mark < marks.size; ++mark) {
+    useful += sample.useful_passes[mark] * marks[mark].weight;
+    spent += sample.spent_passes[mark] * marks[mark].weight;
+  }
+  if (spent > 0) sample.lane_use = useful / spent;
+  return sample;
+}
+
+}  // namespace gpupp::detail

@@ -1,0 +1,37 @@
+// What the runtime remembers of a procedure between calls. Never destroyed, like the devices.
+#ifndef GPUPP_RUNTIME_STATE_H
+#define GPUPP_RUNTIME_STATE_H
+
+#include <map>
+#include <mutex>
+#include <optional>
+
+#include "runtime/balance/balancer.h"
+#include "runtime/balance/policy.h"
+#include "runtime/kernel/kernels.h"
+#include "runtime/split/tuner.h"
+
+namespace gpupp::detail {
+
+/// Guarded by the device's mutex.
+struct DeviceState {
+  KernelSet kernels;
+  std::optional<Balancer> balancer;
+  Policy policy;
+  long long calls = 0;
+};
+
+struct ProcedureState {
+  std::mutex mutex;  ///< Guards the maps and the tuners.
+  std::map<const Device*, DeviceState> devices;
+  std::map<const Device*, Tuner> tuners;
+
+  DeviceState& on(const Device& device) {
+    const std::lock_guard lock(mutex);
+    return devices[&device];
+  }
+};
+
+}  // namespace gpupp::detail
+
+#endif

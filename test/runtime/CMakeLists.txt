@@ -1,0 +1,5 @@
+gpupp_unit_test(runtime_logic_test SOURCES logic_test.cpp LIBRARIES gpupp_runtime)
+gpupp_unit_test(runtime_launch_test SOURCES launch_test.cpp LIBRARIES gpupp_runtime)
+foreach(test runtime_logic_test runtime_launch_test)
+  target_include_directories(${test} PRIVATE ${PROJECT_SOURCE_DIR})
+endforeach()

@@ -1,0 +1,169 @@
+// The runtime's decisions, against simulated devices and clocks.
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <filesystem>
+#include <fstream>
+
+#include "runtime/balance/policy.h"
+#include "runtime/opencl/kernel_cache.h"
+#include "runtime/opencl/program.h"
+#include "runtime/ranks.h"
+#include "runtime/split/split_point.h"
+#include "runtime/split/tuner.h"
+#include "test/runtime/loop.h"
+
+namespace gpupp::detail {
+namespace {
+
+/// Times in milliseconds.
+struct Workload {
+  double source_kernel;
+  double ordered_kernel;
+  double source_lane_use;
+  int calls_to_learn;  ///< How much history a good prediction needs.
+};
+
+class Simulation {
+ public:
+  /// Gives one letter for each call: plain, traced or ordered.
+  std::string run(const Workload& work, int calls) {
+    std::string orders;
+    for (int call = 0; call < calls; ++call) {
+      if (policy_.starts_afresh()) depth_ = 0;
+      const Order order = policy_.next(false);
+      const bool is_sorted = order == Order::ordered && depth_ >= work.calls_to_learn;
+      if (order != Order::plain) depth_ = std::min(depth_ + 1, 8);
+      const double kernel =
+          is_sorted ? work.ordered_kernel : work.source_kernel * (order == Order::plain ? 1 : 1.04);
+      const double total = kernel + 0.2 + (order == Order::plain ? 0 : 0.06);
+      const Survey survey{.depth = depth_,
+                          .source_lockstep = work.source_kernel,
+                          .source_lane_use = work.source_lane_use,
+                          .lane_use = is_sorted ? 0.95 : work.source_lane_use,
+                          .hindsight_lane_use = depth_ >= work.calls_to_learn ? 0.95 : work.source_lane_use};
+      policy_.record({order, 1e6, total / 1e3, kernel / 1e3, calls_++ == 0, survey});
+      orders += "pto"[static_cast<int>(order)];
+      milliseconds += total;
+    }
+    return orders;
+  }
+
+  double milliseconds = 0;
+
+ private:
+  Policy policy_;
+  int depth_ = 0;
+  int calls_ = 0;
+};
+
+constexpr Workload cells{6, 0.6, 0.1, 1};
+constexpr Workload uniform{0.02, 0.02, 1, 1};
+constexpr Workload periodic{6, 0.6, 0.1, 3};
+constexpr Workload random_costs{6, 6, 0.1, 100};
+constexpr Workload gather{1, 4, 0.5, 1};
+
+TEST(Policy, SettlesByTheFourthCall) {
+  EXPECT_EQ(Simulation().run(cells, 8), "tooooooo");
+  EXPECT_EQ(Simulation().run(periodic, 8), "tooooooo");
+  EXPECT_EQ(Simulation().run(uniform, 8), "tppppppp");
+  EXPECT_EQ(Simulation().run(random_costs, 8), "tooppppp");
+  EXPECT_EQ(Simulation().run(gather, 8), "tooppppp");
+}
+
+TEST(Policy, LookingAgainCostsLittle) {
+  for (const Workload& work : {cells, uniform, periodic, random_costs, gather}) {
+    Simulation simulation;
+    const std::string orders = simulation.run(work, 10000);
+    const double best = std::min(work.source_kernel, work.ordered_kernel + 0.06) + 0.2;
+    EXPECT_LT(simulation.milliseconds / 10000, 1.02 * best);
+    EXPECT_NE(orders.substr(10), std::string(9990, orders[10]));
+  }
+}
+
+TEST(Policy, FollowsAWorkloadThatChanges) {
+  Simulation simulation;
+  simulation.run(uniform, 50);
+  EXPECT_TRUE(simulation.run(cells, 20).ends_with("oooooooo"));
+  EXPECT_TRUE(simulation.run(uniform, 20).ends_with("pppppppp"));
+  EXPECT_TRUE(simulation.run({6, 0.6, 0.1, 5}, 30).ends_with("oooooooo"));
+}
+
+/// The mean time of calls 10 to 1000, where a split costs `merge` on top of the slower side.
+double tuned_time(double device, double host, double merge) {
+  Tuner tuner(0.5);
+  double total = 0;
+  for (int call = 1; call <= 1000; ++call) {
+    const double share = tuner.share();
+    const double seconds =
+        std::max(share * device, (1 - share) * host) + (share > 0 && share < 1 ? merge : 0);
+    tuner.record(
+        {share, 1e6, seconds + (call == 1 ? 300 : 0), share * device, (1 - share) * host, call == 1});
+    if (call >= 10) total += seconds;
+  }
+  return total / 991;
+}
+
+TEST(Tuner, FindsTheBestWayWithinTenCalls) {
+  EXPECT_LT(tuned_time(1, 500, 0.1), 1.02);
+  EXPECT_LT(tuned_time(500, 1, 0.1), 1.02);
+  EXPECT_LT(tuned_time(10, 10, 0.1), 5.1 * 1.02);
+  EXPECT_LT(tuned_time(10, 30, 0.1), 7.6 * 1.02);
+  EXPECT_LT(tuned_time(1, 2, 5), 1.02);
+  EXPECT_LT(tuned_time(2, 1, 5), 1.02);
+}
+
+TEST(SplitPoint, FollowsThePivotAndSurvivesNonsense) {
+  std::vector<float> costs(1000, 1);
+  const Parameter parameter{"cost", Role::global, {Scalar::f32, sizeof(float)}, reads | pivot};
+  const Argument argument{costs.data(), 1000};
+  Procedure procedure;
+  procedure.parameters = {&parameter, 1};
+  Launch launch;
+  launch.items = 1000;
+  launch.arguments = &argument;
+  const Call call{procedure, launch};
+  std::fill_n(costs.begin(), 100, 9);
+  EXPECT_EQ(split_point(call, 0.5), 100);
+  std::fill_n(costs.begin(), 500, NAN);
+  costs[0] = -1e9;
+  EXPECT_EQ(split_point(call, 0.5), 750);
+  costs[1] = INFINITY;
+  EXPECT_EQ(split_point(call, 0.3), 300);
+}
+
+TEST(KernelCache, ADamagedOrForeignFileIsAMiss) {
+  const std::string folder = testing::TempDir() + "gpupp_cache_" + std::to_string(getpid());
+  store_binary(folder, "key", "binary");
+  EXPECT_EQ(load_binary(folder, "key"), "binary");
+  EXPECT_EQ(load_binary(folder, "other key"), std::nullopt);
+  const auto file = std::filesystem::directory_iterator(folder)->path();
+  const auto size = std::filesystem::file_size(file);
+  for (std::size_t at = 0; at < size; ++at) {
+    store_binary(folder, "key", "binary");
+    std::fstream(file, std::ios::in | std::ios::out).seekp(at).put('?');
+    EXPECT_EQ(load_binary(folder, "key"), std::nullopt) << at;
+    store_binary(folder, "key", "binary");
+    std::filesystem::resize_file(file, at);
+    EXPECT_EQ(load_binary(folder, "key"), std::nullopt) << at;
+  }
+  EXPECT_EQ(std::filesystem::remove_all(folder), 2);
+}
+
+TEST(BuildLog, GetsTheUsersPlaces) {
+  EXPECT_EQ(with_user_places("<kernel>:5:3: error: no\n  b\n<kernel>:1:1: note\n",
+                             "x\n#line 70 \"my file.cpp\"\na\n\nb\n"),
+            "my file.cpp:72:3: error: no\n  b\n<kernel>:1:1: note\n");
+}
+
+TEST(Ranks, EachWritesItsOwnReport) {
+  const Setting rank("PMI_RANK", "5"), ranks("PMI_SIZE", "8"), local("MPI_LOCALRANKID", "1"),
+      locals("MPI_LOCALNRANKS", "4");
+  EXPECT_EQ(read_ranks().local_rank, 1);
+  EXPECT_EQ(read_ranks().local_ranks, 4);
+  EXPECT_EQ(path_for_rank("out.d/report.html", read_ranks()), "out.d/report.rank5.html");
+  EXPECT_EQ(path_for_rank("report.json", {}), "report.json");
+}
+
+}  // namespace
+}  // namespace gpupp::detail
