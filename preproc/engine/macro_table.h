@@ -17,6 +17,9 @@ struct Macro {
   /// Absent for an object-like macro. A variadic one ends with "..." or "name...".
   std::optional<std::vector<std::string>> parameters;
   Span body;  ///< The replacement as written; may be empty.
+  /// What scanners see in place of an object-like macro: the body, expanded where it was defined, or "1" for
+  /// an empty one. Absent for a function-like macro and past limits::macro_bytes.
+  std::optional<std::string> value;
 };
 
 class MacroTable {

@@ -19,7 +19,15 @@ struct FileCloser {
   void operator()(std::FILE* file) const { std::fclose(file); }
 };
 
-std::string read_file(const std::string& path, Location included_at) {
+/// Source in UTF-16 starts with a byte order mark, or else with an ASCII character, half of which is zero.
+bool is_utf16(std::string_view text) {
+  return text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") ||
+         (text.size() >= 2 && (text[0] == '\0') != (text[1] == '\0'));
+}
+
+}  // namespace
+
+std::string read_source_file(const std::string& path, Location included_at) {
   const auto unreadable = [&](const std::string& cause) {
     return Error(included_at, "cannot read '" + path + "': " + cause);
   };
@@ -36,14 +44,6 @@ std::string read_file(const std::string& path, Location included_at) {
   if (std::ferror(file.get()) != 0) throw unreadable(std::strerror(errno));
   return text;
 }
-
-/// Source in UTF-16 starts with a byte order mark, or else with an ASCII character, half of which is zero.
-bool is_utf16(std::string_view text) {
-  return text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") ||
-         (text.size() >= 2 && (text[0] == '\0') != (text[1] == '\0'));
-}
-
-}  // namespace
 
 std::size_t SourceManager::File::line_index(std::size_t offset) const {
   if (line_starts.empty()) {
@@ -67,7 +67,7 @@ Span SourceManager::add_file(const std::string& path, Location included_at) {
   if (const auto known = first_inclusions_.find(path); known != first_inclusions_.end()) {
     return include(*inclusions_[known->second].file, included_at);
   }
-  const Span span = add_text(path, read_file(path, included_at), included_at);
+  const Span span = add_text(path, read_source_file(path, included_at), included_at);
   if (is_utf16(text(span))) {
     throw Error(span.begin, "the file is encoded as UTF-16").note("save it as UTF-8");
   }

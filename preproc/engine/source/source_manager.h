@@ -20,6 +20,9 @@ struct Position {
   int column = 0;
 };
 
+/// The bytes of a file. Throws an Error at `included_at` if it is unreadable or too large.
+std::string read_source_file(const std::string& path, Location included_at);
+
 /// Views that it returns stay valid for as long as it lives.
 class SourceManager {
  public:
@@ -33,6 +36,9 @@ class SourceManager {
 
   /// Text that is in no file. Messages call it `name`.
   Span add_text(std::string name, std::string text, Location included_at = no_location);
+
+  /// A new range of Locations for the file or text around `span`.
+  Span include_again(Span span) { return include(*inclusion(span.begin).file, no_location); }
 
   /// From `start` on, lines are numbered from `line`, in `file` unless that is empty.
   void renumber(Location start, int line, std::string_view file);

@@ -1,0 +1,221 @@
+#include "preproc/engine/output/assemble.h"
+
+#include <algorithm>
+
+#include "preproc/engine/source/diagnostics.h"
+#include "preproc/engine/source/lexer.h"
+
+namespace gpupp {
+namespace {
+
+using Kind = Segment::Kind;
+
+/// False if `text` ends or continues a conditional that it does not begin, or the other way round.
+bool has_whole_conditionals(std::string_view text) {
+  int depth = 0;
+  Lexer lexer(text);
+  for (Token token = lexer.next(); token.kind != TokenKind::end; token = lexer.next()) {
+    if (!token.starts_directive()) continue;
+    const std::string name = Lexer(lexer).next().spelling();
+    if (name.starts_with("if")) ++depth;
+    if (depth == 0 && (name.starts_with("el") || name == "endif")) return false;
+    if (name == "endif") --depth;
+  }
+  return depth == 0;
+}
+
+class Assembler {
+ public:
+  Assembler(const Unit& unit, const std::vector<Edit>& edits, Reliance& reliance, const IncludeSearch& search)
+      : unit_(unit), edits_(edits), reliance_(reliance), search_(search), result_{{}, {}, unit.macros} {}
+
+  MetaResult run(const SourceManager& sources) {
+    find_covered_conditionals();
+    reliance_.finish();
+
+    const std::string_view input = sources.text(unit_.input);
+    result_.text.append_source(input.substr(0, byte_order_mark_size(input)), unit_.input.begin);
+    if (unit_.names_reent) {
+      result_.text.append_generated("#ifndef __REENT__\n#define __REENT__ 1\n#endif\n", no_location);
+    }
+    for (Index index = unit_.first_segment; index < unit_.segments.size();) {
+      const Segment& segment = unit_.segments[index];
+      if (segment.kind == Kind::include) {
+        index = add_include(segment);
+      } else {
+        add_segment(segment);
+        ++index;
+      }
+    }
+    for (; next_edit_ < edits_.size(); ++next_edit_) result_.text.append(edits_[next_edit_].text);
+    return std::move(result_);
+  }
+
+ private:
+  /// How edits cover the lines of a conditional.
+  struct Coverage {
+    const Edit* first = nullptr;
+    bool is_cut = false;           ///< Its lines are not all in one edit, nor all outside edits.
+    bool is_written_back = false;  ///< It is cut, and a rule wrote the lines that its edit covers.
+  };
+
+  [[nodiscard]] Index conditional_of(const Segment& segment) const {
+    return segment.kind == Kind::endif ? segment.item : unit_.branches[segment.item].conditional;
+  }
+
+  /// The edit that covers the `#` of a directive.
+  [[nodiscard]] const Edit* covering_edit(const Segment& segment) const {
+    const std::size_t hash = unit_.text.text().find('#', segment.range.begin);
+    const auto edit =
+        std::ranges::partition_point(edits_, [&](const Edit& each) { return each.range.end <= hash; });
+    return edit != edits_.end() && edit->range.begin <= hash ? &*edit : nullptr;
+  }
+
+  void find_covered_conditionals() {
+    coverage_.resize(unit_.conditionals.size());
+    for (const Segment& segment : unit_.segments) {
+      if (segment.kind != Kind::branch && segment.kind != Kind::endif) continue;
+      const Index conditional = conditional_of(segment);
+      Coverage& coverage = coverage_[conditional];
+      const Edit* edit = covering_edit(segment);
+      if (segment.kind == Kind::branch && segment.item == unit_.conditionals[conditional].branches.front()) {
+        coverage.first = edit;
+      } else if (edit != coverage.first) {
+        coverage.is_cut = true;
+        coverage.is_written_back =
+            !has_whole_conditionals((edit != nullptr ? edit : coverage.first)->text.text());
+      }
+      if (segment.kind != Kind::endif || segment.is_hidden) continue;
+      if (coverage.is_cut || (edit != nullptr && !edit->passes_source)) reliance_.add_swallowed(conditional);
+    }
+  }
+
+  /// Outputs the edits that begin before `end`, and with `keep` the text from `begin` that they leave.
+  void advance(Range range, bool keep) {
+    done_ = std::max(done_, range.begin);
+    for (; next_edit_ < edits_.size() && edits_[next_edit_].range.begin < range.end; ++next_edit_) {
+      const Edit& edit = edits_[next_edit_];
+      if (keep) result_.text.append(unit_.text, {done_, edit.range.begin});
+      result_.text.append(edit.text);
+      done_ = edit.range.end;
+    }
+    if (keep) result_.text.append(unit_.text, {done_, range.end});
+    done_ = std::max(done_, range.end);
+  }
+
+  /// Outputs a directive that must stay although an edit covers it.
+  void restore(const Segment& segment) {
+    result_.text.end_line();
+    result_.text.append(unit_.text, segment.range);
+  }
+
+  void mark_inactive(std::size_t begin) {
+    std::vector<Range>& ranges = result_.inactive;
+    if (begin == result_.text.size()) return;
+    if (ranges.empty() || ranges.back().end != begin) ranges.push_back({begin, begin});
+    ranges.back().end = result_.text.size();
+  }
+
+  void add_check(const Segment& segment, const char* before) {
+    std::string options;
+    for (const std::string& name : reliance_.deciding_macros(conditional_of(segment)))
+      options += " -D" + name;
+    const std::string message =
+        "gpupp translated this file for another branch of this conditional. Give gpupp "
+        "the values that the compiler has, or neither of them any:" +
+        options;
+    result_.text.end_line();
+    result_.text.append_generated(before, unit_.text.location_at(segment.range.begin));
+    const std::size_t begin = result_.text.size();
+    result_.text.append_generated("#ifndef __GPU__\n#error " + string_literal(message) + "\n#endif\n",
+                                  unit_.text.location_at(segment.range.begin));
+    if (!segment.is_hidden) mark_inactive(begin);
+  }
+
+  void add_conditional_line(const Segment& segment) {
+    const Index conditional = conditional_of(segment);
+    const Coverage& coverage = coverage_[conditional];
+    const bool is_covered = covering_edit(segment) != nullptr;
+    if (is_covered) {
+      const bool stays = coverage.is_cut ? !coverage.is_written_back : is_in_check(conditional);
+      advance(segment.range, !stays);
+      if (!stays) return;
+    }
+    if (segment.kind == Kind::endif && reliance_.needs_else(conditional)) add_check(segment, "#else\n");
+    if (is_covered) {
+      restore(segment);
+    } else {
+      advance(segment.range, true);
+    }
+    if (segment.kind == Kind::branch && reliance_.is_forbidden(segment.item)) add_check(segment, "");
+  }
+
+  /// True if the conditional has a check, or one that the same edit covers within it has.
+  [[nodiscard]] bool is_in_check(Index conditional) const {
+    for (Index inner = conditional; inner < unit_.conditionals.size(); ++inner) {
+      const Index parent = unit_.conditionals[inner].parent;
+      if (inner != conditional && (parent == no_index || unit_.branches[parent].conditional < conditional))
+        break;
+      if (reliance_.has_check(inner)) return true;
+    }
+    return false;
+  }
+
+  void add_segment(const Segment& segment) {
+    const std::size_t begin = result_.text.size();
+    if (segment.kind == Kind::branch || segment.kind == Kind::endif) {
+      add_conditional_line(segment);
+    } else if (segment.kind == Kind::plan_pragma && !segment.is_hidden && covering_edit(segment) != nullptr) {
+      restore(segment);
+    } else {
+      advance(segment.range,
+              segment.kind != Kind::meta && segment.kind != Kind::hint && segment.kind != Kind::once);
+    }
+    if (segment.is_hidden) mark_inactive(begin);
+  }
+
+  /// Gives the next segment to output.
+  Index add_include(const Segment& segment) {
+    const Include& include = unit_.includes[segment.item];
+    if (reliance_.is_inlined(include.header)) {
+      if (include.kind == Include::Kind::repeat) return include.end_segment;
+      if (include.kind == Include::Kind::read && !segment.is_hidden) return include.segment + 1;
+      if (include.kind == Include::Kind::recursive && !segment.is_hidden) {
+        throw Error(unit_.text.location_at(segment.range.begin),
+                    "'" + unit_.files[include.header].path + "' includes itself")
+            .note("give it an include guard or '#pragma once'");
+      }
+    }
+    const std::size_t begin = result_.text.size();
+    const std::string written = unit_.text.text().substr(include.name.begin, include.name.size());
+    if (!written.empty() && covering_edit(segment) == nullptr) {
+      const std::string name = search_.name_for_compiler(written, unit_.files[include.header].real_path);
+      if (name != written) {
+        advance({segment.range.begin, include.name.begin}, true);
+        result_.text.append_generated(name, unit_.text.location_at(include.name.begin));
+        done_ = include.name.end;
+      }
+    }
+    advance(segment.range, true);
+    if (segment.is_hidden) mark_inactive(begin);
+    return include.end_segment;
+  }
+
+  const Unit& unit_;
+  const std::vector<Edit>& edits_;
+  Reliance& reliance_;
+  const IncludeSearch& search_;
+  MetaResult result_;
+  std::vector<Coverage> coverage_;
+  std::size_t next_edit_ = 0;
+  std::size_t done_ = 0;  ///< The unit's text before this is output or replaced.
+};
+
+}  // namespace
+
+MetaResult assemble(const Unit& unit, const std::vector<Edit>& edits, Reliance& reliance,
+                    const IncludeSearch& search, const SourceManager& sources) {
+  return Assembler(unit, edits, reliance, search).run(sources);
+}
+
+}  // namespace gpupp

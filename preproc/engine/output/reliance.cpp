@@ -1,0 +1,149 @@
+#include "preproc/engine/output/reliance.h"
+
+#include <algorithm>
+
+#include "preproc/engine/source/lexer.h"
+
+namespace gpupp {
+
+using State = Branch::State;
+
+Reliance::Reliance(const Unit& unit, const SourceManager& sources)
+    : unit_(unit),
+      sources_(sources),
+      is_inlined_(unit.files.size()),
+      is_forbidden_(unit.branches.size()),
+      is_required_(unit.branches.size()),
+      needs_else_(unit.conditionals.size()) {}
+
+void Reliance::add_file(Index file) {
+  if (is_inlined_[file]) return;
+  is_inlined_[file] = true;
+  new_files_.push_back(file);
+}
+
+std::vector<std::string> Reliance::deciding_macros(Index conditional) const {
+  std::vector<std::string> names;
+  for (;;) {
+    const Conditional& each = unit_.conditionals[conditional];
+    for (const std::string& name : each.names) {
+      // The host never defines __GPU__, and the device decides for itself.
+      if (name != "__GPU__" && std::ranges::count(names, name) == 0) names.push_back(name);
+    }
+    if (each.parent == no_index || unit_.branches[each.parent].state < State::hidden) return names;
+    conditional = unit_.branches[each.parent].conditional;
+  }
+}
+
+void Reliance::forbid(Index branch) {
+  const Branch& entry = unit_.branches[branch];
+  if (is_forbidden_[branch] || entry.state == State::impossible || deciding_macros(entry.conditional).empty())
+    return;
+  is_forbidden_[branch] = true;
+  add_file(unit_.conditionals[entry.conditional].file);
+}
+
+void Reliance::require(Index branch) {
+  if (is_required_[branch]) return;
+  is_required_[branch] = true;
+  const Index index = unit_.branches[branch].conditional;
+  const Conditional& conditional = unit_.conditionals[index];
+  if (deciding_macros(index).empty()) return;
+  for (const Index other : conditional.branches) {
+    if (other != branch) forbid(other);
+  }
+  if (conditional.has_else) return;
+  needs_else_[index] = true;
+  add_file(conditional.file);
+}
+
+bool Reliance::encloses(Index outer, Index inner) const {
+  while (inner != no_index && inner != outer) inner = unit_.parent_of(inner);
+  return inner == outer;
+}
+
+void Reliance::add_construct(Index segment) {
+  const Segment& entry = unit_.segments[segment];
+  if (entry.in_hidden_header) return add_file(entry.file);
+  if (entry.is_hidden) return forbid(entry.branch);
+  add_file(entry.file);
+  for (Index branch = entry.branch; branch != no_index; branch = unit_.parent_of(branch)) {
+    const Branch& each = unit_.branches[branch];
+    if (each.state == State::chosen && !unit_.conditionals[each.conditional].is_guard) require(branch);
+  }
+}
+
+void Reliance::add_value(Index segment, Index user) {
+  const Index users_branch = unit_.segments[user].branch;
+  for (Index branch = unit_.segments[segment].branch; !encloses(branch, users_branch);
+       branch = unit_.parent_of(branch)) {
+    if (!unit_.conditionals[unit_.branches[branch].conditional].is_guard) require(branch);
+  }
+}
+
+void Reliance::add_macro(const std::string& name, Index user) {
+  std::vector<std::pair<std::string, Index>> pending = {{name, user}};
+  while (!pending.empty()) {
+    const auto [macro, place] = std::move(pending.back());
+    pending.pop_back();
+    const auto entry = unit_.macro_changes.find(macro);
+    if (entry == unit_.macro_changes.end()) continue;
+    auto change = std::ranges::lower_bound(entry->second, place, {}, &MacroChange::segment);
+    // From the latest change back to the one that gave the value.
+    while (change != entry->second.begin() &&
+           followed_.emplace(&*--change, unit_.segments[user].branch).second) {
+      const Segment& segment = unit_.segments[change->segment];
+      if (segment.is_hidden) {
+        forbid(segment.branch);
+        continue;
+      }
+      add_value(change->segment, user);
+      // `#ifndef N`, `#define N 8` looks like a guard, but here it gives a value.
+      if (segment.branch != no_index && !encloses(segment.branch, unit_.segments[user].branch)) {
+        const Conditional& conditional = unit_.conditionals[unit_.branches[segment.branch].conditional];
+        if (conditional.is_guard && conditional.names.front() == macro) require(segment.branch);
+      }
+      for (const Token& token : tokenize(sources_.text(change->body))) {
+        if (token.kind == TokenKind::name) pending.emplace_back(token.spelling(), change->segment);
+      }
+      break;
+    }
+  }
+}
+
+void Reliance::add_swallowed(Index conditional) {
+  for (const Index branch : unit_.conditionals[conditional].branches) {
+    if (unit_.branches[branch].state == State::chosen) require(branch);
+    if (unit_.branches[branch].state == State::hidden) forbid(branch);
+  }
+}
+
+void Reliance::follow_include(const Include& include) {
+  const Segment& line = unit_.segments[include.segment];
+  if (line.in_hidden_header || !line.is_hidden || include.kind == Include::Kind::repeat) {
+    add_file(line.file);
+  } else {
+    forbid(line.branch);
+  }
+  if (include.kind == Include::Kind::repeat && include.first != no_index && !line.is_hidden) {
+    add_value(unit_.includes[include.first].segment, include.segment);
+  }
+}
+
+void Reliance::finish() {
+  std::vector<std::vector<const Include*>> includes_of(unit_.files.size());
+  for (const Include& include : unit_.includes) includes_of[include.header].push_back(&include);
+  while (!new_files_.empty()) {
+    const Index file = new_files_.back();
+    new_files_.pop_back();
+    for (const Include* include : includes_of[file]) follow_include(*include);
+  }
+}
+
+bool Reliance::has_check(Index conditional) const {
+  return needs_else_[conditional] ||
+         std::ranges::any_of(unit_.conditionals[conditional].branches,
+                             [this](Index branch) { return is_forbidden_[branch]; });
+}
+
+}  // namespace gpupp

@@ -1,0 +1,107 @@
+#include "preproc/engine/passes.h"
+
+#include "preproc/engine/expand/expander.h"
+#include "preproc/engine/output/assemble.h"
+#include "preproc/engine/output/constructs.h"
+#include "preproc/engine/rule_host.h"
+#include "preproc/engine/source/limits.h"
+
+namespace gpupp {
+namespace {
+
+/// The same on every machine, and for the same text however its lines end. (FNV-1a.)
+std::uint64_t seed_of(std::string_view text) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const char byte : text) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+  return hash;
+}
+
+class Passes {
+ public:
+  Passes(const MetaOptions& options, SourceManager& sources, Diagnostics& diagnostics)
+      : options_(options),
+        sources_(sources),
+        diagnostics_(diagnostics),
+        host_(sources, diagnostics),
+        rules_(host_, options.rules) {}
+
+  Translation run(Span input) {
+    for (int restarts = 0;; ++restarts) {
+      const Unit unit = preprocess(sources_, input, options_.preprocess);
+      host_.set_unit(&unit);
+      note_files(unit);
+      const VisibleText visible(unit, VisibleText::Part::active);
+      const Scanners scanners(unit, sources_);
+      const PassResult last = expand(unit, visible, scanners);
+      if (!unit.meta.restart_file) return finish(unit, visible, scanners, last);
+      if (restarts == limits::restarts) {
+        throw Error(unit.meta.passes_location, "translation starts over more often than the limit of " +
+                                                   std::to_string(limits::restarts));
+      }
+      input = read_restart_file(*unit.meta.restart_file, unit.meta.passes_location);
+    }
+  }
+
+ private:
+  void note_files(const Unit& unit) {
+    for (const SourceFile& file : unit.files) {
+      if (!file.path.empty()) files_read_.push_back(file.path);
+    }
+    for (const RuleFile& file : unit.meta.rule_files) {
+      rules_.use_rules(file.path, file.location);
+      files_read_.push_back(file.path);
+    }
+  }
+
+  PassResult expand(const Unit& unit, const VisibleText& visible, const Scanners& scanners) {
+    const int passes = options_.passes.value_or(unit.meta.passes);
+    const std::uint64_t seed = scanners.use_seed() ? seed_of(visible.text()) : 0;
+    std::vector<Target> targets;
+    for (int pass = 1;; ++pass) {
+      if (pass == 1 || scanners.use_seed()) targets = scanners.scan(visible, seed + pass, options_.trace);
+      rules_.begin_pass(pass, passes);
+      const std::string trace_prefix = options_.trace ? "pass " + std::to_string(pass) + ": " : "";
+      PassResult result = expand_pass({unit, visible, sources_, diagnostics_, rules_, trace_prefix}, targets);
+      // Without a call, the next pass would give the same text.
+      const bool is_settled = result.replacements.empty() && !unit.meta.restart_file;
+      if (pass == passes || is_settled || rules_.pruned()) return result;
+    }
+  }
+
+  Span read_restart_file(const std::string& name, Location directive) {
+    const auto path = rules_.scratch_file(name);
+    if (!path) throw Error(directive, "no module wrote the file '" + name + "' to start over with");
+    // The scratch folder's name differs from run to run, so it must not reach the output.
+    return sources_.add_text(name, read_source_file(*path, directive));
+  }
+
+  Translation finish(const Unit& unit, const VisibleText& visible, const Scanners& scanners,
+                     const PassResult& last) {
+    rules_.finish();
+    for (std::string& path : rules_.rule_files()) files_read_.push_back(std::move(path));
+    Reliance reliance(unit, sources_);
+    add_constructs(reliance, unit, visible, scanners, last, options_.find_later_syntax);
+    return {assemble(unit, make_edits(unit, visible, last), reliance, options_.preprocess.search, sources_),
+            std::move(files_read_)};
+  }
+
+  const MetaOptions& options_;
+  SourceManager& sources_;
+  Diagnostics& diagnostics_;
+  RuleHost host_;
+  prolog::RuleEngine rules_;
+  std::vector<std::string> files_read_;
+};
+
+}  // namespace
+
+Translation run_meta_passes(Span input, const MetaOptions& options, SourceManager& sources,
+                            Diagnostics& diagnostics) {
+  try {
+    return Passes(options, sources, diagnostics).run(input);
+  } catch (const prolog::RuleError& error) {
+    throw to_error(error.message);
+  }
+}
+
+}  // namespace gpupp

@@ -1,0 +1,82 @@
+#include "preproc/engine/preprocess/conditionals.h"
+
+#include "preproc/engine/source/diagnostics.h"
+#include "preproc/engine/source/limits.h"
+
+namespace gpupp {
+
+bool ConditionalStack::is_conditional(const Directive& directive) {
+  const std::string& name = directive.name();
+  return name == "if" || name == "ifdef" || name == "ifndef" || name == "elif" || name == "elifdef" ||
+         name == "elifndef" || name == "else" || name == "endif";
+}
+
+Branch::State ConditionalStack::decide(const Directive& directive, const MacroDefinitions& macros) {
+  using State = Branch::State;
+  Open& open = open_.back();
+  Conditional& conditional = unit_.conditionals[open.conditional];
+  conditional.has_else = directive.name() == "else";
+
+  const std::size_t known_names = conditional.names.size();
+  for (const Token& token : directive.operands()) {
+    const bool is_keyword = token.is("defined") || token.is("true") || token.is("false");
+    if (token.kind == TokenKind::name && !is_keyword && !conditional.has_else) {
+      conditional.names.push_back(token.spelling());
+    }
+  }
+  const bool is_constant = conditional.names.size() == known_names;
+  const std::optional<bool> holds = conditional.has_else ? true : macros.evaluate_condition(directive);
+
+  const bool is_in_impossible =
+      conditional.parent != no_index && unit_.branches[conditional.parent].state == State::impossible;
+  if (is_in_impossible || open.is_certain || (is_constant && holds == false)) return State::impossible;
+  open.is_certain = is_constant && holds == true;
+  if (is_hidden(conditional.parent) || open.is_settled) return State::hidden;
+  open.is_undecided = open.is_undecided || !holds;
+  if (open.is_undecided) return State::undecided;
+  open.is_settled = holds == true;
+  return open.is_settled ? State::chosen : State::hidden;
+}
+
+Segment ConditionalStack::follow(const Directive& directive, const MacroDefinitions& macros) {
+  if (directive.name().starts_with("if")) {
+    if (open_.size() == limits::nesting) {
+      throw Error(directive.location(),
+                  "conditionals are nested deeper than the limit of " + std::to_string(limits::nesting));
+    }
+    Conditional& added = unit_.conditionals.emplace_back();
+    added.file = file_;
+    added.parent = branch();
+    open_.push_back({static_cast<Index>(unit_.conditionals.size() - 1), directive.location()});
+  } else if (open_.empty()) {
+    throw Error(directive.location(), "#" + directive.name() + " without #if");
+  }
+
+  const Index index = open_.back().conditional;
+  Conditional& conditional = unit_.conditionals[index];
+  Segment segment;
+  segment.is_hidden = is_hidden(conditional.parent);
+  segment.file = file_;
+  segment.branch = conditional.parent;
+  if (directive.name() == "endif") {
+    segment.kind = Segment::Kind::endif;
+    segment.item = index;
+    open_.pop_back();
+    return segment;
+  }
+  if (conditional.has_else) {
+    throw Error(directive.location(), "#" + directive.name() + " after #else")
+        .note(open_.back().location, "the conditional begins here");
+  }
+  segment.kind = Segment::Kind::branch;
+  segment.item = open_.back().branch = static_cast<Index>(unit_.branches.size());
+  conditional.branches.push_back(segment.item);
+  unit_.branches.push_back({index, decide(directive, macros)});
+  return segment;
+}
+
+void ConditionalStack::check_closed() const {
+  if (!open_.empty()) throw Error(open_.back().location, "this conditional has no #endif");
+}
+
+}  // namespace gpupp

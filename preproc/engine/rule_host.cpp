@@ -1,0 +1,63 @@
+#include "preproc/engine/rule_host.h"
+
+#include <set>
+#include <stdexcept>
+
+namespace gpupp {
+
+Error to_error(const prolog::Message& message) {
+  Error error(message.place, message.text);
+  for (const prolog::Note& note : message.notes) error.note(note.place, note.text);
+  return error;
+}
+
+std::string_view RuleHost::text(prolog::Place begin, prolog::Place end) {
+  if (!sources_.is_valid(Span{begin, end})) {
+    throw std::invalid_argument('[' + std::to_string(begin) + ',' + std::to_string(end) +
+                                "] is no span of a file");
+  }
+  return sources_.text({begin, end});
+}
+
+prolog::Place RuleHost::add_text(std::string name, std::string text) {
+  return sources_.add_text(std::move(name), std::move(text)).begin;
+}
+
+RuleHost::Position RuleHost::position(prolog::Place place) {
+  if (!sources_.is_valid(place))
+    throw std::invalid_argument(std::to_string(place) + " is no location in a file");
+  const gpupp::Position found = sources_.position(place);
+  return {std::string(found.file), static_cast<std::size_t>(found.line),
+          static_cast<std::size_t>(found.column)};
+}
+
+std::optional<RuleHost::Macro> RuleHost::macro_at(prolog::Place place, std::string_view name) {
+  const gpupp::Macro* macro = unit_ == nullptr ? nullptr : unit_->macros.find(name, place);
+  if (macro == nullptr) return std::nullopt;
+  return Macro{macro->parameters, macro->body.begin, macro->body.end};
+}
+
+std::vector<RuleHost::Block> RuleHost::plan_blocks() {
+  std::vector<Block> blocks;
+  if (unit_ == nullptr) return blocks;
+  for (const PlanBlock& block : unit_->plan_blocks) {
+    blocks.push_back({block.kind == PlanBlock::Kind::gpu, block.span.begin, block.span.end});
+  }
+  return blocks;
+}
+
+std::vector<std::pair<prolog::Place, prolog::Place>> RuleHost::input_spans() {
+  std::vector<std::pair<prolog::Place, prolog::Place>> spans;
+  if (unit_ == nullptr) return spans;
+  std::set<Index> seen;
+  for (Index index = unit_->first_segment; index < unit_->segments.size(); ++index) {
+    const Segment& segment = unit_->segments[index];
+    if (segment.in_hidden_header || unit_->files[segment.file].is_own || !seen.insert(segment.file).second)
+      continue;
+    const Span span = sources_.file_span(unit_->text.location_at(segment.range.begin));
+    spans.emplace_back(span.begin, span.end);
+  }
+  return spans;
+}
+
+}  // namespace gpupp
