@@ -10,7 +10,13 @@ if [[ ! -f examples/$name.cpp ]]; then
   exit 2
 fi
 
-bash scripts/setup.sh
+purpose= compiler=g++
+case $name in
+  pca) purpose=test compiler="g++ -isystem /usr/include/eigen3" ;;
+  *_mpi) purpose=test compiler=mpicxx ;;
+esac
+
+bash scripts/setup.sh ${purpose:+"$purpose"}
 CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} cmake -S . -B build
 cmake --build build --parallel "$(nproc)" --target gpupp gpupp_runtime
 
@@ -23,7 +29,7 @@ out=build/example
 mkdir -p $out
 export GPUPP_REPORT=$out/$name.html
 show_and_run "build/gpupp -passes 2 examples/$name.cpp > $out/$name.cpp"
-show_and_run "g++ -O2 -Iexamples $out/$name.cpp $(build/gpupp --cflags --libs) -o $out/$name"
+show_and_run "$compiler -O2 -Iexamples $out/$name.cpp $(build/gpupp --cflags --libs) -o $out/$name"
 echo "\$ GPUPP_REPORT=$GPUPP_REPORT $out/$name ${*:2}"
 "$out/$name" "${@:2}"
 echo "Open $GPUPP_REPORT to see where the time went."
