@@ -63,7 +63,8 @@ std::string user_place(const std::vector<std::string_view>& source, std::size_t 
 
 std::string build_options(const Device& device) {
   // Drivers count warnings on standard error, and the C++ compiler has already judged the code.
-  return std::string("-cl-std=CL1.2 -w") +
+  // OpenCL C 1.2 is the default; naming it makes NVIDIA refuse variadic macros.
+  return std::string("-w") +
          (device.rounds_division ? " -cl-fp32-correctly-rounded-divide-sqrt" : "") +
          (device.has_tensor_cores ? " -DNVIDIA_TENSOR_CAPABLE" : "");
 }
