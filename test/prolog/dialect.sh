@@ -40,9 +40,10 @@ cat > in.cpp <<'END'
 #def_module() b() {
 @goal:-brackets_off, member(1, [1]), findall(X, seen(X), L), length(L, N), current_pass(P, Q), write(N/P/Q).
 };
-a() b()
+a()
+b()
 END
-gives 'facts stay, and clauses do not' 'a 3/3/3'
+gives 'facts stay, and clauses do not' $'a\n3/3/3'
 
 printf '#def_module() m() {\n@goal:-brackets_off, write(\x27#define X 1\x27).\n};\nint a; m();\n' > in.cpp
 gives 'a directive gets its own line' $'int a;\n#define X 1\n;'

@@ -31,13 +31,15 @@ refuses "tell(here), told, rename_file(here, '$made')" change
 refuses "system:make_directory('$made')" change
 refuses "open('/dev/stdout', write, _)" change
 refuses "user:use_module(library(socket))" 'load foreign code'
-refuses "user:process_create(path(touch), ['$made'], [])" 'load foreign code'
+refuses "user:process_create(path(touch), ['$made'], [])" '\(load\|read\)'
 refuses "tell('x.so'), told, system:open_shared_object('./x.so', _)" 'load foreign code'
 refuses "system:setenv('GPUPP_TEST', x)" "change gpupp's process"
 refuses 'catch(halt, _, true)' halt
 refuses 'system:halt(0)' halt
 refuses 'system:abort' 'halt or abort'
 
+write_goal "throw(at(file('$victim', 1, 0), error(type_error(a, b), _)))"
+says 'an error placed in another file' 1 '^in.cpp:2:8: error'
 write_goal "\\+ file_exists('$victim'), write(unseen)"
 gives 'other files are not seen' unseen
 write_goal "system:tmp_file_stream(text, F, S), close(S), system:make_directory(d), tell('d/f'), told, write(ok)"
@@ -51,7 +53,7 @@ write_rules() { printf ':- module(rules, [p/1]).\n%s\n' "$2" > "$1"; }
 show='p(F) :- source_file(p(_), Me), absolute_file_name(F, P, [relative_to(Me)]), read_file_to_string(P, S, []), write(S).'
 write_rules rules.pl ":- shell('touch $made')."
 refuses true 'run programs' rules.pl
-write_rules rules.pl ":- initialization(open('$made', write, _))."
+write_rules rules.pl ":- initialization(open('$made', write, _)). p(_)."
 refuses true change rules.pl
 write_rules rules.pl ':- use_module(library(socket)).'
 refuses true 'load foreign code' rules.pl

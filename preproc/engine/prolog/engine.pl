@@ -168,8 +168,11 @@ error_message(source_error(Location, Text, Notes), Message) =>
     Message = source_error(message(Location, Text, Notes)).
 error_message(at(_, Error), Message), subsumes_term(source_error(_, _, _), Error) =>
     error_message(Error, Message).
-error_message(at(Where, Error), Message) =>
+error_message(at(Where, Error), Message), subsumes_term(error(_, _), Error) =>
     error_at(Where, Error, Message).
+error_message(at(Where, Printed), Message) =>
+    short_text(Printed, Text),
+    Message = message(Where, Text, []).
 error_message(error(resource_error(What), Context), Message), ( is_dict(Context) ; What == memory ) =>
     Message = out_of_memory.
 error_message(Error, Message) =>
@@ -207,13 +210,8 @@ error_text(error(Formal, Context0), Text) =>
     short_text(error(Formal, Context), Text).
 error_text(format(Format, Arguments), Text) =>
     format(string(Text), Format, Arguments).
-error_text(Message, Text), is_load_message(Message) =>
-    short_text(Message, Text).
 error_text(Thrown, Text) =>
     format(string(Text), "nothing catches the exception ~W", [Thrown, [quoted(true), max_depth(10)]]).
-
-is_load_message(Message) :-
-    \+ phrase(prolog:translate_message(Message), ['Unknown message: ~p'-_|_]).
 
 % An error may hold a whole argument.
 short_text(Message, Text) :-

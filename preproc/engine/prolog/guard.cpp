@@ -1,6 +1,7 @@
 #include "preproc/engine/prolog/guard.h"
 
 #include <dirent.h>
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -11,6 +12,7 @@
 #include <filesystem>
 #include <type_traits>
 
+#include "preproc/engine/prolog/interpreter.h"
 #include "preproc/engine/prolog/watchdog.h"
 
 namespace gpupp::prolog {
@@ -95,12 +97,17 @@ Result refusing() {
   return denied<Result>();
 }
 
-constexpr char load_code[] = "load foreign code";
 constexpr char change_process[] = "change gpupp's process";
 constexpr char change_modes[] = "change the modes of files";
 
 // An error would not do: shell/1 turns it into a plain failure.
 void refuse_program() { Watchdog::stop(Breach::program); }
+
+void* guarded_dlopen(const char* path, int flags) {
+  if (path != nullptr && guard->is_harmless_library(path)) return dlopen(real_path(path).c_str(), flags);
+  guard->refuse("load foreign code");
+  return nullptr;
+}
 
 char* explain_dlopen() {
   static char explanation[] = "refused";
@@ -134,8 +141,9 @@ std::map<std::string_view, void*> stand_ins() {
   use(guarded_rmdir, {"rmdir"});
   use(guarded_remove, {"remove", "unlink"});
   use(refusing<int, change_modes>, {"chmod"});
-  use(refuse_program, {"fork", "vfork", "execve", "execvp", "system", "posix_spawn", "posix_spawnp", "popen"});
-  use(refusing<void*, load_code>, {"dlopen"});
+  use(refuse_program,
+      {"fork", "vfork", "execve", "execvp", "system", "posix_spawn", "posix_spawnp", "popen"});
+  use(guarded_dlopen, {"dlopen"});
   use(explain_dlopen, {"dlerror"});
   use(refusing<int, change_process>, {"kill", "setenv", "unsetenv", "setitimer", "alarm"});
   use(refuse_thread, {"pthread_create"});
@@ -147,7 +155,7 @@ std::map<std::string_view, void*> stand_ins() {
 
 Guard::Guard(const std::string& scratch, std::size_t scratch_bytes,
              const std::vector<std::string>& project_folders)
-    : scratch_(scratch), scratch_bytes_(scratch_bytes), readable_folders_{scratch} {
+    : scratch_(scratch), scratch_bytes_(scratch_bytes), readable_folders_{scratch, real_path(prolog_home())} {
   for (const std::string& folder : project_folders) project_folders_.push_back(real_path(folder));
   imports_.redirect(stand_ins());
   guard = this;
@@ -166,6 +174,12 @@ void Guard::allow_library(const std::string& rule_file) {
   } else {
     readable_folders_.push_back(folder);
   }
+}
+
+// library(readutil) does not load without its C part, which only reads from streams that are open already.
+bool Guard::is_harmless_library(const char* path) const {
+  const fs::path real = real_path(path);
+  return real.filename() == "readutil.so" && is_within(real.native(), real_path(prolog_home()));
 }
 
 std::string Guard::take_refusal() { return std::exchange(refusal_, ""); }

@@ -36,6 +36,7 @@ class Guard {
 
   // These are for the stand-ins. permit() gives the real path, which is the one to use.
   std::optional<std::string> permit(const char* path, Access access);
+  bool is_harmless_library(const char* path) const;
   void refuse(std::string action);
   void count_written(std::size_t bytes);
 

@@ -97,8 +97,9 @@ void CapturedStreams::flush() {
 term_t request(term_t goal) {
   const term_t arguments = PL_new_term_refs(2);
   check(arguments != 0 && PL_put_term(arguments, goal));
-  check(PL_call_predicate(nullptr, PL_Q_NODEBUG | PL_Q_CATCH_EXCEPTION,
-                          PL_predicate("request", 2, "gpupp_engine"), arguments));
+  // Not PL_Q_NODEBUG, which would also switch off the exception hook.
+  check(PL_call_predicate(nullptr, PL_Q_CATCH_EXCEPTION, PL_predicate("request", 2, "gpupp_engine"),
+                          arguments));
   return arguments + 1;
 }
 

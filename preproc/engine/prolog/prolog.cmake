@@ -7,7 +7,7 @@ get_target_property(swipl_include swipl::libswipl INTERFACE_INCLUDE_DIRECTORIES)
 cmake_path(GET swipl_include PARENT_PATH swipl_home)
 set_source_files_properties("${CMAKE_CURRENT_LIST_DIR}/interpreter.cpp" PROPERTIES
   COMPILE_DEFINITIONS "GPUPP_SWIPL_HOME=\"${swipl_home}\"")
-target_link_libraries(gpupp_engine PRIVATE swipl::libswipl Threads::Threads)
+target_link_libraries(gpupp_engine PRIVATE swipl::libswipl Threads::Threads ${CMAKE_DL_LIBS})
 
 set(GPUPP_SWIPL "${SWIPL_EXECUTABLE}" CACHE INTERNAL "The SWI-Prolog that gpupp is linked with")
 

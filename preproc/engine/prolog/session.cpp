@@ -77,7 +77,6 @@ Session::Session(Context& context, const Options& options, const std::string& st
     ask(make_compound("start", {make_path(scratch_.path()), make_integer(stack_bytes)}));
     if (options.unrestricted) return;
     guard_.emplace(scratch_.path(), limits::expansion_bytes, std::vector{working_folder, input_folder});
-    guard_->allow_reading(prolog_home());
     guard_->allow_reading(rules_folder);
   });
 }
@@ -113,8 +112,8 @@ void Session::ask(term_t goal) {
   if (has_functor(outcome, "source_error", 1)) throw RuleError(message_of(argument(outcome, 1)));
 
   const bool is_from_system = has_functor(outcome, "system_error", 1);
-  Message error = message_of(is_from_system ? argument(outcome, 1) : outcome);
   const std::string refusal = guard_ && is_from_system ? guard_->take_refusal() : "";
+  Message error = message_of(is_from_system ? argument(outcome, 1) : outcome);
   if (refusal.empty()) throw RuleError(in_context(error));
   error.text = task_->subject + " may not " + refusal;
   error = in_context(error);
@@ -133,27 +132,37 @@ void Session::write_output(std::string_view text) {
   if (context_.call->expansion.size() > limits::expansion_bytes) Watchdog::stop(Breach::output);
 }
 
-Place Session::place_of(term_t where) {
-  const std::lock_guard lock(context_.host_mutex);
-  if (has_functor(where, "file", 3)) {
-    const std::string path = path_of(argument(where, 1));
-    std::ostringstream text;
-    text << std::ifstream(path, std::ios::binary).rdbuf();
-    return context_.host.add_text(path, text.str()) +
-           offset_at(text.str(), integer_of(argument(where, 2)), integer_of(argument(where, 3)));
-  }
-  if (!PL_is_integer(where)) return 0;
+// A rule can make up any number.
+Place Session::known(Place place) const {
   try {
-    context_.host.position(integer_of(where));
-    return integer_of(where);
+    context_.host.text(place, place);
+    return place;
   } catch (const std::exception&) {
-    return 0;  // A rule has made the number up.
+    return 0;
   }
+}
+
+Place Session::place_of(term_t where) {
+  if (PL_is_integer(where)) return known(integer_of(where));
+  if (!has_functor(where, "file", 3)) return 0;
+  const std::string path = path_of(argument(where, 1));
+  // The message shows a line of the file, so it must be one that the rule could read itself.
+  if (guard_ && !guard_->permit(path.c_str(), Guard::Access::read)) return 0;
+  std::ostringstream text;
+  text << std::ifstream(path, std::ios::binary).rdbuf();
+  const std::lock_guard lock(context_.host_mutex);
+  return context_.host.add_text(path, text.str()) +
+         offset_at(text.str(), integer_of(argument(where, 2)), integer_of(argument(where, 3)));
+}
+
+Place Session::current_place() const {
+  const Place site = known(context_.site);
+  return site != 0 ? site : task_->cause.place;
 }
 
 Message Session::message_of(term_t message) {
   Message result{place_of(argument(message, 1)), bytes_of(argument(message, 2)), {}};
-  if (result.place == 0) result.place = context_.site != 0 ? context_.site.load() : task_->cause.place;
+  if (result.place == 0) result.place = current_place();
   for (const term_t note : elements(argument(message, 3))) {
     result.notes.push_back(has_functor(note, "note", 2)
                                ? Note{place_of(argument(note, 1)), bytes_of(argument(note, 2))}
@@ -170,8 +179,8 @@ std::vector<Message> Session::messages_of(term_t list) {
 
 // Leads from the error to the call that ran it.
 Message Session::in_context(Message error) const {
-  const Place site = context_.site;
-  if (error.place == 0) error.place = site != 0 ? site : task_->cause.place;
+  const Place site = known(context_.site);
+  if (error.place == 0) error.place = current_place();
   if (site != 0 && site != error.place) error.notes.push_back({site, "called from here"});
   if (task_->cause.place != error.place) error.notes.push_back(task_->cause);
   return error;

@@ -37,6 +37,8 @@ class Session {
 
  private:
   void write_output(std::string_view text);
+  Place known(Place place) const;
+  Place current_place() const;
   Place place_of(term_t where);
   Message message_of(term_t message);
   Message in_context(Message error) const;
