@@ -68,6 +68,10 @@ says "a name that SWI-Prolog has taken" 0 'warning: rule/2' "'system:'"
 write_goal '(later(_) ; assertz(later(1)))'
 gives 'facts come later' ''
 
+write_goal 'X is random(1000000000), write(X)'
+translate
+gives 'random numbers repeat' "$(tr -d ' \n' < out)"
+
 # With quadratic work, each of these would run into the time limit.
 write_module '@goal:-brackets_off, length(A, N), write(N).' "[$(seq -s, 300000)]"
 gives 'a long list' 300000

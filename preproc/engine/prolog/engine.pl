@@ -35,6 +35,7 @@ request(Request, Error) :-
 
 start(Scratch, StackLimit) :-
     collect_errors,
+    set_random(seed(1)),                % The same input gives the same output.
     working_directory(_, Scratch),
     set_prolog_flag(tmp_dir, Scratch),
     set_prolog_flag(stack_limit, StackLimit).

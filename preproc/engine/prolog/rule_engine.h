@@ -97,7 +97,7 @@ struct Options {
   std::string data_folder;       // Holds prolog/ and rules/.
   bool unrestricted = false;     // Rules may run programs, load foreign code and touch any file.
   double seconds = 10;           // For one call; 0 is no limit.
-  std::size_t megabytes = 2048;  // For all rules together; 0 is no limit.
+  std::size_t megabytes = 1024;  // For all rules together; 0 is no limit.
   std::string input{};           // Its folder is not that of a library, so rules may not read it.
 };
 

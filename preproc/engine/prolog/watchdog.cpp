@@ -151,7 +151,7 @@ Breach Watchdog::measure() {
   const std::ptrdiff_t resident = resident_bytes();
   const std::ptrdiff_t growth = resident - std::exchange(last_resident_, resident);
   if (!is_watching_) return Breach::none;
-  gained_ += growth;
+  gained_ = std::min(gained_ + growth, resident);  // The translator frees some of it between calls.
   if (limits_.bytes != 0 && std::cmp_greater(gained_, limits_.bytes)) return Breach::memory;
   const double seconds = static_cast<double>(ticks_++) * tick_milliseconds / 1000;
   return limits_.seconds != 0 && seconds > limits_.seconds ? Breach::time : Breach::none;
