@@ -57,10 +57,12 @@ using namespace std;
 #define plan_group_typize(...) gpupp_launch(::gpupp::plan::typized(__VA_ARGS__))
 #define plan_undo_locals() static_cast<void>(0)
 
+// These also work in a function that a body calls, where gpupp_stage is this object.
+inline constexpr gpupp::plan::OutsideBody gpupp_stage;
 #define plan_processor_id() ::gpupp::plan::thread_number()
-#define plan_processors() ::gpupp::plan::thread_count()
-#define throw_stage() ::gpupp::plan::chain_position()
-#define throw_num_stages() ::gpupp::plan::chain_length()
+#define plan_processors() ::gpupp::plan::thread_count(gpupp_stage.address())
+#define throw_stage() ::gpupp::plan::chain_position(gpupp_stage.address())
+#define throw_num_stages() ::gpupp::plan::chain_length(gpupp_stage.address())
 
 #ifdef __REENT_GPU__
 #define plan_vector_id() 0

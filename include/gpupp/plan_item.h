@@ -84,6 +84,8 @@ struct StageOf {
   Stage& untyped;
   bool has_result = true;
 
+  [[nodiscard]] const Stage* address() const { return &untyped; }
+
   int add_first(typename Parameters::Given... arguments) const { return add(End::front, arguments...); }
   int add_last(typename Parameters::Given... arguments) const { return add(End::back, arguments...); }
 
@@ -129,6 +131,10 @@ struct StageOf {
     (store(variables, Parameters::field(item_of<Item>(*entry))), ...);
     return 1;
   }
+};
+
+struct OutsideBody {
+  static const Stage* address() { return nullptr; }
 };
 
 /// `*F`

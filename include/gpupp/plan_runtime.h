@@ -92,11 +92,11 @@ class Body {
 /// `plans` is null if each call has a plan of its own.
 void run_call(const Request& request, Plans* plans, Body& body);
 
-// Of the innermost stage on this thread.
+// Of `stage`, or without one of the innermost stage on this thread.
 int thread_number();
-int thread_count();
-int chain_position();
-int chain_length();
+int thread_count(const Stage* stage);
+int chain_position(const Stage* stage);
+int chain_length(const Stage* stage);
 
 struct Target {
   const char* device = nullptr;

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <deque>
 #include <optional>
+#include <set>
 #include <sstream>
 
 #include "gpupp/devices.h"
@@ -98,42 +99,56 @@ std::optional<Error> read_log_line(std::string_view line, SourceManager& sources
   return Error(start + offset, std::string(line.substr(place_end + separator.size())));
 }
 
-void report(const Kernel& kernel, const std::string& message, SourceManager& sources,
-            Diagnostics& diagnostics) {
-  std::istringstream log(message);
-  bool is_reported = false;
-  for (std::string line; std::getline(log, line);) {
-    if (std::optional<Error> error = read_log_line(line, sources)) {
-      diagnostics.error(error->note(kernel.location, "in the device code of this construct"));
-      is_reported = true;
-    }
+std::string list_unknowns(const Kernel& kernel) {
+  std::vector<std::string> names;
+  for (const Unknown& unknown : kernel.unknowns) {
+    const std::string name = "'" + unknown.written + "'";
+    if (!unknown.written.empty() && std::ranges::find(names, name) == names.end()) names.push_back(name);
   }
-  if (!is_reported) diagnostics.error(Error(kernel.location, "the kernel does not build").note(message));
+  return joined(names);
 }
 
-/// Returns false after an error.
-bool check(const Kernel& kernel, SourceManager& sources, Diagnostics& diagnostics) {
-  std::vector<std::string> unknowns;
-  for (const Unknown& unknown : kernel.unknowns) {
-    const std::string quoted = "'" + unknown.written + "'";
-    if (!unknown.written.empty() && std::ranges::find(unknowns, quoted) == unknowns.end())
-      unknowns.push_back(quoted);
+class Checker {
+ public:
+  Checker(SourceManager& sources, Diagnostics& diagnostics) : sources_(sources), diagnostics_(diagnostics) {}
+
+  /// Returns false after an error.
+  bool check(const Kernel& kernel) {
+    const Position position = sources_.position(kernel.location);
+    const std::string unknowns = list_unknowns(kernel);
+    std::optional<std::string> failure = build(kernel, position, {Scalar::i32, "int"});
+    if (unknowns.empty()) {
+      if (failure) report(kernel, *failure);
+      return !failure;
+    }
+    if (failure) failure = build(kernel, position, {Scalar::f32, "float"});
+    Error warning(
+        kernel.location,
+        "this kernel cannot be checked in full before the C++ compiler instantiates it with " + unknowns);
+    diagnostics_.warning(warning.note(failure
+                                          ? "it does not build with plain numbers in their place: " + *failure
+                                          : "it builds with plain numbers in their place"));
+    return true;
   }
-  const Position position = sources.position(kernel.location);
-  std::optional<std::string> failure = build(kernel, position, {Scalar::i32, "int"});
-  if (unknowns.empty()) {
-    if (failure) report(kernel, *failure, sources, diagnostics);
-    return !failure;
+
+ private:
+  void report(const Kernel& kernel, const std::string& message) {
+    std::istringstream log(message);
+    bool is_understood = false;
+    for (std::string line; std::getline(log, line);) {
+      std::optional<Error> error = read_log_line(line, sources_);
+      if (!error) continue;
+      is_understood = true;
+      if (!reported_.insert(line).second) continue;
+      diagnostics_.error(error->note(kernel.location, "in the kernel that starts here"));
+    }
+    if (!is_understood) diagnostics_.error(Error(kernel.location, "the kernel does not build").note(message));
   }
-  if (failure) failure = build(kernel, position, {Scalar::f32, "float"});
-  Error warning(kernel.location,
-                "this kernel cannot be checked in full before the C++ compiler instantiates it with " +
-                    joined(unknowns));
-  diagnostics.warning(warning.note(failure
-                                       ? "it does not build with plain numbers in their place: " + *failure
-                                       : "it builds with plain numbers in their place"));
-  return true;
-}
+
+  SourceManager& sources_;
+  Diagnostics& diagnostics_;
+  std::set<std::string> reported_;  ///< Every kernel repeats the errors in the blocks.
+};
 
 }  // namespace
 
@@ -146,8 +161,9 @@ bool check_kernels(const std::vector<Kernel>& kernels, SourceManager& sources, D
         Error(kernels.front().location, "'-check' needs an OpenCL device").note(failure.what()));
     return false;
   }
+  Checker checker(sources, diagnostics);
   bool all_build = true;
-  for (const Kernel& kernel : kernels) all_build = check(kernel, sources, diagnostics) && all_build;
+  for (const Kernel& kernel : kernels) all_build = checker.check(kernel) && all_build;
   return all_build;
 }
 

@@ -49,8 +49,8 @@ Scalar scalar_named(const std::string& type) {
 }
 
 const char* device_name(Scalar scalar) {
-  constexpr std::array names = {"",    "uchar", "char", "uchar", "short", "ushort",
-                                "int", "uint",  "long", "ulong", "float", "double"};
+  constexpr std::array names = {"",    "bool", "char", "uchar", "short", "ushort",
+                                "int", "uint", "long", "ulong", "float", "double"};
   return names.at(static_cast<std::size_t>(scalar));
 }
 
@@ -69,7 +69,7 @@ std::string write_list(Code& code, const std::string& type, const std::string& n
 
 }  // namespace
 
-bool is_plain_scalar(const std::string& type) { return scalar_named(type) != Scalar::none; }
+std::string device_scalar(const std::string& type) { return device_name(scalar_named(type)); }
 
 Description::Description(Unit& unit, const Declaration& declaration, DeviceText& device)
     : unit_(unit), declaration_(declaration), device_(device) {

@@ -8,8 +8,8 @@
 
 namespace gpupp::lowering {
 
-/// Whether `type` is one of C's arithmetic types, or a standard name for one.
-bool is_plain_scalar(const std::string& type);
+/// The device's name for one of C's arithmetic types or a standard name for one; empty for any other type.
+std::string device_scalar(const std::string& type);
 
 class Description {
  public:

@@ -22,6 +22,14 @@ std::string device_number(std::string number) {
   return number;
 }
 
+/// OpenCL C still has trigraphs, and C++17 has none.
+std::string without_trigraphs(std::string literal) {
+  for (std::size_t at = literal.find("??"); at != std::string::npos; at = literal.find("??", at + 1)) {
+    literal.insert(at + 1, 1, '\\');
+  }
+  return literal;
+}
+
 }  // namespace
 
 void DeviceText::copy_gap(Index previous, Index at, MappedText& text) const {
@@ -48,6 +56,7 @@ Index DeviceText::copy_token(Index at, Style style, Excerpt& excerpt) {
   const Word& word = tokens_[at];
   std::string written = word.spelling();
   Index last = at;
+  if (word.kind == TokenKind::string) written = without_trigraphs(written);
   if (style != Style::verbatim) {
     const Word& next = tokens_[at + 1];
     if (drops_arguments(word) && next.is("(") && next.partner != 0) {
@@ -76,7 +85,8 @@ Index DeviceText::copy_token(Index at, Style style, Excerpt& excerpt) {
 Excerpt DeviceText::copy(Index first, Index end, Style style) {
   Excerpt excerpt;
   for (Index at = first; at < end; ++at) {
-    if (!tokens_[at].reaches(Side::device)) continue;
+    // A conditional around the whole excerpt does not reach the device, and hides nothing from it.
+    if (tokens_[at].host_branch >= first) continue;
     copy_gap(at - 1, at, excerpt.text);
     at = copy_token(at, style, excerpt);
   }
@@ -136,12 +146,13 @@ void DeviceText::index_definitions() {
 std::optional<std::string> DeviceText::value_of(const std::string& name, Index at) const {
   const Macro* macro = unit_.input.macros.find(name, tokens_.location(at));
   const auto history = definitions_->find(name);
+  const std::vector<Definition> none;
   Definition latest{0, false};
   bool is_host_only = false;
-  for (const Definition& definition :
-       history != definitions_->end() ? history->second : std::vector<Definition>()) {
+  for (const Definition& definition : history != definitions_->end() ? history->second : none) {
     if (definition.hash > at) break;
-    const bool reaches_device = tokens_[definition.hash].reaches(Side::device);
+    const Index host_branch = tokens_[definition.hash].host_branch;
+    const bool reaches_device = host_branch == 0 || host_branch == tokens_[at].host_branch;
     if (reaches_device) latest = definition;
     is_host_only = !reaches_device;
   }

@@ -80,7 +80,7 @@ class ProcedureWriter {
     // A library names its procedures by a counter, which starts again in each translation unit.
     is_internal_ = first.body_end != 0 && unit.tokens.is_generated(first.name_token);
     const Location definition = unit.tokens.location(procedure.fullest->name_token);
-    is_inline_ = is_defined && unit.sources.included_at(definition) != no_location;
+    is_inline_ = is_defined && !is_internal_ && unit.sources.included_at(definition) != no_location;
   }
 
   void write() {
@@ -98,7 +98,9 @@ class ProcedureWriter {
   [[nodiscard]] std::string stage() const { return "gpupp_stage_" + procedure_.id; }
   [[nodiscard]] std::string body() const { return "gpupp_body_" + procedure_.id; }
   [[nodiscard]] std::string specifiers() const {
-    return std::string(is_internal_ ? "[[maybe_unused]] " : "") + (is_inline_ ? "inline " : "");
+    if (is_internal_) return "[[maybe_unused]] ";
+    // A translation unit that has only a prototype needs another one to emit the definition.
+    return is_inline_ ? "[[gnu::used]] inline " : "";
   }
 
   /// The heads of gpupp_call_F and of F.
@@ -170,7 +172,7 @@ class ProcedureWriter {
     // The plan grows as needed, but the names in [N] must not look unused.
     const std::string capacity =
         definition.capacity.empty() ? "" : " if (false) static_cast<void>(" + definition.capacity + ");";
-    const auto [call, plain] = heads(definition, false);
+    const auto [call, plain] = heads(definition, &definition != procedure_.declarations.front());
 
     Code code{unit_.tokens.location(definition.body_end)};
     code.line(definition.has_result() ? "} return gpupp_stage.no_result<" + definition.result + ">(); }"

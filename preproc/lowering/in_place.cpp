@@ -100,8 +100,7 @@ class InPlace {
       fits = "gpupp_::is_value_of<gpupp_t#, decltype(gpupp_a#)>";
     }
     checks_ += " static_assert(" + numbered(fits, number) + ", " +
-               string_literal("the type of the parameter '" + added.name + "' differs from its variable's") +
-               ");";
+               string_literal("parameter '" + added.name + "' differs in type from its variable") + ");";
   }
 
   void describe(int number, const std::string& type, const std::string& rest = "") {
@@ -128,11 +127,13 @@ class InPlace {
     arguments_.push_back(
         numbered(is_index ? "gpupp_::index_argument(gpupp_a#)" : "gpupp_::value_argument(gpupp_a#)", number));
     copies_ += numbered(" auto gpupp_r# = gpupp_::reader(gpupp_a#);", number);
-    std::string period = "1";
+    std::vector<std::string> counts;
     for (int inner = number + 1; is_index && inner < count(); ++inner) {
-      if (parameter(inner).role == Role::index) period += numbered(" * gpupp_::count_of(gpupp_a#)", inner);
+      if (parameter(inner).role == Role::index)
+        counts.push_back(numbered("gpupp_::count_of(gpupp_a#)", inner));
     }
-    seeks_ += numbered(" gpupp_r#.seek(gpupp_item, ", number) + period + ");";
+    seeks_ += numbered(" gpupp_r#.seek(gpupp_item, ", number) +
+              (counts.empty() ? "1" : joined(counts, " * ")) + ");";
     declare(number, is_index && number != inner_index_ ? "gpupp_r#.current()" : "gpupp_r#.next()");
   }
 

@@ -1,5 +1,7 @@
 // The device side of a file-scope procedure. The lambda gpupp_launch stands at the top of the body, where a
 // size sees the launching stage's parameters; it hands the front group to the runtime field by field.
+#include <algorithm>
+
 #include "preproc/lowering/description.h"
 
 namespace gpupp::lowering {
@@ -71,19 +73,26 @@ class Launcher {
     return description_.add_parameter({name, role}, type, "gpupp_::type_of<" + type + ">()");
   }
 
+  /// The device's name for `type`, or nothing if it has none.
+  [[nodiscard]] std::string device_type(const std::string& type) const {
+    if (device_.blocks().names.contains(type.substr(type.rfind(' ') + 1)) && device_scalar(type).empty())
+      return type;
+    return device_scalar(device_.expand(type, definition_.keyword));
+  }
+
+  /// Only the launching branch may use a plain pointer, but the device compiles that branch too.
+  void add_unusable(const Parameter& parameter) {
+    const std::size_t stars = std::min(parameter.element.find('*'), parameter.element.size());
+    const std::string pointee = device_type(std::string(trim(parameter.element.substr(0, stars))));
+    locals_ += "__global " + (pointee.empty() ? "char" : pointee) + '*';
+    for (const char byte : parameter.element.substr(stars)) locals_ += byte == '*' ? " __global*" : "";
+    locals_ += ' ' + parameter.name + " = 0; ";
+  }
+
   void add_value(const Parameter& parameter, const std::string& field, std::size_t position) {
-    const std::string& element = parameter.element;
-    const bool is_known =
-        is_plain_scalar(element) || device_.blocks().names.contains(element.substr(element.rfind(' ') + 1));
-    if (parameter.is_pointer) {
-      // Only the launching branch may use it, but the device compiles that too.
-      const bool is_simple = is_known && parameter.rank == 0 && element.find('_') == std::string::npos;
-      const std::string pointee = element.find("long long") != std::string::npos ? "long" : element;
-      locals_ += "__global " + (is_simple ? pointee : "char") + "* " + parameter.name + " = 0; ";
-      return;
-    }
+    if (parameter.is_pointer) return add_unusable(parameter);
     // A name in a block need not be this parameter, whose type may be one that only the host can hold.
-    if (!is_known && !body_.names.contains(parameter.name)) return;
+    if (device_type(parameter.element).empty() && !body_.names.contains(parameter.name)) return;
     const int number =
         describe(parameter, parameter.is_reference ? Role::local : Role::value, "decltype(" + field + ')');
     const std::string declared = Description::value_type(number, parameter) + ' ' + parameter.name + " = ";

@@ -1,7 +1,6 @@
 #include "preproc/lowering/lowering.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "preproc/lowering/device_text.h"
 #include "preproc/lowering/unit.h"
@@ -11,6 +10,18 @@ namespace {
 
 bool mentions_procedures(std::string_view text) {
   return text.find("reenterable") != std::string_view::npos || text.find("chain") != std::string_view::npos;
+}
+
+/// Spares most plain C++ the memory that its tokens would take.
+bool may_hold_plan_syntax(std::string_view text) {
+  Lexer lexer(text);
+  Token before;
+  for (Token token = lexer.next(); token.kind != TokenKind::end; token = lexer.next()) {
+    if (before.is("reenterable") || (token.in_directive && lower_case(token) == "plan")) return true;
+    if (before.is("chain") && (token.kind == TokenKind::name || token.is("["))) return true;
+    before = token;
+  }
+  return false;
 }
 
 void read_declarations(Unit& unit, const Indexes& keywords) {
@@ -27,7 +38,7 @@ void read_declarations(Unit& unit, const Indexes& keywords) {
 /// A compiler splits even a branch that it skips into tokens, and may object to those of the device.
 void hide_device_branches(Unit& unit, Index first, Index end) {
   for (Index at = first; at < end; ++at) {
-    if (unit.tokens[at].side != Side::device) continue;
+    if (unit.tokens[at].reaches(Side::host)) continue;
     const Index hidden = at;
     while (at + 1 < end && !unit.tokens[at + 1].reaches(Side::host)) ++at;
     unit.edits.replace(hidden, at, "");
@@ -78,7 +89,7 @@ void replace_head(Unit& unit, const Declaration& declaration, const MappedText& 
 }
 
 std::vector<std::size_t> find_plan_syntax(std::string_view text) {
-  if (!mentions_procedures(text)) return {};
+  if (!mentions_procedures(text) || !may_hold_plan_syntax(text)) return {};
   const SourceManager sources;
   MetaResult input{{}, {}, MacroTable(sources)};
   input.text.append_generated(text, no_location);
@@ -98,8 +109,7 @@ std::vector<std::size_t> find_plan_syntax(std::string_view text) {
 }
 
 Lowered lower(const MetaResult& input, const SourceManager& sources, const Options& options) {
-  const std::string& text = input.text.text();
-  if (!mentions_procedures(text) && strcasestr(text.c_str(), "plan") == nullptr) return {input.text, {}};
+  if (!may_hold_plan_syntax(input.text.text())) return {input.text, {}};
   Unit unit{input, sources, options};
   read_pragmas(unit);
   read_declarations(unit, find_keywords(unit.tokens));

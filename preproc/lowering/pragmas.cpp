@@ -1,15 +1,7 @@
-#include <cctype>
-
 #include "preproc/lowering/unit.h"
 
 namespace gpupp::lowering {
 namespace {
-
-std::string lower_case(const Word& word) {
-  std::string text = word.spelling();
-  for (char& byte : text) byte = static_cast<char>(std::tolower(static_cast<unsigned char>(byte)));
-  return text;
-}
 
 class PragmaReader {
  public:

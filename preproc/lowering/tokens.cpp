@@ -1,6 +1,7 @@
 #include "preproc/lowering/tokens.h"
 
 #include <algorithm>
+#include <cctype>
 
 namespace gpupp::lowering {
 namespace {
@@ -49,6 +50,7 @@ class Linker {
   struct State {
     Index open = 0;
     Index branch = 0;
+    Index host_branch = 0;
     Side side = Side::both;
     int detours = 0;
   };
@@ -91,7 +93,9 @@ class Linker {
     const Outcome outcome = outcome_of(condition);
     Conditional& conditional = conditionals_.back();
     state_.branch = hash;
-    state_.side = conditional.remaining & outcome.taken;
+    const Side takers = conditional.remaining & outcome.taken;
+    state_.side = state_.side & takers;
+    if ((takers & Side::device) == Side::neither) state_.host_branch = hash;
     conditional.remaining = conditional.remaining & outcome.refused;
     conditional.is_entered = false;
   }
@@ -110,7 +114,7 @@ class Linker {
     }
     Index open = 0;
     for (Index at = hash; at < end; ++at) link(at, open);
-    if (opens) conditionals_.push_back({state_, state_.side, state_.open});
+    if (opens) conditionals_.push_back({state_, Side::both, state_.open});
     if (opens || continues) start_branch(hash, end);
     if (closes) {
       state_.open = conditionals_.back().open_after;
@@ -125,6 +129,7 @@ class Linker {
     word.is_active = is_active(at);
     word.detours = state_.detours;
     word.branch = state_.branch;
+    word.host_branch = state_.host_branch;
     word.bracket = open;
     if (word.kind != TokenKind::punct) return;
     if (word.is_opener()) open = at;
@@ -146,6 +151,12 @@ class Linker {
 };
 
 }  // namespace
+
+std::string lower_case(const Token& token) {
+  std::string text = token.spelling();
+  for (char& byte : text) byte = static_cast<char>(std::tolower(static_cast<unsigned char>(byte)));
+  return text;
+}
 
 bool Word::is_any(std::initializer_list<std::string_view> words) const {
   return std::ranges::any_of(words, [this](std::string_view word) { return is(word); });

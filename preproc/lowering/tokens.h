@@ -16,7 +16,7 @@
 
 namespace gpupp::lowering {
 
-using Index = std::size_t;
+using Index = std::uint32_t;
 using Indexes = std::vector<Index>;
 
 /// Who sees a token, as far as conditionals on `__GPU__` tell.
@@ -28,8 +28,9 @@ struct Word : Token {
   int detours = 0;        ///< How many of the branches around it are off the path.
   /// Of a bracket, the other one. Of the `#` that starts a branch, the `#` that ends it.
   Index partner = 0;
-  Index bracket = 0;  ///< The innermost open bracket around it.
-  Index branch = 0;   ///< The `#` of the innermost branch around it.
+  Index bracket = 0;      ///< The innermost open bracket around it.
+  Index host_branch = 0;  ///< The `#` of the innermost branch around it that the device does not take.
+  Index branch = 0;       ///< The `#` of the innermost branch around it.
 
   [[nodiscard]] bool is_name() const { return kind == TokenKind::name; }
   [[nodiscard]] bool is_opener() const { return is("(") || is("[") || is("{"); }
@@ -38,6 +39,8 @@ struct Word : Token {
     return (static_cast<int>(side) & static_cast<int>(reader)) != 0;
   }
 };
+
+std::string lower_case(const Token& token);
 
 /// Tokens count from 1. Index 0 stands for none, and has a token that equals no word.
 class Tokens {

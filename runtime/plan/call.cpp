@@ -123,10 +123,17 @@ void run_call(const Request& request, Plans* plans, Body& body) {
 }
 
 int thread_number() { return current_stage != nullptr ? current_stage->thread : omp_get_thread_num(); }
-int thread_count() {
-  return current_stage != nullptr ? current_stage->call.team.threads : omp_get_max_threads();
+
+int thread_count(const Stage* stage) {
+  if (stage == nullptr) stage = current_stage;
+  return stage != nullptr ? stage->call.team.threads : omp_get_max_threads();
 }
-int chain_position() { return current_place().position; }
-int chain_length() { return current_place().length; }
+
+int chain_position(const Stage* stage) {
+  return (stage != nullptr ? stage->call.place : current_place()).position;
+}
+int chain_length(const Stage* stage) {
+  return (stage != nullptr ? stage->call.place : current_place()).length;
+}
 
 }  // namespace gpupp::plan

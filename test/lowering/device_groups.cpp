@@ -47,7 +47,7 @@ reenterable Types(bool start, bool flag, long big, unsigned long long huge, char
   bump(out + 2);
   grid[1][2] = sides() + throw_num_stages() + plan_empty;
 #ifdef __GPU__
-  if (quoted() == 6 + 39) {
+  if (quoted() == 7 + 39) {
 #else
   if (false) {
 #endif
@@ -92,6 +92,7 @@ reenterable static Padded(int mode, _local(1) int *cell) {
   }
 }
 
+#ifndef __GPU__
 reenterable int Shares(int n, int &found, reduction(+) int &sum) {
   if (n == 0) {
     for (int k = 1; k <= 4; k++) plan_last(k, found, sum);
@@ -101,6 +102,7 @@ reenterable int Shares(int n, int &found, reduction(+) int &sum) {
   if (n != 3) return n + 5;
   return found = 33;
 }
+#endif
 
 reenterable Counts(int items, int group, const char *device, _global(2) int *out) {
   for (int k = 0; k < items; k++) plan_last(0, 0, NULL, out);

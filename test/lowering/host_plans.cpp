@@ -23,7 +23,7 @@ reenterable Markers(int n) {
   plan_group_first;
   plan_group_last;
   EXPECT(plan_get_first(v) == 0 && plan_get_last(v) == 0 && v == -1);
-  plan_first(2.9);
+  plan_first(n + 2.9);
   plan_last(3);
 }
 
@@ -122,9 +122,14 @@ reenterable[room + 1] static Twins(int key, double weight) { note(-key); plan_gr
 
 std::atomic<int> arrived{0};
 
+static int position_in_chain() { return throw_stage(); }
+
 chain Meet(int base, reduction(+) int &sum) {
   for (arrived++; arrived < throw_num_stages();) std::this_thread::yield();
-  sum = base + throw_stage();
+  const int position = position_in_chain();
+#pragma omp parallel num_threads(2)
+  EXPECT(throw_stage() == position);
+  sum = base + position;
 }
 
 namespace inner {

@@ -58,7 +58,7 @@ static void columns() {
   const Point box{3, 4};
   reenterable static Sum(_range double x, Point corner, bool flag, _global(1) const Point* box, _local(2) double* out)
       plan_structs(Point = "Point") {
-    flag = corner.y << 7;
+    flag = corner.y + 254;
     out[1] = x + corner.y + area(box) + flag;
   }
   Sum(Placement(), xs.items(), corners.items(), false, &box, &out[0][0]);
