@@ -1,7 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(gpupp ${sources})
 target_compile_definitions(gpupp PRIVATE GPUPP_VERSION="${PROJECT_VERSION}")
-add_library(gpupp_interim STATIC interim/devices.cpp)
-target_include_directories(gpupp_interim PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(gpupp PRIVATE gpupp_lowering gpupp_runtime gpupp_interim gpupp_engine)
+target_link_libraries(gpupp PRIVATE gpupp_lowering gpupp_runtime gpupp_engine)
 add_dependencies(gpupp gpupp_rules)

@@ -4,16 +4,25 @@
 #include "preproc/engine/output/assemble.h"
 #include "preproc/engine/output/constructs.h"
 #include "preproc/engine/rule_host.h"
+#include "preproc/engine/source/lexer.h"
 #include "preproc/engine/source/limits.h"
 
 namespace gpupp {
 namespace {
 
-/// The same on every machine, and for the same text however its lines end. (FNV-1a.)
+/// FNV-1a, which unlike std::hash is the same on every machine.
 std::uint64_t seed_of(std::string_view text) {
   std::uint64_t hash = 0xcbf29ce484222325;
   for (const char byte : text) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
   return hash;
+}
+
+/// True if the rules gave the raw text back as it was, which leaves it untouched.
+bool changes_nothing(const Replacement& replacement, const Unit& unit, const VisibleText& visible) {
+  const Range raw = visible.raw_range(replacement.range);
+  return replacement.passes_source &&
+         trim(replacement.text.text()) ==
+             trim(std::string_view(unit.text.text()).substr(raw.begin, raw.size()));
 }
 
 class Passes {
@@ -32,7 +41,9 @@ class Passes {
       note_files(unit);
       const VisibleText visible(unit, VisibleText::Part::active);
       const Scanners scanners(unit, sources_);
-      const PassResult last = expand(unit, visible, scanners);
+      PassResult last = expand(unit, visible, scanners);
+      std::erase_if(last.replacements,
+                    [&](const Replacement& each) { return changes_nothing(each, unit, visible); });
       if (!unit.meta.restart_file) return finish(unit, visible, scanners, last);
       if (restarts == limits::restarts) {
         throw Error(unit.meta.passes_location, "translation starts over more often than the limit of " +

@@ -27,8 +27,8 @@ void ArgumentEvaluator::add_line(Lexer lexer, bool is_visible_text) {
   for (Token token = lexer.next();; token = lexer.next()) {
     if (token.is("(") || token.is("[") || token.is("{")) ++depth;
     if (token.is(")") || token.is("]") || token.is("}")) --depth;
-    const bool ends_line = token.kind == TokenKind::end || token.is(";") || token.is("{") || depth < 0 ||
-                           token.in_directive || starts_constant_line(token);
+    const bool ends_line = token.kind == TokenKind::end || token.is(";") || (token.is("{") && !item) ||
+                           depth < 0 || token.in_directive || starts_constant_line(token);
     if (item && (ends_line || (depth == 0 && token.is(",")))) {
       if (!is_visible_text) item->range.reset();
       constants_.emplace(name, std::move(*item));

@@ -30,6 +30,8 @@ class Assembler {
       : unit_(unit), edits_(edits), reliance_(reliance), search_(search), result_{{}, {}, unit.macros} {}
 
   MetaResult run(const SourceManager& sources) {
+    for (const Edit& edit : edits_)
+      reliance_.add_file(unit_.segments[unit_.segment_at(edit.range.begin)].file);
     find_covered_conditionals();
     reliance_.finish();
 
@@ -90,23 +92,37 @@ class Assembler {
     }
   }
 
-  /// Outputs the edits that begin before `end`, and with `keep` the text from `begin` that they leave.
+  /// Outputs the unit's text, with header names that still resolve where it now stands.
+  void copy(Range range) {
+    auto header = std::ranges::partition_point(
+        unit_.header_names, [&](const HeaderName& each) { return each.range.begin < range.begin; });
+    for (; header != unit_.header_names.end() && header->range.end <= range.end; ++header) {
+      const std::string name = search_.name_for_compiler(header->name, header->real_path);
+      if (name == header->name) continue;
+      result_.text.append(unit_.text, {range.begin, header->range.begin});
+      result_.text.append_generated('"' + name + '"', unit_.text.location_at(header->range.begin));
+      range.begin = header->range.end;
+    }
+    result_.text.append(unit_.text, range);
+  }
+
+  /// Outputs the edits that begin in `range`, and with `keep` the text that they leave of it.
   void advance(Range range, bool keep) {
     done_ = std::max(done_, range.begin);
     for (; next_edit_ < edits_.size() && edits_[next_edit_].range.begin < range.end; ++next_edit_) {
       const Edit& edit = edits_[next_edit_];
-      if (keep) result_.text.append(unit_.text, {done_, edit.range.begin});
+      if (keep) copy({done_, edit.range.begin});
       result_.text.append(edit.text);
       done_ = edit.range.end;
     }
-    if (keep) result_.text.append(unit_.text, {done_, range.end});
+    if (keep) copy({done_, range.end});
     done_ = std::max(done_, range.end);
   }
 
   /// Outputs a directive that must stay although an edit covers it.
   void restore(const Segment& segment) {
     result_.text.end_line();
-    result_.text.append(unit_.text, segment.range);
+    copy(segment.range);
   }
 
   void mark_inactive(std::size_t begin) {
@@ -118,12 +134,11 @@ class Assembler {
 
   void add_check(const Segment& segment, const char* before) {
     std::string options;
-    for (const std::string& name : reliance_.deciding_macros(conditional_of(segment)))
-      options += " -D" + name;
-    const std::string message =
-        "gpupp translated this file for another branch of this conditional. Give gpupp "
-        "the values that the compiler has, or neither of them any:" +
-        options;
+    for (const std::string& name : reliance_.deciding_macros(conditional_of(segment))) {
+      options += (options.empty() ? "-D" : ", -D") + name;
+    }
+    const std::string message = "gpupp took another branch here: pass " + options +
+                                " to gpupp exactly when the compiler has it, and with the same value";
     result_.text.end_line();
     result_.text.append_generated(before, unit_.text.location_at(segment.range.begin));
     const std::size_t begin = result_.text.size();
@@ -187,15 +202,6 @@ class Assembler {
       }
     }
     const std::size_t begin = result_.text.size();
-    const std::string written = unit_.text.text().substr(include.name.begin, include.name.size());
-    if (!written.empty() && covering_edit(segment) == nullptr) {
-      const std::string name = search_.name_for_compiler(written, unit_.files[include.header].real_path);
-      if (name != written) {
-        advance({segment.range.begin, include.name.begin}, true);
-        result_.text.append_generated(name, unit_.text.location_at(include.name.begin));
-        done_ = include.name.end;
-      }
-    }
     advance(segment.range, true);
     if (segment.is_hidden) mark_inactive(begin);
     return include.end_segment;

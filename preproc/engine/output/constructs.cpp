@@ -59,9 +59,6 @@ void add_constructs(Reliance& reliance, const Unit& unit, const VisibleText& vis
   add_directives(reliance, unit, !pass.replacements.empty());
   for (const Replacement& replacement : pass.replacements)
     add_replacement(reliance, unit, visible, replacement);
-  for (const Range& target : pass.fact_targets) {
-    if (target.size() > 0) reliance.add_file(unit.segments[segment_of(unit, visible, target.begin)].file);
-  }
 
   const auto add_all = [&](const VisibleText& text, const std::vector<std::size_t>& offsets) {
     for (const std::size_t offset : offsets) reliance.add_construct(segment_of(unit, text, offset));

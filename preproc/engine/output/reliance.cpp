@@ -120,6 +120,8 @@ void Reliance::add_swallowed(Index conditional) {
 
 void Reliance::follow_include(const Include& include) {
   const Segment& line = unit_.segments[include.segment];
+  // Where the compiler reads it, the guard of a header that was inlined before keeps it out.
+  if (line.in_hidden_header && include.kind == Include::Kind::repeat) return;
   if (line.in_hidden_header || !line.is_hidden || include.kind == Include::Kind::repeat) {
     add_file(line.file);
   } else {
@@ -132,11 +134,20 @@ void Reliance::follow_include(const Include& include) {
 
 void Reliance::finish() {
   std::vector<std::vector<const Include*>> includes_of(unit_.files.size());
-  for (const Include& include : unit_.includes) includes_of[include.header].push_back(&include);
+  std::vector<std::vector<const Include*>> named_by_macro(unit_.files.size());
+  for (const Include& include : unit_.includes) {
+    includes_of[include.header].push_back(&include);
+    if (include.macro.empty()) continue;
+    // The macro gives way to the header's text, or in an inlined header to a name that still resolves.
+    named_by_macro[include.header].push_back(&include);
+    const Segment& line = unit_.segments[include.segment];
+    if (line.file != unit_.segments[unit_.first_segment].file) named_by_macro[line.file].push_back(&include);
+  }
   while (!new_files_.empty()) {
     const Index file = new_files_.back();
     new_files_.pop_back();
     for (const Include* include : includes_of[file]) follow_include(*include);
+    for (const Include* include : named_by_macro[file]) add_macro(include->macro, include->segment);
   }
 }
 

@@ -49,12 +49,13 @@ void list_scanners(const Directive& directive, const std::string& name, MetaSett
   }
 }
 
-void set_passes(const Directive& directive, MetaSettings& settings) {
+void set_passes(const Directive& directive, const MacroTable& macros, MetaSettings& settings) {
   const std::vector<std::size_t> items = list_items(directive);
   if (items.size() > 2) {
     throw Error(directive.operand_location(items[2]), "#preproc_passes takes a number and at most one file");
   }
-  const std::string digits = directive.word(1);
+  const Macro* macro = items.empty() ? nullptr : macros.find(directive.operands()[1].spelling());
+  const std::string digits = macro != nullptr ? macro->value.value_or("") : directive.word(1);
   int passes = 0;
   const char* end = std::from_chars(digits.data(), digits.data() + digits.size(), passes).ptr;
   if (*end != '\0' || passes < 1 || passes > limits::passes) {
@@ -163,15 +164,15 @@ std::optional<Segment::Kind> meta_kind(const Directive& directive) {
 }
 
 void follow_meta_directive(const Directive& directive, const IncludeSearch& search, const std::string& folder,
-                           MetaSettings& settings) {
+                           Unit& unit) {
   const std::string name = lower_case(directive.name());
   if (name == "def_xpath") throw Error(directive.location(), "gpupp does not support #def_xpath");
   if (name == "preproc_passes") {
-    set_passes(directive, settings);
+    set_passes(directive, unit.macros, unit.meta);
   } else if (name == "use_rules") {
-    use_rules(directive, search, folder, settings);
+    use_rules(directive, search, folder, unit.meta);
   } else {
-    list_scanners(directive, name, settings);
+    list_scanners(directive, name, unit.meta);
   }
 }
 

@@ -15,7 +15,7 @@ std::optional<Segment::Kind> meta_kind(const Directive& directive);
 
 /// Follows a directive of kind meta that stands in a file in `folder`. Throws Error.
 void follow_meta_directive(const Directive& directive, const IncludeSearch& search, const std::string& folder,
-                           MetaSettings& settings);
+                           Unit& unit);
 
 /// Throws Error if a pattern has no name or is defined twice. Modules are checked when a pass reaches them.
 void add_definition(DefinitionKind kind, Definition definition, MetaSettings& settings);

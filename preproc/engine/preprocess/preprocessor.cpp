@@ -220,6 +220,12 @@ class Preprocessor {
   }
 
   void follow_conditional(Reading& reading, const Directive& directive, std::size_t end) {
+    for (std::size_t index = 2; index < directive.operands().size(); ++index) {
+      if (!directive.operand_is(index - 2, "__has_include")) continue;
+      const std::string_view operand = directive.operands()[index].text;
+      const Location place = directive.operand_location(index);
+      find_header(reading, operand, {place, place + operand.size()});
+    }
     const Segment segment = reading.conditionals.follow(directive, macros_);
     add_segment(reading, segment, end);
     if (segment.kind != Kind::branch) return;
@@ -238,7 +244,7 @@ class Preprocessor {
   }
 
   void follow_meta(const Reading& reading, const Directive& directive, Kind kind) {
-    if (kind == Kind::meta) follow_meta_directive(directive, options_.search, reading.folder, unit_.meta);
+    if (kind == Kind::meta) follow_meta_directive(directive, options_.search, reading.folder, unit_);
     if (kind == Kind::plan_pragma && directive.word(1) == "vectorized" &&
         !macros_.is_defined("__REENT_GPU__")) {
       // The compiler will have it, so the same branches are taken here.
@@ -262,26 +268,32 @@ class Preprocessor {
     }
   }
 
-  [[nodiscard]] std::optional<FoundFile> find_header(const Reading& reading,
-                                                     std::string_view operands) const {
-    if (operands.empty()) return std::nullopt;
-    const bool is_quoted = operands[0] == '"';
-    const std::size_t close = operands.find(is_quoted ? '"' : '>', 1);
-    if ((!is_quoted && operands[0] != '<') || close == std::string_view::npos) return std::nullopt;
-    const std::string name(operands.substr(1, close - 1));
+  /// `operand` starts with "name" or <name>, and stands at `place`, which no segment holds yet.
+  std::optional<FoundFile> find_header(const Reading& reading, std::string_view operand, Span place) {
+    const bool is_quoted = operand.starts_with('"');
+    const std::size_t close = operand.find(is_quoted ? '"' : '>', 1);
+    if ((!is_quoted && !operand.starts_with('<')) || close == std::string_view::npos) return std::nullopt;
+    const std::string name(operand.substr(1, close - 1));
     if (!is_quoted && !options_.search.is_own_library(name)) return std::nullopt;
     auto found = options_.search.find(name, is_quoted ? std::optional(reading.folder) : std::nullopt);
-    return found && options_.search.is_runtime_header(*found) ? std::nullopt : found;
+    if (!found || options_.search.is_runtime_header(*found)) return std::nullopt;
+    if (is_quoted) {
+      const std::size_t begin = unit_.text.size() + (place.begin - reading.span.begin - reading.done);
+      unit_.header_names.push_back({{begin, begin + (place.end - place.begin)}, name, found->real_path});
+    }
+    return found;
   }
 
   /// True if reading an unguarded header again could only repeat its declarations.
   [[nodiscard]] bool would_mean_the_same(const FileHistory& history) const {
     if (brace_depth_ != 0 || !history.latest_was_at_file_scope) return false;
-    return std::ranges::all_of(tokenize(sources_.text(history.latest)), [&](const Token& token) {
-      if (token.kind != TokenKind::name) return true;
+    Lexer lexer(sources_.text(history.latest));
+    for (Token token = lexer.next(); token.kind != TokenKind::end; token = lexer.next()) {
+      if (token.kind != TokenKind::name) continue;
       const std::string name = token.spelling();
-      return unit_.macros.find(name) == unit_.macros.find(name, history.latest.end);
-    });
+      if (unit_.macros.find(name) != unit_.macros.find(name, history.latest.end)) return false;
+    }
+    return true;
   }
 
   [[nodiscard]] Include::Kind include_kind(const FileHistory& history, bool is_hidden) const {
@@ -294,8 +306,13 @@ class Preprocessor {
   }
 
   bool try_include(Reading& reading, const Directive& directive, std::size_t end) {
-    const std::string_view operands = sources_.text(directive.operands_from(0));
-    const auto found = find_header(reading, operands);
+    if (directive.operands().empty()) return false;
+    const Token& operand = directive.operands()[0];
+    const Macro* macro = unit_.macros.find(operand.spelling());
+    const Location place = directive.operand_location(0);
+    const auto found = find_header(
+        reading, macro != nullptr && macro->value ? *macro->value : sources_.text(directive.operands_from(0)),
+        {place, place + operand.text.size()});
     if (!found) return false;
 
     const auto index = static_cast<Index>(unit_.includes.size());
@@ -306,14 +323,10 @@ class Preprocessor {
     include.kind = include_kind(histories_[include.header], segment.is_hidden);
     include.first = histories_[include.header].first_include;
     include.segment = static_cast<Index>(unit_.segments.size());
-    if (operands[0] == '"') {
-      const std::size_t quote =
-          unit_.text.size() + (directive.operand_location(0) - reading.span.begin - reading.done);
-      include.name = {quote + 1, quote + operands.find('"', 1)};
-    }
+    if (macro != nullptr) include.macro = operand.spelling();
     unit_.includes.push_back(include);
     add_segment(reading, segment, end);
-    if (include.kind == Include::Kind::read) read_header(*found, directive.operand_location(0), segment);
+    if (include.kind == Include::Kind::read) read_header(*found, place, segment);
     unit_.includes[index].end_segment = static_cast<Index>(unit_.segments.size());
     return true;
   }

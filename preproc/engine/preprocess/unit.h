@@ -84,7 +84,14 @@ struct Include {
   Index segment = no_index;
   Index end_segment = no_index;  ///< The first one after the header's.
   Index first = no_index;        ///< For a repeat: an Include, or none if the header is the input.
-  Range name;                    ///< Between the quotes; empty for <name>.
+  std::string macro;             ///< The one that gave the header's name, if any.
+};
+
+/// The operand of a quoted #include or __has_include, which may need another spelling in the output.
+struct HeaderName {
+  Range range;
+  std::string name;
+  std::string real_path;
 };
 
 /// A #define or #undef, active or not.
@@ -134,6 +141,7 @@ struct Unit {
 
   std::vector<SourceFile> files;
   std::vector<Include> includes;
+  std::vector<HeaderName> header_names;  ///< In text order.
   std::vector<Conditional> conditionals;
   std::vector<Branch> branches;
   MacroTable macros;

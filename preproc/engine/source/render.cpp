@@ -23,10 +23,13 @@ class Renderer {
     }
     std::size_t line_begin = copied_;
     std::size_t previous_end = copied_;
+    bool follows_name = false;
     for (Token token = lexer.next(); token.kind != TokenKind::end; token = lexer.next()) {
       const std::size_t previous_piece = piece_;
       advance_piece(token.begin);
-      if (token.starts_line) {
+      if (token.is("(") && follows_name) {
+        // A directive here would keep a function-like macro from being expanded.
+      } else if (token.starts_line) {
         line_begin = logical_line_begin(previous_end, token.begin);
         if (token.in_directive) {
           start_directive(token, Lexer(lexer).next(), line_begin);
@@ -37,6 +40,7 @@ class Renderer {
         continue_line(token);
       }
       previous_end = token.end();
+      follows_name = token.kind == TokenKind::name && !token.in_directive;
     }
     copy_to(text_.size());
     return std::move(output_);
@@ -84,11 +88,9 @@ class Renderer {
     file_ = position.file;
     line_ = position.line;
     is_known_ = true;
-    mark_conditionals();
+    corrected_depth_ = depth_;
     return true;
   }
-
-  void mark_conditionals() { corrected_depth_ = depth_; }
 
   /// Keeps the compiler's caret under the right column.
   void indent(const Position& position, std::size_t present) {
