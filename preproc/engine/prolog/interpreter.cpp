@@ -4,21 +4,23 @@
 #include <sys/mman.h>
 
 #include <array>
-#include <cstdlib>
+#include <span>
 
 namespace gpupp::prolog {
 namespace {
 
-// It stays mapped: SWI-Prolog keeps its resources open. By address, the file's name need not be in any
-// encoding.
+// SWI-Prolog keeps its resources open for as long as it runs.
+std::span<unsigned char> state;
+
+// Given by address, the file needs no name in any encoding.
 void map_state(const std::string& state_file) {
   const std::string failure = "cannot read '" + state_file + "'";
   const Descriptor file(open(state_file.c_str(), O_RDONLY | O_CLOEXEC), failure.c_str());
-  const off_t size = lseek(file.get(), 0, SEEK_END);
-  void* state = mmap(nullptr, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file.get(), 0);
-  if (state == MAP_FAILED || !PL_set_resource_db_mem(static_cast<const unsigned char*>(state), size)) {
-    throw std::runtime_error(failure);
-  }
+  const std::size_t size = lseek(file.get(), 0, SEEK_END);
+  void* bytes = mmap(nullptr, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file.get(), 0);
+  if (bytes == MAP_FAILED) throw std::runtime_error(failure);
+  state = {static_cast<unsigned char*>(bytes), size};
+  if (!PL_set_resource_db_mem(state.data(), state.size())) throw std::runtime_error(failure);
 }
 
 ssize_t read_nothing(void*, char*, std::size_t) { return 0; }
@@ -53,6 +55,8 @@ Redirection::Redirection(int descriptor, int target)
 
 void stop_prolog() {
   if (PL_is_initialised(nullptr, nullptr)) PL_cleanup(PL_CLEANUP_NO_CANCEL);
+  if (!state.empty()) munmap(state.data(), state.size());
+  state = {};
 }
 
 void start_prolog(const std::string& state_file) {
