@@ -60,7 +60,7 @@ Index DeviceText::copy_token(Index at, Style style, Excerpt& excerpt) {
   if (style != Style::verbatim) {
     const Word& next = tokens_[at + 1];
     if (drops_arguments(word) && next.is("(") && next.partner != 0) {
-      written = "1";
+      written = "gpupp_no_effect()";
       last = next.partner;
     } else if (word.is("long") && next.is("long") && tokens_.next(at) == at + 1) {
       last = at + 1;

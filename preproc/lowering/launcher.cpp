@@ -145,7 +145,7 @@ class Launcher {
     source.line("#include <gpupp/plan.cl>");
     source.text.append(device_.blocks().text);
     source.line(can_undo_ ? "#define plan_undo_locals() (*gpupp_undone = 1)"
-                          : "#define plan_undo_locals() 1");
+                          : "#define plan_undo_locals() gpupp_no_effect()");
     source.origin = unit_.tokens.location(definition_.keyword);
     // No braces go around the body: __local variables must be in the kernel's outermost scope.
     source.line("GPUPP_KERNEL_BEGIN " + locals_);

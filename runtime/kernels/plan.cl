@@ -21,13 +21,16 @@
 #define plan_vector_id() get_global_id(0)
 #define plan_vector_size() get_global_size(0)
 
-#define plan_stop 1
-#define clear_plan 1
-#define plan_empty 1
-#define plan_group_first 1
-#define plan_group_last 1
-#define plan_group_parallelize 1
-#define plan_group_atomize 1
+// A plain 1 would make the compiler warn of an unused value.
+int gpupp_no_effect(void) { return 1; }
+
+#define plan_stop gpupp_no_effect()
+#define clear_plan gpupp_no_effect()
+#define plan_empty gpupp_no_effect()
+#define plan_group_first gpupp_no_effect()
+#define plan_group_last gpupp_no_effect()
+#define plan_group_parallelize gpupp_no_effect()
+#define plan_group_atomize gpupp_no_effect()
 #define plan_after_continue() 0
 
 #define throw_stage() 0

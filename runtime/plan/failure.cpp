@@ -3,10 +3,15 @@
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
+#include <string_view>
 
 namespace gpupp::plan {
 
-void print_error(const std::string& message) { std::fprintf(stderr, "gpupp: error: %s\n", message.c_str()); }
+void print_error(const std::string& message) {
+  // The runtime puts either a file and line or this name first.
+  constexpr std::string_view name = "gpupp: ";
+  std::fprintf(stderr, "gpupp: error: %s\n", message.c_str() + (message.starts_with(name) ? name.size() : 0));
+}
 
 void fail(const std::string& message) {
   constexpr int status = 255;
