@@ -131,6 +131,7 @@ TEST(Predicates, Balance) {
       {call, R"x(f("\\\\") "))x", R"x(<f("\\\\")>)x"},
       {call, R"x(f(\n1'000, u8')') '))x", R"x(<f(\n1'000, u8')')>)x"},
       {call, R"x(f(\nR"a()")a") ))x", R"x(<f(\nR"a()")a")>)x"},
+      {R"x(^.(.*)?=>{Predicates.BAL($,')')})x", R"x(\\(a)))x", R"x(<\\(a))>)x"},
       {call, "f(a[b) )", "<f(a[b)>"},
       {call, "f(a] )", ""},
       {call, "f((a)", ""},

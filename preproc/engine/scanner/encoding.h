@@ -15,7 +15,9 @@ struct Decoded {
 inline Decoded decode_at(std::string_view text, std::size_t position) {
   if (text[position] != '\\' || position + 1 == text.size()) return {text[position], 1};
   const char code = text[position + 1];
-  return {code == 'n' ? '\n' : code == 't' ? '\t' : code, 2};
+  if (code == 'n') return {'\n', 2};
+  if (code == 't') return {'\t', 2};
+  return {'\\', code == '\\' ? 2U : 1U};  // A group can start at the second half of a backslash's code.
 }
 
 inline bool splits_code(std::string_view text, std::size_t position) {
