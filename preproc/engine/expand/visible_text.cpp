@@ -68,6 +68,8 @@ void VisibleText::add_segment(const Segment& segment) {
       add_literal(raw, true);
     } else if (macro->value) {
       add_chunk(raw, Chunk::Kind::macro, *macro->value);
+    } else if (token.in_directive) {
+      add_literal(raw, false);  // A macro that is never used may be as large as it likes.
     } else {
       throw Error(location, "macro '" + token.spelling() + "' expands past the limit of " +
                                 format_mebibytes(limits::macro_bytes));

@@ -140,10 +140,12 @@ class Assembler {
     const std::string message = "gpupp took another branch here: pass " + options +
                                 " to gpupp exactly when the compiler has it, and with the same value";
     result_.text.end_line();
-    result_.text.append_generated(before, unit_.text.location_at(segment.range.begin));
+    result_.text.append_generated(before, no_location);
     const std::size_t begin = result_.text.size();
-    result_.text.append_generated("#ifndef __GPU__\n#error " + string_literal(message) + "\n#endif\n",
-                                  unit_.text.location_at(segment.range.begin));
+    // The device program has none of the compiler's macros, and decides for itself.
+    result_.text.append_generated("#ifndef __GPU__\n", no_location);
+    result_.text.append_generated("#error " + string_literal(message) + '\n', unit_.text.location_at(segment.range.begin));
+    result_.text.append_generated("#endif\n", no_location);
     if (!segment.is_hidden) mark_inactive(begin);
   }
 

@@ -146,7 +146,7 @@ struct Unit {
   std::vector<Branch> branches;
   MacroTable macros;
   std::map<std::string, std::vector<MacroChange>, std::less<>> macro_changes;
-  bool names_reent = false;  ///< Some text mentions __REENT__.
+  bool names_reent = false;  ///< Some text mentions __REENT__, so the compiler needs it too.
 
   MetaSettings meta;
   std::vector<std::string> prelude_scanners;
