@@ -144,7 +144,8 @@ class Assembler {
     const std::size_t begin = result_.text.size();
     // The device program has none of the compiler's macros, and decides for itself.
     result_.text.append_generated("#ifndef __GPU__\n", no_location);
-    result_.text.append_generated("#error " + string_literal(message) + '\n', unit_.text.location_at(segment.range.begin));
+    result_.text.append_generated("#error " + string_literal(message) + '\n',
+                                  unit_.text.location_at(segment.range.begin));
     result_.text.append_generated("#endif\n", no_location);
     if (!segment.is_hidden) mark_inactive(begin);
   }

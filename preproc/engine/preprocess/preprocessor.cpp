@@ -66,14 +66,14 @@ class Preprocessor {
       unit_.prelude_scanners = std::exchange(unit_.meta.scanners, {});
     }
     unit_.names_reent = false;
- const bool has_reent = macros_.is_defined("__REENT__");
+    const bool has_reent = macros_.is_defined("__REENT__");
     unit_.first_segment = static_cast<Index>(unit_.segments.size());
     unit_.first_offset = unit_.text.size();
     // A fresh range, so that the input's locations come after those of the predefinitions.
     unit_.input = sources_.include_again(input);
     read_root(unit_.input, options_.search.input_folder);
     unit_.names_reent = unit_.names_reent && has_reent;
- find_plan_blocks(unit_);
+    find_plan_blocks(unit_);
     return std::move(unit_);
   }
 
