@@ -10,6 +10,9 @@
 
 namespace gpupp::detail {
 
+/// How many parts of that size cover `whole`.
+constexpr std::size_t parts(std::size_t whole, std::size_t part) { return (whole + part - 1) / part; }
+
 struct ItemRange {
   Count begin = 0;
   Count end = 0;

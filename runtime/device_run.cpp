@@ -2,30 +2,21 @@
 
 #include <algorithm>
 #include <bit>
-#include <utility>
 
 #include "runtime/clock.h"
+#include "runtime/failure.h"
 
 namespace gpupp::detail {
 namespace {
 
 /// Items in one kernel launch: a power of two, for the folds' tree, and within any device's 32-bit sizes.
 constexpr Count batch = Count{1} << 30;
-/// Fewer items leave a GPU's lanes idle in any order.
-constexpr Count least_balanced_items = 2048;
-/// The host joins this many fold records faster than one more kernel starts.
-constexpr std::size_t most_host_folds = 256;
-
-std::size_t parts(std::size_t whole, std::size_t part) { return (whole + part - 1) / part; }
 
 bool is_aliased(const std::vector<Region>& regions) {
   return std::any_of(regions.begin(), regions.end(), [](const Region& region) {
     return region.parameters.size() > 1 && region.is_written();
   });
 }
-
-/// Odd, so that the sample does not fall into step with the rows of a grid.
-cl_uint sample_spacing(Count items) { return parts(parts(items, LaneSample::lanes), 256) | 1; }
 
 }  // namespace
 
@@ -38,63 +29,35 @@ DeviceRun::DeviceRun(Session& session, DeviceState& state, const Work& work, Cou
       items_(items),
       measurements_(measurements),
       copies_(session, work.call),
+      balancing_(session.device(), state.balance, work.call, items),
       earlier_setups_(session.setups()) {}
-
-// A call that fails halfway leaves the history and the sort's bins in no known state.
-DeviceRun::~DeviceRun() {
-  if (has_finished_ || order_ == Order::plain) return;
-  state_.balancer.reset();
-  state_.policy = {};
-}
-
-bool DeviceRun::has_forecast() const {
-  const int number = call_.pivot_parameter();
-  return number >= 0 && (call_.parameter(number).access & (writes | overwrites | atomics)) == 0;
-}
-
-Pivot DeviceRun::pivot() const {
-  const int number = call_.pivot_parameter();
-  if (number < 0) return {};
-  return {copies_.locations[number], call_.parameter(number).type.scalar};
-}
-
-void DeviceRun::choose_order() {
-  const Device& device = session_.device();
-  const bool has_costs = call_.procedure.marks.size > 0 || call_.pivot_parameter() >= 0;
-  if (call_.is_exact() || !has_costs || !Balancer::can_balance(device, call_.launch.items)) return;
-  balance_ = balance_setting();
-  if (balance_ == Balance::automatic && (!device.is_gpu || items_ < least_balanced_items))
-    balance_ = Balance::off;
-  if (balance_ == Balance::automatic) order_ = state_.policy.next(has_forecast());
-  if (balance_ == Balance::on) order_ = state_.balancer || has_forecast() ? Order::ordered : Order::traced;
-}
 
 void DeviceRun::build() {
   const Stopwatch watch;
-  const BuildCounts earlier = state_.kernels.counts;
+  BuildCounts& counts = measurements_.builds;
   variant_ = variant_of(call_, is_aliased(work_.regions));
-  if (order_ != Order::plain && !state_.balancer) {
-    // The plain kernel too: when it is needed depends on timing, and a second start must find it cached.
-    if (balance_ == Balance::automatic) state_.kernels.get(session_, call_, work_.folds, variant_);
-    state_.balancer.emplace(session_, state_.kernels.counts);
-  }
-  variant_.is_traced = order_ != Order::plain;
+  // When each kernel is first needed depends on timing; a second start must find them all in the cache.
+  if (balancing_.is_automatic() || is_reported_)
+    state_.kernels.get(session_, call_, work_.folds, variant_, counts);
+  balancing_.build(session_, counts);
+  variant_.is_traced = balancing_.order() != Order::plain;
+  if (variant_.is_traced && is_reported_) state_.kernels.get(session_, call_, work_.folds, variant_, counts);
   variant_.is_sampled = is_reported_ && !call_.is_exact() && call_.procedure.marks.size > 0 &&
                         items_ <= batch && std::has_single_bit(static_cast<std::size_t>(state_.calls + 1));
-  kernels_ = &state_.kernels.get(session_, call_, work_.folds, variant_);
+  kernels_ = &state_.kernels.get(session_, call_, work_.folds, variant_, counts);
   group_ = call_.is_exact() ? call_.launch.group_size
                             : group_size(session_.device(), kernels_->run, work_.folds, wanted_group());
-  measurements_.builds = {state_.kernels.counts.built - earlier.built,
-                          state_.kernels.counts.from_cache - earlier.from_cache};
   measurements_.call.phases.build += watch.seconds();
 }
 
-/// A group holds its place until its slowest item ends, so loops get small groups.
+/// A group holds its place until its slowest item ends, so loops get small groups. The smallest leave half
+/// the device's places empty, which pays when it spreads a few heavy items evenly over the compute units.
 std::size_t DeviceRun::wanted_group() const {
   if (const auto forced = environment("GPUPP_X_GROUP"); !forced.empty()) return atoi(forced.data());
   const List<Mark>& marks = call_.procedure.marks;
   const bool has_loop = std::any_of(marks.begin(), marks.end(), [](const Mark& mark) { return mark.loop; });
   const Device& device = session_.device();
+  if (device.is_gpu && balancing_.is_top_heavy()) return kernels_->run.lanes();
   if (!device.is_gpu || items_ < Count{512} * device.compute_units) return 64;
   return has_loop ? 128 : 256;
 }
@@ -109,11 +72,12 @@ void DeviceRun::place(Region region) {
 }
 
 /// Gives the regions that are left: those that can be cut by items.
-std::vector<const Region*> DeviceRun::place_shared_regions() {
+DeviceRun::Regions DeviceRun::place_shared_regions() {
   std::size_t bytes = 0;
-  for (const Region& region : work_.regions) bytes += slice_of(call_, region, {0, items_}).bytes.size();
+  for (const Region& region : work_.regions)
+    bytes += (is_split() ? slice_of(call_, region, {0, items_}) : region).bytes.size();
   session_.require_room(bytes);
-  std::vector<const Region*> sliced;
+  Regions sliced;
   for (const Region& region : work_.regions) {
     if (const auto resident = work_.residents.buffer_for(session_, region)) {
       copies_.locate({region, resident->buffer, resident->host});
@@ -128,40 +92,37 @@ std::vector<const Region*> DeviceRun::place_shared_regions() {
 }
 
 /// Waves overlap copies with computing. OpenCL lets queues share only the buffers that none of them writes.
-int DeviceRun::wave_count(const std::vector<const Region*>& sliced) const {
-  constexpr std::size_t wave_bytes = std::size_t{4} << 20;
-  constexpr std::size_t most_waves = 32;
-  const auto is_written = [](const Region* region) { return region->is_written(); };
-  const auto written = std::count_if(work_.regions.begin(), work_.regions.end(),
-                                     [&](const Region& region) { return is_written(&region); });
-  if (variant_.is_traced || variant_.is_sampled || call_.is_exact() || is_split() || !work_.folds.empty() ||
-      items_ > batch || std::count_if(sliced.begin(), sliced.end(), is_written) != written)
-    return 1;
+std::size_t DeviceRun::wave_count(const Regions& sliced) const {
+  constexpr std::size_t megabyte = 1 << 20;
+  auto shared_outputs = std::count_if(work_.regions.begin(), work_.regions.end(),
+                                      [](const Region& region) { return region.is_written(); });
   std::size_t bytes = 0;
   for (const Region* region : sliced) {
     if (region->bytes.size() > session_.device().max_buffer_bytes) return 1;
+    shared_outputs -= region->is_written() ? 1 : 0;
     bytes += region->bytes.size() * ((region->is_input ? 1 : 0) + (region->is_written() ? 1 : 0));
   }
-  // A wave should fill the device.
-  const std::size_t filling = items_ / (Count{1024} * session_.device().compute_units);
-  if (const auto forced = environment("GPUPP_X_WAVE"); !forced.empty())
-    return static_cast<int>(
-        std::max<std::size_t>(1, std::min({bytes / (atoi(forced.data()) << 20), filling, most_waves})));
-  return static_cast<int>(std::max<std::size_t>(1, std::min({bytes / wave_bytes, filling, most_waves})));
+  if (shared_outputs > 0 || !work_.folds.empty() || kernels_->has_assertions) return 1;
+  if (variant_.is_traced || variant_.is_sampled || call_.is_exact() || is_split() || items_ > batch) return 1;
+  const std::size_t that_fill_the_device = items_ / (Count{1024} * session_.device().compute_units);
+  return std::min(
+      {bytes / (2 * megabyte), std::clamp<std::size_t>(bytes / (8 * megabyte), 4, 32), that_fill_the_device});
 }
 
-void DeviceRun::run_in_waves(const std::vector<const Region*>& sliced, int waves) {
+void DeviceRun::run_in_waves(const Regions& sliced, std::size_t waves) {
   if (!placed_.empty()) session_.finish();
-  queues_ = std::min(waves, Session::queue_count);
+  queues_ = std::min(static_cast<int>(waves), Session::queue_count);
   const Count wave_items = parts(parts(items_, waves), group_) * group_;
   for (Count begin = 0, wave = 0; begin < items_; begin += wave_items, ++wave) {
     const ItemRange items{begin, std::min(begin + wave_items, items_)};
     cl_command_queue queue = session_.queue(static_cast<int>(wave % queues_));
     std::vector<Placed> slices;
     for (const Region* region : sliced) {
+      const Stopwatch watch;
       const Placed& slice = slices.emplace_back(copies_.place(slice_of(call_, *region, items)));
       copies_.locate(slice);
       copies_.upload(queue, slice);
+      if (wave == 0) measurements_.call.phases.copy_in += watch.seconds();
     }
     run_kernel(queue, items);
     for (const Placed& slice : slices) copies_.download(queue, slice);
@@ -171,78 +132,42 @@ void DeviceRun::run_in_waves(const std::vector<const Region*>& sliced, int waves
 
 void DeviceRun::run_kernel(cl_command_queue queue, ItemRange items) {
   Kernel& kernel = kernels_->run;
+  cl_mem fold_records = folds_ ? folds_->records() : nullptr;
   push_parameters(kernel, call_, variant_, items, copies_.locations);
-  if (!work_.folds.empty()) push_folds(kernel, work_.folds, group_, fold_records_);
-  if (variant_.is_traced) state_.balancer->push_traces(kernel, order_ == Order::ordered);
-  if (variant_.is_sampled) kernel.push(samples_, sample_spacing(items_));
+  if (folds_) push_folds(kernel, work_.folds, group_, fold_records);
+  balancing_.push(kernel);
+  if (sampler_) sampler_->push(kernel);
+  if (failed_line_ != nullptr) kernel.push(failed_line_);
   const bool is_timed = variant_.is_traced || is_split() || is_reported_ || call_.is_exact();
   if (Event event = kernel.run(queue, items.size(), group_, is_timed))
     kernel_events_.push_back(std::move(event));
   work_.residents.note_device_writes();
 }
 
-void DeviceRun::fold_further(std::size_t count) {
-  const Folds& folds = work_.folds;
-  Kernel& kernel = kernels_->fold.value();
-  const std::size_t group = group_size(session_.device(), kernel, folds, session_.device().is_gpu ? 256 : 64);
-  // More than one batch comes down to one record each, so that the batches' records are of one level.
-  const std::size_t wanted = items_ > batch ? 1 : most_host_folds;
-  if (count > wanted && spare_fold_records_ == nullptr)
-    spare_fold_records_ = session_.borrow(parts(count, 4 * group) * folds.record_size());
-  for (cl_mem from = fold_records_, to = spare_fold_records_;; std::swap(from, to)) {
-    folded_buffer_ = from;
-    fold_count_ = count;
-    if (count <= wanted) return;
-    push_folds(kernel.push(from, static_cast<cl_uint>(count)), folds, group, to);
-    kernel.run(session_.queue(), parts(count, 4), group);
-    count = parts(count, 4 * group);
-  }
-}
-
-void DeviceRun::collect_folds() {
-  if (fold_count_ == 0) return;
-  const std::size_t bytes = std::exchange(fold_count_, 0) * work_.folds.record_size();
-  folded_.resize(folded_.size() + bytes);
-  session_.read_now(folded_buffer_, &folded_[folded_.size() - bytes], bytes);
-}
-
 void DeviceRun::run_at_once() {
+  // Items that may run in any order cannot fold within their groups.
   const auto records_of = [&](Count items) { return variant_.is_traced ? items : parts(items, group_); };
-  if (!work_.folds.empty())
-    fold_records_ = session_.borrow(records_of(std::min(items_, batch)) * work_.folds.record_size());
-  if (variant_.is_sampled) {
-    sampled_passes_.resize(parts(parts(items_, LaneSample::lanes), sample_spacing(items_)) *
-                           LaneSample::lanes * call_.procedure.marks.size);
-    samples_ = session_.borrow_zeroed(sampled_passes_.size() * sizeof(float));
-  }
-  if (order_ == Order::ordered && has_forecast()) {
-    state_.balancer->forecast(items_, pivot());
-    state_.balancer->sort(items_);
-  }
+  if (kernels_->fold)
+    folds_.emplace(session_, work_.folds, *kernels_->fold, records_of(std::min(items_, batch)),
+                   items_ > batch);
+  if (variant_.is_sampled) sampler_.emplace(session_, call_.procedure.marks, items_);
+  if (kernels_->has_assertions) failed_line_ = session_.borrow_zeroed(sizeof(cl_int));
+  balancing_.before_kernel(copies_.locations);
   const Count step = call_.is_exact() ? items_ : batch;
-  for (Count begin = 0; begin < items_; begin += step) {
-    const ItemRange items{begin, begin + std::min(step, items_ - begin)};
-    collect_folds();
+  for (ItemRange items; items.end < items_;) {
+    items = {items.end, items.end + std::min(step, items_ - items.end)};
     run_kernel(session_.queue(), items);
-    if (!work_.folds.empty()) fold_further(records_of(items.size()));
+    if (folds_) folds_->shrink(records_of(items.size()));
   }
-  if (variant_.is_traced) state_.balancer->observe(items_, pivot(), order_ == Order::ordered);
+  balancing_.after_kernel(copies_.locations);
 }
 
 void DeviceRun::start() {
-  choose_order();
   build();
   const Stopwatch watch;
-  if (variant_.is_traced) {
-    Balancer& balancer = state_.balancer.value();
-    balancer.set_timed(is_split() || is_reported_);
-    balancer.reserve(call_.launch.items);
-    if (balance_ == Balance::automatic && state_.policy.starts_afresh()) balancer.forget();
-    // The device sorts while the host fills the first pieces to copy.
-    if (order_ == Order::ordered && !has_forecast()) balancer.sort(items_);
-  }
-  const std::vector<const Region*> sliced = place_shared_regions();
-  if (const int waves = wave_count(sliced); waves > 1) {
+  balancing_.before_copies(is_split() || is_reported_);
+  const Regions sliced = place_shared_regions();
+  if (const std::size_t waves = wave_count(sliced); waves > 1) {
     run_in_waves(sliced, waves);
   } else {
     for (const Region* region : sliced) place(slice_of(call_, *region, {0, items_}));
@@ -255,49 +180,35 @@ void DeviceRun::start() {
   start_seconds_ = watch.seconds();
 }
 
-void DeviceRun::learn(double seconds) {
-  CallRecord& call = measurements_.call;
-  Outcome outcome{order_, static_cast<double>(items_), seconds, call.phases.kernel, measurements_.is_cold,
-                  survey_};
-  if (variant_.is_traced) {
-    call.source_lane_use = survey_.source_lane_use;
-    call.lane_use = survey_.lane_use;
-    measurements_.balancing_bytes = static_cast<long long>(state_.balancer->bytes());
-  }
-  if (balance_ != Balance::off) state_.policy.record(outcome);
-  if (order_ != Order::ordered) return;
-  call.prediction_accuracy = survey_.accuracy;
-  if (const auto source = state_.policy.source_kernel_seconds(survey_))
-    call.kernel_seconds_saved = *source - call.phases.kernel;
+void DeviceRun::check_assertions() {
+  if (failed_line_ == nullptr) return;
+  cl_int line = 0;
+  session_.read_now(failed_line_, &line, sizeof line);
+  if (line != 0) throw Failure("the assertion at line " + std::to_string(line) + " failed");
 }
 
 std::vector<std::byte> DeviceRun::finish(double hidden_seconds) {
   const Stopwatch watch;
+  Phases& phases = measurements_.call.phases;
+  check_assertions();
   for (const Placed& placed : placed_) copies_.download(session_.queue(), placed);
   session_.staging().complete();
-  collect_folds();
-  if (variant_.is_traced) survey_ = state_.balancer->survey(items_);
+  std::vector<std::byte> fold_records = folds_ ? folds_->take() : std::vector<std::byte>();
+  balancing_.read(phases);
   session_.finish(queues_);
 
-  Phases& phases = measurements_.call.phases;
   for (const Event& event : kernel_events_) phases.kernel += seconds_of(event);
-  if (variant_.is_traced) phases.balancing = state_.balancer->take_seconds();
   const double seconds =
       start_seconds_ + std::min(hidden_seconds, phases.kernel + phases.balancing) + watch.seconds();
-  phases.kernel = std::min(phases.kernel, seconds);  // The kernels of waves overlap.
+  phases.kernel = std::min(phases.kernel, seconds - phases.copy_in);  // The kernels of waves overlap.
   phases.copy_out = std::max(0.0, seconds - phases.copy_in - phases.kernel - phases.balancing);
   if (call_.is_exact()) session_.device().execution_seconds = phases.kernel;
-  if (variant_.is_sampled) {
-    session_.read_now(samples_, sampled_passes_.data(), sampled_passes_.size() * sizeof(float));
-    measurements_.sample = summarise_sample(call_.procedure.marks, sampled_passes_);
-  }
-  measurements_.call.order = order_;
+  if (sampler_) measurements_.sample = sampler_->read();
   measurements_.traffic = std::move(copies_.traffic);
   measurements_.is_cold = session_.setups() != earlier_setups_ || variant_.is_sampled;
-  learn(seconds);
+  balancing_.learn(seconds, measurements_);
   ++state_.calls;
-  has_finished_ = true;
-  return std::move(folded_);
+  return fold_records;
 }
 
 }  // namespace gpupp::detail

@@ -7,7 +7,7 @@
 namespace gpupp::detail {
 namespace {
 
-std::size_t rounded_up(std::size_t size, std::size_t unit) { return (size + unit - 1) / unit * unit; }
+std::size_t rounded_up(std::size_t size, std::size_t unit) { return parts(size, unit) * unit; }
 
 template <class T>
 T load(const std::byte* from) {

@@ -45,13 +45,14 @@ Device* device_of(const Call& call) {
   return placement.use_device ? device_for_loop(placement.device) : nullptr;
 }
 
-void run_check(const Call& call, const Folds& folds, ProcedureState& state, Device* chosen) {
+void run_check(const Call& call, const Folds& folds, ProcedureState& state, Device* chosen,
+               BuildCounts& counts) {
   if (chosen == nullptr && all_devices().empty())
     throw Failure("GPUPP_CHECK needs an OpenCL device; a CPU one such as PoCL will do");
   Device& device = chosen != nullptr ? *chosen : opencl_device(nullptr);
   Residents(declared_regions_of(call)).check(call);
   const OpenDevice session(device);
-  check_call(*session, state.on(device).kernels, call, folds);
+  check_call(*session, state.on(device).kernels, call, folds, counts);
 }
 
 /// Each side would update its own copy of a shared element, and no merge could tell the sum.
@@ -103,7 +104,7 @@ void run_tuned(const Work& work, ProcedureState& state, Device& device, Measurem
 void run(const Call& call, ProcedureState& state, Device* device, Measurements& measurements) {
   check_sizes(call);
   const Folds folds(call);
-  if (check_setting() && !call.is_exact()) run_check(call, folds, state, device);
+  if (check_setting() && !call.is_exact()) run_check(call, folds, state, device, measurements.builds);
   const std::vector<Region> regions = regions_of(call);
   Residents residents(regions);
   const Work work{call, folds, regions, residents};
@@ -153,7 +154,8 @@ void build_kernel(Procedure& procedure, bool exact) {
              const Call call{procedure, nothing};
              device = &opencl_device(nullptr);
              const OpenDevice session(*device);
-             KernelSet().get(*session, call, Folds(call), variant_of(call, false));
+             BuildCounts counts;
+             KernelSet().get(*session, call, Folds(call), variant_of(call, false), counts);
            });
 }
 

@@ -4,10 +4,8 @@
 
 #include <map>
 #include <mutex>
-#include <optional>
 
-#include "runtime/balance/balancer.h"
-#include "runtime/balance/policy.h"
+#include "runtime/balance/balanced_call.h"
 #include "runtime/kernel/kernels.h"
 #include "runtime/split/tuner.h"
 
@@ -16,8 +14,7 @@ namespace gpupp::detail {
 /// Guarded by the device's mutex.
 struct DeviceState {
   KernelSet kernels;
-  std::optional<Balancer> balancer;
-  Policy policy;
+  BalanceState balance;
   long long calls = 0;
 };
 

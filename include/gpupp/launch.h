@@ -17,6 +17,7 @@
 // gpupp_mark(M) is a statement that counts mark M. gpupp_read(N, lvalue), gpupp_write(N, lvalue) and
 // gpupp_update(N, lvalue) stand for the __global lvalue and let GPUPP_CHECK watch it, and gpupp_atomic(N,
 // lvalue) does so for the target of an atomic operation; N is the array's parameter, or -1 if not known.
+// gpupp_assert(condition, line) makes the launch throw if the condition is false; the item goes on.
 // __GPU__ is defined, and so is each Binding. Only an exact launch may `return` or declare __local data.
 #ifndef GPUPP_LAUNCH_H
 #define GPUPP_LAUNCH_H

@@ -20,8 +20,6 @@ constexpr std::size_t items_a_sorter = 16;
 enum KernelName { observe_kernel, forecast_kernel, count_kernel, scan_kernel, scatter_kernel };
 constexpr std::array kernel_names = {"observe", "forecast", "count", "scan", "scatter"};
 
-std::size_t parts(std::size_t whole, std::size_t part) { return (whole + part - 1) / part; }
-
 std::size_t with_slack(Count items) { return items + items / 8; }
 
 const Program& balance_program(Session& session, std::size_t group, BuildCounts& counts) {

@@ -48,7 +48,7 @@ Arena arrange(const Call& call) {
   std::size_t gap = 4096;
   for (const Parameter& parameter : call.procedure.parameters) gap = std::max(gap, parameter.type.size);
   const auto place = [&](Bytes bytes) {
-    const std::size_t offset = (arena.bytes + gap + alignment - 1) / alignment * alignment +
+    const std::size_t offset = parts(arena.bytes + gap, alignment) * alignment +
                                reinterpret_cast<std::uintptr_t>(bytes.begin) % alignment;
     arena.bytes = offset + bytes.size();
     return offset;
@@ -99,14 +99,15 @@ std::string describe(const Call& call, const Arena& arena, const Finding& findin
 
 }  // namespace
 
-void check_call(Session& session, KernelSet& kernels, const Call& call, const Folds& folds) {
+void check_call(Session& session, KernelSet& kernels, const Call& call, const Folds& folds,
+                BuildCounts& counts) {
   Arena arena = arrange(call);
   if (std::none_of(arena.extents.begin(), arena.extents.end(),
                    [](const Extent& extent) { return extent.begin >= 0; }))
     return;
   Variant variant = variant_of(call, true);
   variant.is_checked = true;
-  Kernel& kernel = kernels.get(session, call, folds, variant).run;
+  Kernel& kernel = kernels.get(session, call, folds, variant, counts).run;
 
   const std::size_t all_shadows = (arena.bytes / arena.grain + 1) * shadow_bytes;
   session.require_room(arena.bytes + all_shadows);
@@ -126,6 +127,8 @@ void check_call(Session& session, KernelSet& kernels, const Call& call, const Fo
   cl_mem extents = session.borrow(table_bytes);
   session.write_now(extents, arena.extents.data(), table_bytes);
 
+  // The real run reports a failed assertion.
+  cl_mem failed_line = has_assertions(call.procedure) ? session.borrow_zeroed(sizeof(cl_int)) : nullptr;
   const std::size_t group = group_size(session.device(), kernel, folds, 64);
   constexpr Count batch = Count{1} << 24;
   cl_mem results =
@@ -135,8 +138,9 @@ void check_call(Session& session, KernelSet& kernels, const Call& call, const Fo
     const ItemRange items{begin, std::min(begin + batch, call.launch.items)};
     push_parameters(kernel, call, variant, items, locations);
     if (!folds.empty()) push_folds(kernel, folds, group, results);
-    kernel.push(memory, shadow, extents, found, cl_int{call.size()}, arena.grain)
-        .run(session.queue(), items.size(), group);
+    kernel.push(memory, shadow, extents, found, cl_int{call.size()}, arena.grain);
+    if (failed_line != nullptr) kernel.push(failed_line);
+    kernel.run(session.queue(), items.size(), group);
   }
   Finding finding{};
   session.read_now(found, &finding, sizeof finding);

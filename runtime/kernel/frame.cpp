@@ -28,7 +28,7 @@ const char* argument_name(const Type& type) {
   return type.scalar == Scalar::boolean ? "unsigned char" : device_name(type);
 }
 
-std::size_t words_in(const Type& type) { return (type.size + Folds::word - 1) / Folds::word; }
+std::size_t words_in(const Type& type) { return parts(type.size, Folds::word); }
 
 /// `text` with each '@' replaced by the parameter's number.
 std::string numbered(std::string_view text, int number) {
@@ -71,10 +71,13 @@ class FrameWriter {
       : call_(call), folds_(folds), variant_(variant) {}
 
   std::string write() {
-    const std::pair<const char*, bool> switches[] = {
-        {"GPUPP_TRACED", variant_.is_traced},   {"GPUPP_SAMPLED", variant_.is_sampled},
-        {"GPUPP_CHECKED", variant_.is_checked}, {"GPUPP_EXACT", variant_.is_exact},
-        {"GPUPP_WIDE", variant_.is_wide},       {"GPUPP_FOLDS", !folds_.empty()}};
+    const std::pair<const char*, bool> switches[] = {{"GPUPP_TRACED", variant_.is_traced},
+                                                     {"GPUPP_SAMPLED", variant_.is_sampled},
+                                                     {"GPUPP_CHECKED", variant_.is_checked},
+                                                     {"GPUPP_EXACT", variant_.is_exact},
+                                                     {"GPUPP_WIDE", variant_.is_wide},
+                                                     {"GPUPP_FOLDS", !folds_.empty()},
+                                                     {"GPUPP_ASSERTS", has_assertions(call_.procedure)}};
     for (const auto& [name, is_on] : switches) define(name, is_on ? "1" : "0");
     write_marks();
     for (int number = 0; number < call_.size(); ++number) write_parameter(number);
@@ -269,9 +272,14 @@ void push_value(Kernel& kernel, const Type& type, const void* value) {
 
 }  // namespace
 
+bool has_assertions(const Procedure& procedure) {
+  return std::strstr(procedure.source, "gpupp_assert(") != nullptr;
+}
+
 Variant variant_of(const Call& call, bool is_aliased) {
   Variant variant;
-  variant.is_aliased = is_aliased;
+  // The items of an exact launch may talk through memory, across barriers.
+  variant.is_aliased = is_aliased || call.is_exact();
   variant.is_exact = call.is_exact();
   variant.is_wide = call.launch.items > std::numeric_limits<cl_int>::max();
   for (int number = 0; number < call.size(); ++number)

@@ -20,7 +20,8 @@ bool has_word(std::string_view text, std::string_view word) {
 
 }  // namespace
 
-Kernels& KernelSet::get(Session& session, const Call& call, const Folds& folds, const Variant& variant) {
+Kernels& KernelSet::get(Session& session, const Call& call, const Folds& folds, const Variant& variant,
+                        BuildCounts& counts) {
   if (const auto found = built_.find(variant); found != built_.end()) return found->second;
   const std::string source = kernel_source(call, folds, variant);
   if (!session.device().has_double && has_word(source, "double"))
@@ -29,7 +30,10 @@ Kernels& KernelSet::get(Session& session, const Call& call, const Folds& folds, 
   Kernel run(session, program, "gpupp_run");
   std::optional<Kernel> fold;
   if (!folds.empty()) fold.emplace(session, program, "gpupp_fold");
-  return built_.emplace(variant, Kernels{std::move(program), std::move(run), std::move(fold)}).first->second;
+  return built_
+      .emplace(variant,
+               Kernels{std::move(program), std::move(run), std::move(fold), has_assertions(call.procedure)})
+      .first->second;
 }
 
 std::size_t group_size(const Device& device, const Kernel& kernel, const Folds& folds, std::size_t wanted) {

@@ -13,13 +13,13 @@ struct Kernels {
   Program program;
   Kernel run;
   std::optional<Kernel> fold;
+  bool has_assertions = false;
 };
 
 class KernelSet {
  public:
-  Kernels& get(Session& session, const Call& call, const Folds& folds, const Variant& variant);
-
-  BuildCounts counts;
+  Kernels& get(Session& session, const Call& call, const Folds& folds, const Variant& variant,
+               BuildCounts& counts);
 
  private:
   std::map<Variant, Kernels> built_;

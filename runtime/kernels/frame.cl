@@ -36,7 +36,20 @@ typedef struct {
 #if GPUPP_CHECKED
   gpupp_watcher gpupp_watcher;
 #endif
+#if GPUPP_ASSERTS
+  __global int* gpupp_failed_line;
+#endif
 } gpupp_context;
+
+#if GPUPP_ASSERTS
+void gpupp_fail(gpupp_context* context, int line) { atomic_cmpxchg(context->gpupp_failed_line, 0, line); }
+#define gpupp_assert(condition, line) ((condition) ? (void)0 : gpupp_fail(gpupp_, line))
+#define GPUPP_ASSERT_PARAMETERS , __global int* gpupp_failed_line
+#define GPUPP_START_ASSERTS gpupp_->gpupp_failed_line = gpupp_failed_line;
+#else
+#define GPUPP_ASSERT_PARAMETERS
+#define GPUPP_START_ASSERTS
+#endif
 
 void gpupp_count_mark(gpupp_context* context, int mark) {
 #if GPUPP_TRACED
@@ -101,13 +114,13 @@ gpupp_count gpupp_work_item(void) { return get_global_id(0); }
 #define GPUPP_KERNEL_HEAD                                                                              \
   __kernel void gpupp_run(gpupp_count gpupp_first, gpupp_count gpupp_items GPUPP_PARAMETERS            \
                           GPUPP_FOLD_PARAMETERS GPUPP_TRACE_PARAMETERS GPUPP_SAMPLE_PARAMETERS         \
-                          GPUPP_WATCH_PARAMETERS) {                                                    \
+                          GPUPP_WATCH_PARAMETERS GPUPP_ASSERT_PARAMETERS) {                            \
     const gpupp_count gpupp_position = gpupp_work_item();
 #define GPUPP_START_ITEM                          \
   const gpupp_count gpupp_item = GPUPP_ITEM;      \
   gpupp_context gpupp_state = {{0}};              \
   gpupp_context* const gpupp_ = &gpupp_state;     \
-  GPUPP_START_WATCH GPUPP_PROLOGUE
+  GPUPP_START_WATCH GPUPP_START_ASSERTS GPUPP_PROLOGUE
 
 #if GPUPP_EXACT
 #define GPUPP_KERNEL_BEGIN GPUPP_KERNEL_HEAD GPUPP_START_ITEM

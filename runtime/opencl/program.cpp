@@ -64,8 +64,7 @@ std::string user_place(const std::vector<std::string_view>& source, std::size_t 
 std::string build_options(const Device& device) {
   // Drivers count warnings on standard error, and the C++ compiler has already judged the code.
   // OpenCL C 1.2 is the default; naming it makes NVIDIA refuse variadic macros.
-  return std::string("-w") +
-         (device.rounds_division ? " -cl-fp32-correctly-rounded-divide-sqrt" : "") +
+  return std::string("-w") + (device.rounds_division ? " -cl-fp32-correctly-rounded-divide-sqrt" : "") +
          (device.has_tensor_cores ? " -DNVIDIA_TENSOR_CAPABLE" : "");
 }
 
@@ -160,9 +159,12 @@ Program build_program(Session& session, std::string_view source, BuildCounts& co
 
 Kernel::Kernel(Session& session, const Program& program, const char* name)
     : session_(&session),
-      handle_(create<KernelHandle>("clCreateKernel", clCreateKernel, program.get(), name)),
-      group_limit_(query<std::size_t>("clGetKernelWorkGroupInfo", clGetKernelWorkGroupInfo, handle_.get(),
-                                      session.device().id, CL_KERNEL_WORK_GROUP_SIZE)) {}
+      handle_(create<KernelHandle>("clCreateKernel", clCreateKernel, program.get(), name)) {}
+
+std::size_t Kernel::property(cl_kernel_work_group_info what) const {
+  return query<std::size_t>("clGetKernelWorkGroupInfo", clGetKernelWorkGroupInfo, handle_.get(),
+                            session_->device().id, what);
+}
 
 void Kernel::push_bytes(const void* bytes, std::size_t size) {
   const cl_int status = clSetKernelArg(handle_.get(), next_argument_, size, bytes);

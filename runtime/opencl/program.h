@@ -29,6 +29,8 @@ class Kernel {
 
   /// The largest work-group that this kernel can have.
   [[nodiscard]] std::size_t group_limit() const { return group_limit_; }
+  /// How many work-items run in lockstep.
+  [[nodiscard]] std::size_t lanes() const { return lanes_; }
 
   /// These set the next arguments; run() starts again from the first.
   void push_bytes(const void* bytes, std::size_t size);
@@ -43,9 +45,12 @@ class Kernel {
   Event run(cl_command_queue queue, std::size_t items, std::size_t group, bool timed = false);
 
  private:
+  [[nodiscard]] std::size_t property(cl_kernel_work_group_info what) const;
+
   Session* session_;
   KernelHandle handle_;
-  std::size_t group_limit_;
+  std::size_t group_limit_ = property(CL_KERNEL_WORK_GROUP_SIZE);
+  std::size_t lanes_ = property(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
   cl_uint next_argument_ = 0;
   bool has_run_ = false;
 };

@@ -117,36 +117,4 @@ void record_call(const Call& call, Measurements measurements) {
   add_to_history(loop, all.spacings[place->second], latest);
 }
 
-LaneSample summarise_sample(const List<Mark>& marks, const std::vector<float>& passes) {
-  constexpr std::size_t lanes = LaneSample::lanes;
-  constexpr std::size_t pictured_groups = 64;
-  const std::size_t groups = passes.size() / marks.size / lanes;
-  const std::size_t pictured_spacing = (groups + pictured_groups - 1) / pictured_groups;
-  LaneSample sample;
-  sample.useful_passes.resize(marks.size);
-  sample.spent_passes.resize(marks.size);
-  double useful = 0;
-  double spent = 0;
-  for (std::size_t group = 0; group < groups; ++group) {
-    std::vector<float> costs(lanes);
-    for (int mark = 0; mark < marks.size; ++mark) {
-      float most = 0;
-      for (std::size_t lane = 0; lane < lanes; ++lane) {
-        const float count = passes[(group * lanes + lane) * marks.size + mark];
-        most = std::max(most, count);
-        sample.useful_passes[mark] += count;
-        costs[lane] += count * marks[mark].weight;
-      }
-      sample.spent_passes[mark] += static_cast<double>(most) * lanes;
-    }
-    if (group % pictured_spacing == 0) sample.costs.insert(sample.costs.end(), costs.begin(), costs.end());
-  }
-  for (int mark = 0; mark < marks.size; ++mark) {
-    useful += sample.useful_passes[mark] * marks[mark].weight;
-    spent += sample.spent_passes[mark] * marks[mark].weight;
-  }
-  if (spent > 0) sample.lane_use = useful / spent;
-  return sample;
-}
-
 }  // namespace gpupp::detail

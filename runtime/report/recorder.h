@@ -25,9 +25,6 @@ bool is_reporting();
 
 void record_call(const Call& call, Measurements measurements);
 
-/// `passes` has a count for each mark of each lane of each sampled group.
-LaneSample summarise_sample(const List<Mark>& marks, const std::vector<float>& passes);
-
 }  // namespace gpupp::detail
 
 #endif

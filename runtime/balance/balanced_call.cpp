@@ -1,0 +1,99 @@
+#include "runtime/balance/balanced_call.h"
+
+namespace gpupp::detail {
+namespace {
+
+/// Fewer items leave a GPU's lanes idle in any order.
+constexpr Count least_balanced_items = 2048;
+
+}  // namespace
+
+BalancedCall::BalancedCall(const Device& device, BalanceState& state, const Call& call, Count items)
+    : state_(state), call_(call), items_(items) {
+  if (call.is_exact()) return;
+  const Balance wanted = balance_setting();
+  const int pivot = call.pivot_parameter();
+  if ((call.procedure.marks.size == 0 && pivot < 0) || !Balancer::can_balance(device, call.launch.items))
+    return;
+  if (wanted == Balance::automatic && (!device.is_gpu || items < least_balanced_items)) return;
+  setting_ = wanted;
+  has_forecast_ = pivot >= 0 && (call.parameter(pivot).access & (writes | overwrites | atomics)) == 0;
+  if (wanted == Balance::automatic) order_ = state.policy.next(has_forecast_);
+  if (wanted == Balance::on) order_ = state.balancer || has_forecast_ ? Order::ordered : Order::traced;
+}
+
+// A call that fails halfway leaves the history and the sort's bins in no known state.
+BalancedCall::~BalancedCall() {
+  if (balancer_ == nullptr) return;
+  state_.balancer.reset();
+  state_.policy = {};
+}
+
+bool BalancedCall::is_top_heavy() const {
+  // Roughly what a GPU spends on starting the smallest groups.
+  constexpr double least_seconds_an_item = 150e-12;
+  const double seconds =
+      state_.policy.source_kernel_seconds(state_.survey).value_or(0) * state_.survey.source_lane_use;
+  return order_ == Order::ordered && state_.survey.peak > 3 &&
+         seconds > least_seconds_an_item * static_cast<double>(items_);
+}
+
+Pivot BalancedCall::pivot(const std::vector<Location>& locations) const {
+  const int number = call_.pivot_parameter();
+  if (number < 0) return {};
+  return {locations[number], call_.parameter(number).type.scalar};
+}
+
+void BalancedCall::build(Session& session, BuildCounts& counts) {
+  if (order_ != Order::plain)
+    balancer_ = state_.balancer ? &*state_.balancer : &state_.balancer.emplace(session, counts);
+}
+
+void BalancedCall::before_copies(bool is_timed) {
+  if (balancer_ == nullptr) return;
+  balancer_->set_timed(is_timed);
+  balancer_->reserve(call_.launch.items);
+  if (is_automatic() && state_.policy.starts_afresh()) balancer_->forget();
+  // The device sorts while the host fills the first pieces to copy.
+  if (order_ == Order::ordered && !has_forecast_) balancer_->sort(items_);
+}
+
+void BalancedCall::before_kernel(const std::vector<Location>& locations) {
+  if (order_ != Order::ordered || !has_forecast_) return;
+  balancer_->forecast(items_, pivot(locations));
+  balancer_->sort(items_);
+}
+
+void BalancedCall::push(Kernel& kernel) const {
+  if (balancer_ != nullptr) balancer_->push_traces(kernel, order_ == Order::ordered);
+}
+
+void BalancedCall::after_kernel(const std::vector<Location>& locations) {
+  if (balancer_ != nullptr) balancer_->observe(items_, pivot(locations), order_ == Order::ordered);
+}
+
+void BalancedCall::read(Phases& phases) {
+  if (balancer_ == nullptr) return;
+  state_.survey = balancer_->survey(items_);
+  phases.balancing = balancer_->take_seconds();
+}
+
+void BalancedCall::learn(double seconds, Measurements& measurements) {
+  CallRecord& call = measurements.call;
+  const Survey& survey = state_.survey;
+  call.order = order_;
+  if (setting_ != Balance::off)
+    state_.policy.record(
+        {order_, static_cast<double>(items_), seconds, call.phases.kernel, measurements.is_cold, survey});
+  if (balancer_ == nullptr) return;
+  measurements.balancing_bytes = static_cast<long long>(balancer_->bytes());
+  balancer_ = nullptr;
+  call.source_lane_use = survey.source_lane_use;
+  call.lane_use = survey.lane_use;
+  if (order_ != Order::ordered) return;
+  call.prediction_accuracy = survey.accuracy;
+  if (const auto source = state_.policy.source_kernel_seconds(survey))
+    call.kernel_seconds_saved = *source - call.phases.kernel;
+}
+
+}  // namespace gpupp::detail

@@ -1,0 +1,58 @@
+// Balancing's part in one call on a device: the choice of order, the sort before, and the learning after.
+#ifndef GPUPP_RUNTIME_BALANCE_BALANCED_CALL_H
+#define GPUPP_RUNTIME_BALANCE_BALANCED_CALL_H
+
+#include <optional>
+
+#include "runtime/balance/balancer.h"
+#include "runtime/balance/policy.h"
+#include "runtime/report/recorder.h"
+#include "runtime/settings.h"
+
+namespace gpupp::detail {
+
+/// What balancing keeps of one loop on one device.
+struct BalanceState {
+  std::optional<Balancer> balancer;
+  Policy policy;
+  Survey survey;  ///< Of the latest call that counted marks.
+};
+
+/// The steps are in the order of their use. All but the last do nothing in a plain call.
+class BalancedCall {
+ public:
+  BalancedCall(const Device& device, BalanceState& state, const Call& call, Count items);
+  BalancedCall(const BalancedCall&) = delete;
+  BalancedCall& operator=(const BalancedCall&) = delete;
+  ~BalancedCall();
+
+  [[nodiscard]] Order order() const { return order_; }
+  /// Whether later calls may run in another order.
+  [[nodiscard]] bool is_automatic() const { return setting_ == Balance::automatic; }
+  /// Whether the call is sorted, and a few items take most of its time.
+  [[nodiscard]] bool is_top_heavy() const;
+
+  void build(Session& session, BuildCounts& counts);
+  void before_copies(bool is_timed);
+  void before_kernel(const std::vector<Location>& locations);
+  void push(Kernel& kernel) const;
+  void after_kernel(const std::vector<Location>& locations);
+  /// Waits for the device.
+  void read(Phases& phases);
+  void learn(double seconds, Measurements& measurements);
+
+ private:
+  [[nodiscard]] Pivot pivot(const std::vector<Location>& locations) const;
+
+  BalanceState& state_;
+  const Call& call_;
+  Count items_;
+  bool has_forecast_ = false;
+  Balance setting_ = Balance::off;
+  Order order_ = Order::plain;
+  Balancer* balancer_ = nullptr;  ///< Null in a plain call, and once the call has ended well.
+};
+
+}  // namespace gpupp::detail
+
+#endif
