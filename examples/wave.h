@@ -30,8 +30,8 @@ inline double leapfrog(const double* u, double earlier, int n, int at) {
 }
 #pragma plan common end
 
-// A plane wave that solves the difference equations exactly. Its value at a point is element (x + 2y + 3z) %
-// n.
+// A plane wave that solves the difference equations exactly.
+// Its value at a point is element (x + 2y + 3z) % n.
 inline std::vector<double> plane_wave(int n, int step) {
   const double k = 2 * M_PI / n;
   const double omega = 2 * std::asin(courant * std::hypot(std::sin(k / 2), std::sin(k), std::sin(1.5 * k)));

@@ -9,5 +9,6 @@ kernel void search(long first, long batch, int cities, global const int* distanc
   int tour[most_cities];
   int length = follow_tour(number, cities, distance, limit, tour);
   ulong packed = (ulong)length << 44 | number;
+  // The plain read races with the atomics, but a stale value only costs one atomic more.
   if (length < limit && packed < *best) atom_min(best, packed);
 }
