@@ -2,7 +2,8 @@
           [ location/2,                 % +Node, -Location
             children/2,                 % +Node, -Children
             descendant/2,               % +Node, ?Descendant
-            node_text/2                 % +Node, -Text
+            node_text/2,                % +Node, -Text
+            builtin_words/2             % +Builtin, -Words
           ]).
 :- use_module(library(apply), [foldl/4]).
 :- use_module(library(lists), [member/2]).
@@ -119,11 +120,11 @@ name(instance(Name, Arguments)) --> !, name(Name), [<], list(Arguments, 12), [>]
 name(operator(Operator)) --> !, [operator, Operator].
 name(conversion(Type)) --> !, ['operator '], type(Type, []).
 name(anonymous(_)) --> !, ['(unnamed)'].
-name(Name) --> [Name].
+name(Name) --> { format(atom(Text), '~w', [Name]) }, [Text].
 
 % Around is the abstract declarator so far.
 type(builtin(Builtin), Around) -->
-    { builtin_words(Builtin, Words) -> true ; Words = Builtin },
+    { builtin_words(Builtin, Words) },
     [Words], foldl(piece, Around).
 type(named(Name, _), Around) --> name(Name), foldl(piece, Around).
 type(decltype(Expression), Around) --> ['decltype('], spell(Expression, 0), [')'], foldl(piece, Around).
@@ -145,11 +146,18 @@ grouped(Around) -->
     ;   foldl(piece, Around)
     ).
 
-builtin_words(schar, 'signed char').
-builtin_words(uchar, 'unsigned char').
-builtin_words(ushort, 'unsigned short').
-builtin_words(uint, 'unsigned').
-builtin_words(ulong, 'unsigned long').
-builtin_words(llong, 'long long').
-builtin_words(ullong, 'unsigned long long').
-builtin_words(ldouble, 'long double').
+%!  builtin_words(+Builtin:atom, -Words:atom) is det.
+builtin_words(Builtin, Words) :-
+    (   long_name(Builtin, Long)
+    ->  Words = Long
+    ;   Words = Builtin
+    ).
+
+long_name(schar, 'signed char').
+long_name(uchar, 'unsigned char').
+long_name(ushort, 'unsigned short').
+long_name(uint, 'unsigned').
+long_name(ulong, 'unsigned long').
+long_name(llong, 'long long').
+long_name(ullong, 'unsigned long long').
+long_name(ldouble, 'long double').

@@ -1,0 +1,129 @@
+:- module(gpupp_device_unit,
+          [ common_unit/2,              % +Blocks, -Unit
+            unit_names/2,               % +Unit, -Known
+            names_among/3,              % +Unit, +Tokens, -Known
+            unit_declarations/3,        % +Unit, +View, -Declarations
+            unit_macros/3,              % +Unit, +View, -Macros
+            unit_assumptions/2,         % +Unit, -Assumptions
+            loop_scope/3,               % +Unit, +Location, -Scope
+            plain_record/3              % +Unit, +Location, -Type
+          ]).
+:- use_module(library(apply), [foldl/4, foldl/5, maplist/2]).
+:- use_module(library(lists), [member/2]).
+:- use_module('../c/parser').
+:- use_module('../c/preprocess').
+:- use_module(errors).
+:- use_module(names).
+:- use_module(scopes).
+:- use_module(surroundings).
+:- use_module(types).
+
+/** <module> The common blocks of the input, read once for all its loops
+
+A Unit is the number of their outermost scope.
+*/
+
+:- dynamic
+    unit_spans/2,                       % Unit, Spans
+    known_name/3,                       % Name, Unit, type(Name) | template(Name)
+    unit_assumption/2.                  % Unit, Assumption
+
+%!  common_unit(+Blocks:list, -Unit) is det.
+%
+%   Unit holds the common ones of Blocks, as plan_blocks/1 gives them. The
+%   same Blocks give the same Unit, at no further cost.
+common_unit(Blocks, Unit) :-
+    findall(Span, member(block(common, Span), Blocks), Spans),
+    remembered(unit(Spans), 0, read_unit(Spans), Unit).
+
+read_unit(Spans, Unit) :-
+    new_scope(none, namespace(::), Unit),
+    assertz(unit_spans(Unit, Spans)),
+    view(Unit, device, Blocks-_),
+    maplist(file_block(Unit), Blocks).
+
+% Blocks are block(Span, Declarations, Assumptions).
+view(Unit, View, Blocks-Macros) :-
+    unit_spans(Unit, Spans),
+    view_macros(View, Macros0),
+    remembered(view(Unit, View), 0, read_blocks(Unit, Spans, Macros0), Blocks-Macros).
+
+read_blocks(Unit, Spans, Macros0, Blocks-Macros) :-
+    foldl(read_block(Unit), Spans, Blocks, Macros0, Macros).
+
+read_block(Unit, Span, block(Span, Declarations, Assumptions), Macros0, Macros) :-
+    preprocess(Span, Macros0, Macros, Tokens, Assumptions),
+    names_among(Unit, Tokens, Known),
+    parse_declarations(Tokens, Known, Declarations),
+    declared_names(Tokens, New),
+    forall(( member(Kind, New), arg(1, Kind, Name), \+ known_name(Name, Unit, Kind) ),
+           assertz(known_name(Name, Unit, Kind))).
+
+file_block(Unit, block([Begin, _], Declarations, Assumptions)) :-
+    surroundings(Begin, Levels),
+    foldl(enter, Levels, Unit, Scope),
+    maplist(declare(Scope), Declarations),
+    forall(( member(Assumption, Assumptions), \+ repeats(Unit, Assumption) ),
+           assertz(unit_assumption(Unit, Assumption))).
+
+repeats(Unit, used(Name, Definition, _)) :-
+    unit_assumption(Unit, used(Name, Definition, _)).
+
+%!  unit_names(+Unit, -Known:list) is det.
+%!  names_among(+Unit, +Tokens:list, -Known:list) is det.
+%
+%   Known has the type and template names of Unit, for the parser: all of
+%   them, or those that Tokens mention.
+unit_names(Unit, Known) :-
+    findall(Kind, known_name(_, Unit, Kind), Known).
+
+names_among(Unit, Tokens, Known) :-
+    findall(Kind, ( member(t(name, Name, _, _), Tokens), known_name(Name, Unit, Kind) ), Repeated),
+    sort(Repeated, Known).
+
+%!  unit_declarations(+Unit, +View:oneof([host,device]), -Declarations:list) is det.
+unit_declarations(Unit, View, Declarations) :-
+    view(Unit, View, Blocks-_),
+    findall(Declaration, ( member(block(_, Own, _), Blocks), member(Declaration, Own) ), Declarations).
+
+%!  unit_macros(+Unit, +View:oneof([host,device]), -Macros) is det.
+%
+%   Macros are those to preprocess a loop's body with.
+unit_macros(Unit, View, Macros) :-
+    remembered(macros_after(Unit, View), 0, macros_after(Unit, View), Macros).
+
+macros_after(Unit, View, Macros) :-
+    view(Unit, View, _-Macros).
+
+%!  unit_assumptions(+Unit, -Assumptions:list) is det.
+unit_assumptions(Unit, Assumptions) :-
+    findall(Assumption, unit_assumption(Unit, Assumption), Assumptions).
+
+%!  loop_scope(+Unit, +Location:integer, -Scope) is det.
+%
+%   Scope is that of a loop at Location. What is `using` there stays its own.
+loop_scope(Unit, At, Scope) :-
+    surroundings(At, Levels),
+    findall(namespace(Name), member(namespace(Name), Levels), Namespaces),
+    foldl(enter, Namespaces, Unit, Namespace),
+    new_scope(Namespace, block, Scope),
+    forall(( member(Level, Levels), Level \= namespace(_) ), declare(Scope, Level)).
+
+%!  plain_record(+Unit, +Location:integer, -Type) is nondet.
+%
+%   Type is a struct that a parameter of the loop at Location can have.
+plain_record(Unit, At, Type) :-
+    record_within(Unit, Id),
+    syntax(Id, record(_, _, _, Where)),
+    surely_visible(Where, At),
+    attempt(entity_type(record(Id), At, Type)),
+    \+ holds_pointer(Type),
+    host_type(Type, _).
+
+record_within(Scope, Id) :-
+    scope(Inner, Scope, Kind),
+    (   Kind = record(_)
+    ->  Id = Inner
+    ;   Kind = namespace(_),
+        record_within(Inner, Id)
+    ).

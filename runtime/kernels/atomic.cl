@@ -1,0 +1,65 @@
+// gpupp/atomic.h on the device. A helper function may be handed a local variable, which needs no care.
+
+#define GPUPP_ATOMIC_FUNCTION static inline __attribute__((overloadable)) void
+
+#define GPUPP_PRIVATE_ATOMICS(T)                                                   \
+  GPUPP_ATOMIC_FUNCTION gpupp_atomic_add(T* target, T value) { *target += value; } \
+  GPUPP_ATOMIC_FUNCTION gpupp_atomic_min(T* target, T value) {                     \
+    if (value < *target) *target = value;                                          \
+  }                                                                                \
+  GPUPP_ATOMIC_FUNCTION gpupp_atomic_max(T* target, T value) {                     \
+    if (value > *target) *target = value;                                          \
+  }
+
+#define GPUPP_NATIVE_ATOMIC(name, T, builtin) \
+  GPUPP_ATOMIC_FUNCTION name(__global T* target, T value) { builtin(target, value); }
+
+// Swaps in `next` for as long as `is_due`; both may name `seen` and `value`. It compares bits, so a NaN ends it.
+#define GPUPP_SWAPPING_ATOMIC(name, T, Bits, swap, is_due, next)                            \
+  GPUPP_ATOMIC_FUNCTION name(__global T* target, T value) {                                 \
+    T seen = as_##T(swap((__global Bits*)target, (Bits)0, (Bits)0));                        \
+    while (is_due) {                                                                        \
+      const Bits found = swap((__global Bits*)target, as_##Bits(seen), as_##Bits(next));    \
+      if (found == as_##Bits(seen)) break;                                                  \
+      seen = as_##T(found);                                                                 \
+    }                                                                                       \
+  }
+
+#define GPUPP_SWAPPING_EXTREMES(T, Bits, swap)                                \
+  GPUPP_SWAPPING_ATOMIC(gpupp_atomic_min, T, Bits, swap, value < seen, value) \
+  GPUPP_SWAPPING_ATOMIC(gpupp_atomic_max, T, Bits, swap, value > seen, value)
+
+#define GPUPP_INTEGER_ATOMICS(T, prefix)                 \
+  GPUPP_PRIVATE_ATOMICS(T)                               \
+  GPUPP_NATIVE_ATOMIC(gpupp_atomic_add, T, prefix##_add) \
+  GPUPP_NATIVE_ATOMIC(gpupp_atomic_min, T, prefix##_min) \
+  GPUPP_NATIVE_ATOMIC(gpupp_atomic_max, T, prefix##_max)
+
+// Under contention, NVIDIA's own instruction is far faster than swapping.
+#ifdef GPUPP_NVIDIA_ATOMICS
+#define GPUPP_REAL_ADD(T, Bits, swap, suffix, constraint)                                             \
+  GPUPP_ATOMIC_FUNCTION gpupp_atomic_add(__global T* target, T value) {                               \
+    __asm__ volatile("red.global.add." suffix " [%0], %1;" : : "l"(target), constraint(value) : "memory"); \
+  }
+#else
+#define GPUPP_REAL_ADD(T, Bits, swap, suffix, constraint) \
+  GPUPP_SWAPPING_ATOMIC(gpupp_atomic_add, T, Bits, swap, true, seen + value)
+#endif
+
+GPUPP_INTEGER_ATOMICS(int, atomic)
+GPUPP_INTEGER_ATOMICS(uint, atomic)
+GPUPP_PRIVATE_ATOMICS(float)
+GPUPP_SWAPPING_EXTREMES(float, uint, atomic_cmpxchg)
+GPUPP_REAL_ADD(float, uint, atomic_cmpxchg, "f32", "f")
+
+#if defined(cl_khr_int64_base_atomics) && defined(cl_khr_int64_extended_atomics)
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+GPUPP_INTEGER_ATOMICS(long, atom)
+GPUPP_INTEGER_ATOMICS(ulong, atom)
+#ifdef cl_khr_fp64
+GPUPP_PRIVATE_ATOMICS(double)
+GPUPP_SWAPPING_EXTREMES(double, ulong, atom_cmpxchg)
+GPUPP_REAL_ADD(double, ulong, atom_cmpxchg, "f64", "d")
+#endif
+#endif
