@@ -17,8 +17,3 @@ GPUPP_TRAILING_ZEROS(uchar)
 GPUPP_TRAILING_ZEROS(ushort)
 GPUPP_TRAILING_ZEROS(uint)
 GPUPP_TRAILING_ZEROS(ulong)
-
-#ifndef gpupp_assert
-#define gpupp_assert(condition, line) \
-  ((condition) ? (void)0 : (void)printf("%s:%d: assertion failed on the device\n", __FILE__, line))
-#endif

@@ -1,7 +1,7 @@
 :- module(gpupp_c_preprocess,
           [ preprocess/3,               % +Span, +View, -Tokens
-            preprocess/5,               % +Span, +Macros0, -Macros, -Tokens, -Assumptions
-            view_macros/2               % +View, -Macros
+            preprocess/5,               % +Span, +State0, -State, -Tokens, -Assumptions
+            first_state/2               % +View, -State
           ]).
 :- use_module(library(apply), [exclude/3, foldl/4, maplist/3]).
 :- use_module(library(lists), [append/3]).
@@ -24,8 +24,8 @@ What was taken for granted is handed back for the host compiler to confirm:
     depended on the used/3 terms in Uses
 */
 
-%!  view_macros(+View:oneof([host,device]), -Macros) is det.
-view_macros(View, Macros) :-
+%!  first_state(+View:oneof([host,device]), -State) is det.
+first_state(View, []-Macros) :-
     (   View == device
     ->  Definition = macro(none, [t(number, '1', 0, 0)])
     ;   Definition = none
@@ -34,33 +34,34 @@ view_macros(View, Macros) :-
     put_macro('__GPU__', 0, per_side(Definition), Empty, Macros).
 
 %!  preprocess(+Span:list, +View:oneof([host,device]), -Tokens:list) is det.
-%!  preprocess(+Span:list, +Macros0, -Macros, -Tokens:list, -Assumptions:list) is det.
+%!  preprocess(+Span:list, +State0, -State, -Tokens:list, -Assumptions:list) is det.
 %
-%   Macros0 comes from view_macros/2, or is the Macros of an earlier span.
+%   State0 comes from first_state/2, or is the State after an earlier span, whose
+%   open conditionals go on in this one.
 preprocess(Span, View, Tokens) :-
-    view_macros(View, Macros),
-    preprocess(Span, Macros, _, Tokens, _).
+    first_state(View, State),
+    preprocess(Span, State, _, Tokens, _).
 
-preprocess(Span, Macros0, Macros, Tokens, Assumptions) :-
+preprocess(Span, Groups0-Macros0, Groups-Macros, Tokens, Assumptions) :-
     source_tokens(Span, Raw),
-    phrase(select(Raw, [], Macros0, Macros1, Selected), Assumptions, Uses),
+    phrase(select(Raw, Groups0-Macros0, Groups-Macros1, Selected), Assumptions, Uses),
     expand_macros(Selected, Macros1, Tokens, Uses),
     lasting_macros(Macros1, Macros).
 
 % Each open conditional is group(State, Sides). State is `taking`, `waiting` for
 % a true branch, or `done`; Sides is `per_side` once __GPU__ has had a say.
-select([], _, Macros, Macros, []) --> [].
-select([Token|Raw], Groups0, Macros0, Macros, Tokens) -->
+select([], State, State, []) --> [].
+select([Token|Raw], Groups0-Macros0, State, Tokens) -->
     (   { Token = directive([t(_, Word, _, _)|Line], At, End) }
-    ->  directive(Word, Line, At-End, Groups0, Groups, Macros0, Macros1, Tokens, Rest)
+    ->  directive(Word, Line, At-End, Groups0, Groups, Macros0, Macros, Tokens, Rest)
     ;   {   Token = t(_, _, _, _),
             is_taking(Groups0)
         ->  Tokens = [Token|Rest]
         ;   Tokens = Rest
         },
-        { Groups = Groups0, Macros1 = Macros0 }
+        { Groups = Groups0, Macros = Macros0 }
     ),
-    select(Raw, Groups, Macros1, Macros, Rest).
+    select(Raw, Groups-Macros, State, Rest).
 
 is_taking([]).
 is_taking([group(taking, _)|_]).

@@ -58,7 +58,7 @@ syntactic_builtin(assert, [Test], At, Env, v(Code, void, rvalue)) :-
     operand(2, Truth, Condition),
     host_constant('GPUPP_ASSERTIONS', bool, v(Enabled, _, _)),
     source_position(At, _, Line, _),
-    Code = [needs(assertions), library(math), '(', Enabled, ' ? gpupp_assert(', Condition, ', ', Line, ') : (void)0)'].
+    Code = [needs(assertions), '(', Enabled, ' ? gpupp_assert(', Condition, ', ', Line, ') : (void)0)'].
 syntactic_builtin(printf, [Format|Written], At, Env, Value) :-
     expressions([Format|Written], Env, [Text|Arguments]),
     printf_call(Text, Arguments, At, Env, Value).

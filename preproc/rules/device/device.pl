@@ -40,8 +40,8 @@ constant_bytes(65536).
 %   without (host) and parsed. Known adds type names to those of Unit.
 loop_body(Unit, View, Span, Known, body(Statement, Assumptions, Begin)) :-
     Span = [Begin, _],
-    unit_macros(Unit, View, Macros),
-    preprocess(Span, Macros, _, Tokens, Assumptions),
+    state_after(Unit, View, State),
+    preprocess(Span, State, _, Tokens, Assumptions),
     names_among(Unit, Tokens, Common),
     append(Known, Common, Names),
     (   Tokens == []

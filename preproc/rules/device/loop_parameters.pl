@@ -50,6 +50,11 @@ bind_host_constant(Name, Env0, Env) :-
     host_constant(Name, host(name(Type)), Value),
     bind(Name, value(Value), Env0, Env).
 
+bind_parameter(parameter(Name, Shape, _, _), Type, Number-Env0, Next-Env) :-
+    Next is Number + 1,
+    device_name(Name, DeviceName),
+    bind(Name, parameter(Number, Shape, Type, DeviceName), Env0, Env).
+
 parameter_type(parameter(Name, _, Written, At), Type, Env0, Env) :-
     written_type(Written, Type, Env0, Env),
     storable(Type, At),

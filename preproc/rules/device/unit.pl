@@ -3,7 +3,7 @@
             unit_names/2,               % +Unit, -Known
             names_among/3,              % +Unit, +Tokens, -Known
             unit_declarations/3,        % +Unit, +View, -Declarations
-            unit_macros/3,              % +Unit, +View, -Macros
+            state_after/3,              % +Unit, +View, -State
             unit_assumptions/2,         % +Unit, -Assumptions
             loop_scope/3,               % +Unit, +Location, -Scope
             plain_record/3              % +Unit, +Location, -Type
@@ -12,6 +12,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module('../c/parser').
 :- use_module('../c/preprocess').
+:- use_module('../c/tree', [location/2]).
 :- use_module(errors).
 :- use_module(names).
 :- use_module(scopes).
@@ -42,29 +43,34 @@ read_unit(Spans, Unit) :-
     view(Unit, device, Blocks-_),
     maplist(file_block(Unit), Blocks).
 
-% Blocks are block(Span, Declarations, Assumptions).
-view(Unit, View, Blocks-Macros) :-
+% Blocks are block(Declarations, Assumptions).
+view(Unit, View, Blocks-State) :-
     unit_spans(Unit, Spans),
-    view_macros(View, Macros0),
-    remembered(view(Unit, View), 0, read_blocks(Unit, Spans, Macros0), Blocks-Macros).
+    first_state(View, State0),
+    remembered(view(Unit, View), 0, read_blocks(Unit, Spans, State0), Blocks-State).
 
-read_blocks(Unit, Spans, Macros0, Blocks-Macros) :-
-    foldl(read_block(Unit), Spans, Blocks, Macros0, Macros).
+read_blocks(Unit, Spans, State0, Blocks-State) :-
+    foldl(read_block(Unit), Spans, Blocks, State0, State).
 
-read_block(Unit, Span, block(Span, Declarations, Assumptions), Macros0, Macros) :-
-    preprocess(Span, Macros0, Macros, Tokens, Assumptions),
+read_block(Unit, Span, block(Declarations, Assumptions), State0, State) :-
+    preprocess(Span, State0, State, Tokens, Assumptions),
     names_among(Unit, Tokens, Known),
     parse_declarations(Tokens, Known, Declarations),
     declared_names(Tokens, New),
     forall(( member(Kind, New), arg(1, Kind, Name), \+ known_name(Name, Unit, Kind) ),
            assertz(known_name(Name, Unit, Kind))).
 
-file_block(Unit, block([Begin, _], Declarations, Assumptions)) :-
-    surroundings(Begin, Levels),
-    foldl(enter, Levels, Unit, Scope),
-    maplist(declare(Scope), Declarations),
+file_block(Unit, block(Declarations, Assumptions)) :-
+    maplist(file_declaration(Unit), Declarations),
     forall(( member(Assumption, Assumptions), \+ repeats(Unit, Assumption) ),
            assertz(unit_assumption(Unit, Assumption))).
+
+% A namespace may begin or end inside a block, so each declaration has its own.
+file_declaration(Unit, Declaration) :-
+    location(Declaration, At),
+    surroundings(At, Levels),
+    foldl(enter, Levels, Unit, Scope),
+    declare(Scope, Declaration).
 
 repeats(Unit, used(Name, Definition, _)) :-
     unit_assumption(Unit, used(Name, Definition, _)).
@@ -84,16 +90,16 @@ names_among(Unit, Tokens, Known) :-
 %!  unit_declarations(+Unit, +View:oneof([host,device]), -Declarations:list) is det.
 unit_declarations(Unit, View, Declarations) :-
     view(Unit, View, Blocks-_),
-    findall(Declaration, ( member(block(_, Own, _), Blocks), member(Declaration, Own) ), Declarations).
+    findall(Declaration, ( member(block(Own, _), Blocks), member(Declaration, Own) ), Declarations).
 
-%!  unit_macros(+Unit, +View:oneof([host,device]), -Macros) is det.
+%!  state_after(+Unit, +View:oneof([host,device]), -State) is det.
 %
-%   Macros are those to preprocess a loop's body with.
-unit_macros(Unit, View, Macros) :-
-    remembered(macros_after(Unit, View), 0, macros_after(Unit, View), Macros).
+%   State is the one to preprocess a loop's body with.
+state_after(Unit, View, State) :-
+    remembered(last_state(Unit, View), 0, last_state(Unit, View), State).
 
-macros_after(Unit, View, Macros) :-
-    view(Unit, View, _-Macros).
+last_state(Unit, View, State) :-
+    view(Unit, View, _-State).
 
 %!  unit_assumptions(+Unit, -Assumptions:list) is det.
 unit_assumptions(Unit, Assumptions) :-
