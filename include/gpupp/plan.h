@@ -40,29 +40,30 @@ using namespace std;
 #define __min(a, b) (((a) < (b)) ? (a) : (b))
 #define __max(a, b) (((a) > (b)) ? (a) : (b))
 
-// A body has gpupp_stage, and gpupp_launch if it needs it.
+// A body has gpupp_stage, and gpupp_launch if it needs it. The user's macros apply to these
+// expansions, so they hold no everyday word.
 #define plan_first(...) gpupp_stage.add_first(__VA_ARGS__)
 #define plan_last(...) gpupp_stage.add_last(__VA_ARGS__)
 #define plan_get_first(...) gpupp_stage.get_first(__VA_ARGS__)
 #define plan_get_last(...) gpupp_stage.get_last(__VA_ARGS__)
 #define plan_empty gpupp_stage.untyped.is_plan_empty()
-#define clear_plan gpupp_stage.untyped.clear()
-#define plan_stop gpupp_stage.untyped.stop()
+#define clear_plan gpupp_stage.untyped.empty_plan()
+#define plan_stop gpupp_stage.untyped.stop_call()
 #define plan_after_continue() gpupp_stage.untyped.is_first_resumed
-#define plan_group_first gpupp_stage.untyped.add(::gpupp::plan::End::front, nullptr)
-#define plan_group_last gpupp_stage.untyped.add(::gpupp::plan::End::back, nullptr)
+#define plan_group_first gpupp_stage.untyped.add_first_marker()
+#define plan_group_last gpupp_stage.untyped.add_last_marker()
 #define plan_group_parallelize gpupp_stage.untyped.set_parallel(true)
 #define plan_group_atomize gpupp_stage.untyped.set_parallel(false)
-#define plan_group_vectorize(device) gpupp_launch(::gpupp::plan::vectorized(device))
-#define plan_group_typize(...) gpupp_launch(::gpupp::plan::typized(__VA_ARGS__))
+#define plan_group_vectorize(device) gpupp_launch(::gpupp::plan::vectorize_target(device))
+#define plan_group_typize(...) gpupp_launch(::gpupp::plan::typize_target(__VA_ARGS__))
 #define plan_undo_locals() static_cast<void>(0)
 
 // These also work in a function that a body calls, where gpupp_stage is this object.
 inline constexpr gpupp::plan::OutsideBody gpupp_stage;
 #define plan_processor_id() ::gpupp::plan::thread_number()
-#define plan_processors() ::gpupp::plan::thread_count(gpupp_stage.address())
-#define throw_stage() ::gpupp::plan::chain_position(gpupp_stage.address())
-#define throw_num_stages() ::gpupp::plan::chain_length(gpupp_stage.address())
+#define plan_processors() ::gpupp::plan::thread_count(gpupp_stage.untyped_stage())
+#define throw_stage() ::gpupp::plan::chain_position(gpupp_stage.untyped_stage())
+#define throw_num_stages() ::gpupp::plan::chain_length(gpupp_stage.untyped_stage())
 
 #ifdef __REENT_GPU__
 #define plan_vector_id() 0

@@ -84,7 +84,7 @@ struct StageOf {
   Stage& untyped;
   bool has_result = true;
 
-  [[nodiscard]] const Stage* address() const { return &untyped; }
+  [[nodiscard]] const Stage* untyped_stage() const { return &untyped; }
 
   int add_first(typename Parameters::Given... arguments) const { return add(End::front, arguments...); }
   int add_last(typename Parameters::Given... arguments) const { return add(End::back, arguments...); }
@@ -134,7 +134,7 @@ struct StageOf {
 };
 
 struct OutsideBody {
-  static const Stage* address() { return nullptr; }
+  static const Stage* untyped_stage() { return nullptr; }
 };
 
 /// `*F`

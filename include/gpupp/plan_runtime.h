@@ -58,11 +58,13 @@ struct Stage {
   bool is_first_resumed = false;
 
   void add(End end, EntryPointer entry) const;
+  void add_first_marker() const { add(End::front, nullptr); }
+  void add_last_marker() const { add(End::back, nullptr); }
   /// Waits while the plan is empty. Null if a marker is there, or the call was stopped meanwhile.
   [[nodiscard]] EntryPointer take(End end) const;
   [[nodiscard]] bool is_plan_empty() const;
-  void clear() const;
-  void stop() const;
+  void empty_plan() const;
+  void stop_call() const;
   void set_parallel(bool is_parallel) const;
 };
 
@@ -104,8 +106,8 @@ struct Target {
   Count group_size = 0;
 };
 
-inline Target vectorized(const char* device) { return {device}; }
-inline Target typized(const char* device, Count group_size = 32) { return {device, true, group_size}; }
+inline Target vectorize_target(const char* device) { return {device}; }
+inline Target typize_target(const char* device, Count group_size = 32) { return {device, true, group_size}; }
 
 /// The front group on its way to a device. It gets its arguments in the order of the procedure's parameters.
 class Group {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "preproc/lowering/device_text.h"
+#include "preproc/lowering/macro_shield.h"
 #include "preproc/lowering/unit.h"
 
 namespace gpupp::lowering {
@@ -130,7 +131,9 @@ Lowered lower(const MetaResult& input, const SourceManager& sources, const Optio
   std::ranges::stable_sort(unit.kernels, [&](const Kernel& left, const Kernel& right) {
     return sources.is_before(left.location, right.location);
   });
-  return {unit.edits.apply(), std::move(unit.kernels)};
+  MappedText text = unit.edits.apply();
+  if (!unit.declarations.empty()) text = shield_from_macros(text, input.macros);
+  return {std::move(text), std::move(unit.kernels)};
 }
 
 std::string format_kernels(const std::vector<Kernel>& kernels, const SourceManager& sources) {

@@ -87,12 +87,12 @@ bool Stage::is_plan_empty() const {
   return call.plan.entries.empty();
 }
 
-void Stage::clear() const {
+void Stage::empty_plan() const {
   const std::lock_guard lock(call.plan.mutex);
   call.plan.entries.clear();
 }
 
-void Stage::stop() const {
+void Stage::stop_call() const {
   const std::lock_guard lock(call.plan.mutex);
   call.is_stopped = true;
   call.plan.changed.notify_all();

@@ -65,6 +65,11 @@ static void columns() {
   EXPECT(out[49][1] == 15.5 && out[99][1] == 114 && out[99][0] == 0);
 }
 
+// The generated code has words like these.
+#define start 0
+#define next(x) (x + 1)
+#define max 1000
+
 static void folds() {
   float best = 5;
   long first = -1;
@@ -80,7 +85,7 @@ static void folds() {
     bits &= 0x30 | v;
     any = any || i == 999;
   }
-  Folds(Placement(), range(0, 1000), first, best, top, last, bits, any);
+  Folds(Placement(), range(start, next(max - 1)), first, best, top, last, bits, any);
   EXPECT(best == 0 && first == 7 && top == 9 && last == 996 && bits == 0x30 && any);
 }
 
