@@ -1,5 +1,20 @@
+find_package(OpenCL REQUIRED)
+add_library(gpupp_test_shim SHARED shim.cpp)
+target_compile_options(gpupp_test_shim PRIVATE -O0)
+target_include_directories(gpupp_test_shim PRIVATE ${PROJECT_SOURCE_DIR})
+# It defines the loader's functions itself, so the linker must be told to keep the loader behind it.
+target_link_options(gpupp_test_shim PRIVATE LINKER:--no-as-needed)
+target_link_libraries(gpupp_test_shim PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+
 gpupp_unit_test(runtime_logic_test SOURCES logic_test.cpp LIBRARIES gpupp_runtime)
 gpupp_unit_test(runtime_launch_test SOURCES launch_test.cpp LIBRARIES gpupp_runtime)
-foreach(test runtime_logic_test runtime_launch_test)
-  target_include_directories(${test} PRIVATE ${PROJECT_SOURCE_DIR})
-endforeach()
+gpupp_unit_test(runtime_fault_test SOURCES fault_test.cpp LIBRARIES gpupp_test_shim gpupp_runtime)
+# A CPU device that passes for a GPU takes the paths that only a GPU would: staging and automatic balancing.
+set_property(TEST runtime_launch_test runtime_fault_test APPEND PROPERTY ENVIRONMENT
+  SHIM_DEVICE=gpu LD_PRELOAD=$<TARGET_FILE:gpupp_test_shim>)
+
+gpupp_program_test(runtime.program SOURCES program.cpp ON host ARGS threads)
+set(program ${GPUPP_TEST_PROGRAMS}/runtime.program/program)
+gpupp_test(runtime.conditions bash ${CMAKE_CURRENT_SOURCE_DIR}/conditions.sh ${program} $<TARGET_FILE:gpupp_test_shim>)
+gpupp_test(runtime.oclgrind bash ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh ${program})
+set_tests_properties(runtime.conditions runtime.oclgrind PROPERTIES FIXTURES_REQUIRED runtime.program)
