@@ -153,7 +153,20 @@ run_item(Goal) :-
 
 end_call :-
     unload_clauses,
-    close_streams.
+    close_streams,
+    pace_atom_collection.
+
+% With many live atoms and the default margin, SWI-Prolog 9.0 collects after every few new ones, and the
+% time of a translation grows with the square of its calls.
+pace_atom_collection :-
+    statistics(agc, Collections),
+    (   flag(gpupp_collections, Before, Collections),
+        Before < Collections
+    ->  statistics(atoms, Live),
+        Margin is 2 * Live,
+        set_prolog_flag(agc_margin, Margin)
+    ;   true
+    ).
 
 % In the dialect, SWI-Prolog's declarations are ordinary words.
 :- initialization

@@ -162,9 +162,10 @@ class RuleEngine::Implementation {
     const std::vector<Item>& items = call.body.items;
     const term_t goals = make_variable();
     const term_t described = make_list(items, [&](const Item& item) {
-      return make_compound("item", {make_integer(&item - items.data()),
-                                    make_integer(call.module.place_in_body(item.offset_in_body(0))),
-                                    make_atom(item.text), make_atom(item.has_parameters ? "true" : "false")});
+      return make_compound(
+          "item", {make_integer(&item - items.data()),
+                   make_integer(call.module.place_in_body(item.offset_in_body(0))), make_string(item.text),
+                   make_atom(item.has_parameters ? "true" : "false")});
     });
     session_->ask(make_compound("begin_call", {described, goals}));
 
