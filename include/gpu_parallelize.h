@@ -1,0 +1,18 @@
+// The gpu loop, for a file that goes through gpupp:
+//
+//   vectorized(NULL, 1024) gpu<int i, _global float a[n]>
+//   for (int i = 0; i < n; i++) { a[i] = sqrtf(a[i]); }
+#ifndef GPUPP_GPU_PARALLELIZE_H
+#define GPUPP_GPU_PARALLELIZE_H
+
+#include <gpupp/atomic.h>
+#include <gpupp/device_checks.h>
+#include <gpupp/devices.h>
+#include <gpupp/error.h>
+#include <gpupp/loop.h>
+#include <gpupp/random.h>
+#include <gpupp/resident.h>
+
+#include "gpupp_loop_patterns.h"
+
+#endif

@@ -1,0 +1,46 @@
+// The scanners of the gpu loop. They find a construct and where it ends; gpu_parallelize.pl reads it.
+// In the scanned text a line end is \n and a tab \t, so white space is (\s|\\[nt]).
+#preproc_passes(2)
+#use_rules("gpu_parallelize.pl")
+
+#def_module() gpupp_gpu_loop(Construct, Body) {
+@goal:-brackets_off, expand_gpu_loop(Construct, Body).
+};
+
+#def_module() gpupp_traced_function(Sign) {
+@goal:-brackets_off, expand_trace_sign(Sign).
+};
+
+// From the first clause to the end of the body. Whatever stands between `gpu` and the loop's keyword is
+// taken, so that the rules can say what is wrong with it.
+#def_pattern GpuppLoop => gpupp_gpu_loop(source(), //BODY/@Source) {
+    (^|[^\w$\x80-\xff]|\\[nt])
+    @begin
+        (
+            (optimized|collapse)(\s|\\[nt])*\(((.*)\))?=>{Predicates.BAL($,')')}(\s|\\[nt])*
+        )*
+        (vectorized)?=>{Predicates.CODE($)}(\s|\\[nt])*\(((.*)\))?=>{Predicates.BAL($,')')}(\s|\\[nt])*
+        (
+            (optimized|collapse)(\s|\\[nt])*\(((.*)\))?=>{Predicates.BAL($,')')}(\s|\\[nt])*
+        )*
+        gpu\b([^;\{\}]|\{[^;\{\}]*\})*?([^\w$]|\\[nt])
+        (for|while)(\s|\\[nt])*\(((.*)\))?=>{Predicates.BAL($,')')}(\s|\\[nt])*
+        ((.*)->{BODY})?=>{Predicates.STATEMENT($)}
+    @end
+};
+
+// A `$` that a result type, a function's name and `(` follow. A type or a variable named `$` has less after it.
+#def_pattern GpuppTraced => gpupp_traced_function(source()) {
+    (^|[^\w$\x80-\xff]|\\[nt])
+    @begin
+        (\$)?=>{Predicates.CODE($)}
+    @end
+    (\s|\\[nt])+
+    (?!(and|or|xor|bitand|bitor|not_eq|and_eq|or_eq|xor_eq|operator)\b)
+    (
+        \[\[|__attribute__|template\b|
+        (::)?[A-Za-z_]([\w:\x80-\xff]|\s*<[^;\{\}\(\)]*>)*(\s|\\[nt]|[*&])+[A-Za-z_\x80-\xff][^;\{\}\(\)]*\(
+    )
+};
+
+#add_scan(GpuppLoop, GpuppTraced)

@@ -1,0 +1,227 @@
+:- module(gpupp_loop_annotation,
+          [ read_construct/3            % +Span, +BodySpan, -Construct
+          ]).
+:- use_module(library(apply), [foldl/4]).
+:- use_module(library(lists), [append/3, last/2]).
+:- use_module(library(gpupp)).
+:- use_module('../c/literals', [integer_literal/3]).
+:- use_module('../c/macros').
+:- use_module(words).
+
+/** <module> A gpu loop, cut into its parts
+
+Expressions stay raw tokens, so that their macros have the values that the
+compiler gives them. Only a macro that hides a part of the syntax is expanded,
+and by one level at a time.
+*/
+
+%!  read_construct(+Span:list, +BodySpan:list, -Construct:dict) is det.
+%
+%   Construct has these keys:
+%
+%     - at: the location of the annotation
+%     - device, chunk: tokens; mode: tokens or `none`
+%     - split: none, fixed(Tokens), tuned or tuned(Tokens)
+%     - parameters: the tokens of each
+%     - levels: level(Keyword, Tokens, Location) for each header, outermost
+%       first, with the tokens in its parentheses
+%     - body: the span of the innermost body
+%     - directives: spans of the lines that close a conditional around the annotation
+read_construct([Begin, _], [BodyBegin, BodyEnd], Construct) :-
+    source_tokens([Begin, BodyBegin], Raw),
+    phrase(active_tokens(Raw, Active), Directives),
+    phrase(unfolded(Active, 0), Tokens),
+    (   phrase(head(Clauses, Parameters, Level), Tokens)
+    ->  true
+    ;   source_error(Begin, "a macro hides the shape of this gpu loop", ["write the annotation out"])
+    ),
+    placement(Clauses, Placement),
+    depth(Clauses, Depth),
+    inner_levels(Depth, [BodyBegin, BodyEnd], Levels, Body),
+    put_dict(_{at: Begin, parameters: Parameters, levels: [Level|Levels], body: Body,
+               directives: Directives},
+             Placement, Construct).
+
+% The annotation may stand in a conditional of its own, which then ends before
+% the loop. Its closing lines are kept. A pragma was meant for the serial loop.
+active_tokens([], []) --> [].
+active_tokens([t(Kind, Text, Begin, End)|Raw], [t(Kind, Text, Begin, End)|Tokens]) -->
+    active_tokens(Raw, Tokens).
+active_tokens([directive(Line, Begin, End)|Raw], Tokens) -->
+    (   { Line = [t(_, Word, _, _)|_], Word \== pragma }
+    ->  (   { Word == endif }
+        ->  [[Begin, End]],
+            active_tokens(Raw, Tokens)
+        ;   { memberchk(Word, [else, elif]),
+              append(_, [directive([t(_, endif, _, _)|_], _, Last)|Rest], Raw)
+            }
+        ->  [[Begin, Last]],
+            active_tokens(Rest, Tokens)
+        ;   { source_error(Begin, "'#~w' cannot stand inside a gpu loop's annotation or header"-[Word],
+                           ["put it around the whole annotation, or use a macro for the part that varies"]) }
+        )
+    ;   active_tokens(Raw, Tokens)
+    ).
+
+% Expands the macros that stand outside brackets.
+unfolded([], _) --> [].
+unfolded([Token|Tokens], Count) -->
+    (   { Count < 1000,
+          expand_once([Token|Tokens], Expanded)
+        }
+    ->  { Next is Count + 1 },
+        unfolded(Expanded, Next)
+    ;   { phrase(group(_, Inside), [Token|Tokens], Rest) }
+    ->  { append(Inside, [Closer|_], Tokens) },
+        foldl(token, [Token|Inside]), [Closer],
+        unfolded(Rest, Count)
+    ;   [Token],
+        unfolded(Tokens, Count)
+    ).
+
+token(Token) --> [Token].
+
+expand_once([t(name, Name, At, End)|Tokens], Expanded) :-
+    macro_at(At, Name, macro(Parameters, Body)),
+    \+ has_word(Name, Body),
+    (   Parameters == none
+    ->  Arguments = [],
+        Rest = Tokens
+    ;   phrase(group('(', _), Tokens, Rest),
+        once(append(Arguments, Rest, Tokens))
+    ),
+    append(Arguments, Body, Inside),
+    no_macros(None),
+    foldl(hide_macro(Name), Inside, None, Hidden),
+    expand_macros([t(name, Name, At, End)|Arguments], Hidden, Replacement, _),
+    append(Replacement, Rest, Expanded).
+
+hide_macro(Kept, t(Kind, Name, _, _), Macros0, Macros) :-
+    (   Kind == name,
+        Name \== Kept
+    ->  put_macro(Name, 0, none, Macros0, Macros)
+    ;   Macros = Macros0
+    ).
+
+head(Clauses, Parameters, level(Keyword, Header, At)) -->
+    clauses(Clauses),
+    word(gpu, GpuAt),
+    up_to([for, while], List),
+    word(Keyword, At),
+    group('(', Header),
+    { parameter_list(List, GpuAt, Parameters) }.
+
+clauses([clause(Name, Arguments, At)|Clauses]) -->
+    word(Name, At),
+    { Name \== gpu },
+    group('(', Tokens),
+    !,
+    { arguments(Tokens, Arguments) },
+    clauses(Clauses),
+    {   memberchk(clause(Name, _, Again), Clauses)
+    ->  source_error(Again, "'~w' is given twice"-[Name], [])
+    ;   memberchk([], Arguments)
+    ->  source_error(At, "an argument of '~w' is empty"-[Name], [])
+    ;   true
+    }.
+clauses([]) --> [].
+
+arguments(Tokens, Arguments) :-
+    split_list(expressions, Tokens, Pieces),
+    foldl(unfolded_argument, Pieces, Arguments, []).
+
+unfolded_argument(Piece, Arguments, Tail) :-
+    (   expand_macros(Piece, Expanded),
+        ( Expanded = [t(_, auto, _, _)] ; split_list(expressions, Expanded, [_, _|_]) ),
+        expand_once(Piece, Tokens)
+    ->  arguments(Tokens, Pieces),
+        append(Pieces, Tail, Arguments)
+    ;   Arguments = [Piece|Tail]
+    ).
+
+parameter_list(List, At, Parameters) :-
+    (   List = [t(_, <, _, _)|Rest]
+    ->  true
+    ;   source_error(At, "expected '<' after 'gpu'", ["the parameters stand in angle brackets"])
+    ),
+    (   append(Inside, [t(_, >, _, _)], Rest)
+    ->  split_list(types, Inside, Parameters)
+    ;   last(List, t(_, _, Last, _)),
+        source_error(Last, "expected '>' after this, to close the loop's parameters", [])
+    ),
+    (   memberchk([], Parameters)
+    ->  source_error(At, "a parameter is missing before or after a comma", [])
+    ;   true
+    ).
+
+placement(Clauses, _{device: Device, mode: Mode, chunk: Chunk, split: Split}) :-
+    memberchk(clause(vectorized, Arguments, At), Clauses),
+    (   Arguments = [Device, Chunk]
+    ->  Mode = none
+    ;   Arguments = [Device, Mode, Chunk]
+    ->  true
+    ;   source_error(At, "'vectorized' takes two or three arguments",
+                     ["write 'vectorized(DEVICE, CHUNK)' or 'vectorized(DEVICE, MODE, CHUNK)'"])
+    ),
+    (   memberchk(clause(optimized, SplitArguments, SplitAt), Clauses)
+    ->  (   split(SplitArguments, Split)
+        ->  true
+        ;   source_error(SplitAt, "'optimized' takes a share, 'auto', or 'auto' and a first share",
+                         ["write 'optimized(0.7)', 'optimized(auto)' or 'optimized(auto, 0.7)'"])
+        )
+    ;   Split = none
+    ).
+
+split([[t(_, auto, _, _)]], tuned).
+split([[t(_, auto, _, _)], Share], tuned(Share)).
+split([Share], fixed(Share)).
+
+depth(Clauses, Depth) :-
+    (   memberchk(clause(collapse, Arguments, At), Clauses)
+    ->  (   Arguments = [Tokens],
+            expand_macros(Tokens, Expanded),
+            unparenthesised(Expanded, [t(number, Text, _, _)]),
+            integer_literal(Text, Depth, _),
+            Depth >= 1
+        ->  true
+        ;   source_error(At, "'collapse' takes the number of nested loops, such as 'collapse(2)'", [])
+        )
+    ;   Depth = 1
+    ).
+
+inner_levels(1, Body, [], Body) :-
+    !.
+inner_levels(Depth, Span, Levels, Body) :-
+    source_tokens(Span, Tokens),
+    nest(Depth, Tokens, Levels, Innermost),
+    Innermost = [First|_],
+    last(Innermost, Last),
+    token_span(First, [Begin, _]),
+    token_span(Last, [_, End]),
+    Body = [Begin, End].
+
+nest(1, Tokens, [], Tokens) :-
+    !.
+nest(Depth, Tokens, [level(Keyword, Header, At)|Levels], Innermost) :-
+    (   phrase(group('{', Inside), Tokens),
+        Inside \== []
+    ->  nest(Depth, Inside, [level(Keyword, Header, At)|Levels], Innermost)
+    ;   phrase(( word(Keyword, At), group('(', Header), rest(Rest) ), Tokens),
+        memberchk(Keyword, [for, while]),
+        Rest \== []
+    ->  (   phrase(( group('{', _), [Extra], rest(_) ), Rest)
+        ->  imperfect_nest(Extra)
+        ;   Fewer is Depth - 1,
+            nest(Fewer, Rest, Levels, Innermost)
+        )
+    ;   Tokens = [First|_],
+        imperfect_nest(First)
+    ).
+
+imperfect_nest(Token) :-
+    token_span(Token, [At, _]),
+    source_error(At, "each collapsed loop must hold the next loop and nothing else",
+                 ["move this into the innermost loop, or collapse fewer loops"]).
+
+token_span(t(_, _, Begin, End), [Begin, End]).
+token_span(directive(_, Begin, End), [Begin, End]).
