@@ -4,7 +4,7 @@
 #use_rules("loop/near_miss.pl")
 
 #def_module() gpupp_near_miss(Kind, Text) {
-@goal:-brackets_off, near_miss(Kind, Text).
+@goal:-brackets_off, gpupp_report_near_miss(Kind, Text).
 };
 
 // `optimised(0.5)` or `colapse(2)` before an annotation.

@@ -1,5 +1,5 @@
 :- module(gpupp_loop_near_miss,
-          [ near_miss/2                 % +Kind, +Span
+          [ gpupp_report_near_miss/2    % +Kind, +Span
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(gpupp)).
@@ -8,11 +8,11 @@
 /** <module> Errors for an annotation that no scanner has claimed
 */
 
-%!  near_miss(+Kind:atom, +Span:list) is det.
+%!  gpupp_report_near_miss(+Kind:atom, +Span:list) is det.
 %
 %   Reports what prelude.h has found in Span. If its first word is a macro,
 %   the text may be plain C++ after all, and is written back.
-near_miss(Kind, Span) :-
+gpupp_report_near_miss(Kind, Span) :-
     Span = [At, _],
     source_tokens(Span, [t(_, Word, _, _)|Tokens]),
     (   Kind \== macro,
