@@ -1,0 +1,327 @@
+:- module(gpupp_loop_flow,
+          [ flow/4,                     % +Tree, +Setting, -Uses, -AtEnd
+            covers/4,                   % +Name, +Start, +End, +Facts
+            swept/3                     % +Range, +Facts, -Spans
+          ]).
+:- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module(library(assoc), [assoc_to_list/2, empty_assoc/1, get_assoc/3, put_assoc/4]).
+:- use_module(library(lists), [member/2, select/3]).
+:- use_module(library(ordsets), [ord_intersection/3, ord_union/3]).
+:- use_module(effects).
+:- use_module(polynomial).
+
+/** <module> What an iteration has surely written, at each use of a parameter
+
+The effect tree becomes a flat list of labels, jumps and uses. Sweeps over that
+list carry a set of facts, and keep at each label those that hold on every way
+to it. The sets only shrink, so the sweeps end. A fact is
+
+  - assigned(Name, Path), of a value parameter
+  - span(Name, Start, Length), of an array, counted in its innermost elements
+  - touched(Name, Subscript): that element was read or written
+
+A _range_ is range(Symbol, Low, High, dense or sparse), the values of a counter.
+*/
+
+%!  flow(+Tree, +Setting:dict, -Uses:list, -AtEnd) is det.
+%
+%   Setting has `values` (polynomial.pl), `extents`, with Name-InnerSizes for
+%   each array, and the `ranges` of collapsed loops.
+%
+%   Uses has Use-Facts for each use that can be reached. A Use is use(Kind, Name,
+%   Target, Ranges, Location), with Ranges innermost first. Target is part(Path)
+%   of a value, or element(FirstSubscript, Offset, whole or part) of an array;
+%   what is no polynomial is `unknown`. AtEnd is the facts at the iteration's
+%   end, or `unreachable`.
+flow(Tree, Setting, Uses, AtEnd) :-
+    findall(Root, access_in(Tree, lost, Root, _, _), Lost),
+    Context = Setting.put(_{lost: Lost, continue: End, break: End, return: End, frame: _, cases: none}),
+    statement(Tree, Context, Code, [label(End)]),
+    solve(Code, Uses, AtEnd).
+
+statement(block(Statements), Context) -->
+    statements(Statements, Context).
+statement(do(Expression), Context) -->
+    expression(Context, Expression).
+statement(declare(_, Value), Context) -->
+    expression(Context, Value).
+statement(if(Test, Then, Else), Context) -->
+    test(Test, Context, Yes, No),
+    [label(Yes)], statement(Then, Context), [jump(End)],
+    [label(No)], statement(Else, Context), [label(End)].
+statement(switch(Value, Body), Context) -->
+    expression(Context, Value),
+    [branch(case(Cases)), jump(default(Cases))],
+    { put_dict(_{break: End, cases: Cases}, Context, Inner) },
+    statement(Body, Inner),
+    (   { map_nodes(without_switch, Body, Own), node_in(Own, block(Statements)), memberchk(default, Statements) }
+    ->  [label(End)]
+    ;   [label(default(Cases)), label(End)]
+    ).
+statement(case, Context) -->
+    { get_dict(cases, Context, Cases) },
+    [label(case(Cases))].
+statement(default, Context) -->
+    { get_dict(cases, Context, Cases) },
+    [label(default(Cases))].
+statement(loop(When, Test, Body, Step), Context) -->
+    loop(When, Test, Body, Step, Context, _).
+statement(sweep(Id, Root, Low0, High0, Density, loop(When, Test, Body, Step)), Context) -->
+    (   { get_dict(values, Context, Values),
+          polynomial(counter(Id, Root), Values, Counter),
+          polynomial(Low0, Values, Low),
+          polynomial(High0, Values, High)
+        }
+    ->  { symbol(Symbol, Counter),
+          Range = range(Symbol, Low, High, Density),
+          get_dict(ranges, Context, Outer),
+          put_dict(ranges, Context, [Range|Outer], Inner)
+        },
+        loop(When, Test, Body, Step, Inner, Turn),
+        { after_sweep(Turn, Range, Facts) },
+        [facts(Facts)]
+    ;   loop(When, Test, Body, Step, Context, _)
+    ).
+statement(label(Name), Context) --> { get_dict(frame, Context, Frame) }, [label(named(Frame, Name))].
+statement(goto(Name), Context) --> { get_dict(frame, Context, Frame) }, [jump(named(Frame, Name))].
+statement(break, Context) --> { get_dict(break, Context, Label) }, [jump(Label)].
+statement(continue, Context) --> { get_dict(continue, Context, Label) }, [jump(Label)].
+statement(return(Value), Context) -->
+    expression(Context, Value),
+    { get_dict(return, Context, Label) },
+    [jump(Label)].
+
+statements([], _) --> [].
+statements([Statement|Statements], Context) -->
+    statement(Statement, Context),
+    statements(Statements, Context).
+
+without_switch(switch(_, _), opaque).
+
+% Turn is the code of one pass through the body.
+loop(When, Test, Body, Step, Context, Turn) -->
+    { put_dict(_{break: End, continue: Next}, Context, Inner),
+      statement(Body, Inner, Turn, [label(Next)])
+    },
+    (   { When == after }
+    ->  [jump(Start)]
+    ;   []
+    ),
+    [label(Head)], test(Test, Context, Start, End),
+    [label(Start)], foldl(instruction, Turn),
+    statement(Step, Context), [jump(Head), label(End)].
+
+instruction(Instruction) --> [Instruction].
+
+after_sweep(Turn, Range, Facts) :-
+    (   forall(( member(jump(Target), Turn) ; member(branch(Target), Turn) ), is_within(Turn, Target)),
+        copy_term(Turn, Copy),
+        solve(Copy, _, EachTurn),
+        EachTurn \== unreachable
+    ->  swept(Range, EachTurn, Spans),
+        findall(Fact, holds_after(Range, EachTurn, Fact), Kept),
+        ord_union(Spans, Kept, Facts)
+    ;   Facts = []
+    ).
+
+is_within(Code, Target) :-
+    member(label(Label), Code),
+    Label == Target,
+    !.
+
+% A loop that surely runs leaves what does not depend on its counter.
+holds_after(range(Symbol, Low, High, _), Facts, Fact) :-
+    difference(High, Low, Turns),
+    constant(Count, Turns),
+    Count > 0,
+    member(Fact, Facts),
+    \+ node_in(Fact, Symbol).
+
+%!  swept(+Range, +Facts:list, -Spans:list) is det.
+%
+%   Spans are what gets written when Facts hold for each value of Range.
+swept(range(Symbol, Low, High, Density), Facts, Spans) :-
+    findall(span(Name, Start, Length),
+            ( Density == dense,
+              member(span(Name, Each, _), Facts),
+              linear_in(Symbol, Each, Stride, Base),
+              Stride \== [],
+              sum(Each, Stride, Next),
+              covers(Name, Each, Next, Facts),
+              product(Stride, Low, Skipped),
+              sum(Base, Skipped, Start),
+              difference(High, Low, Turns),
+              product(Stride, Turns, Length)
+            ),
+            Unsorted),
+    sort(Unsorted, Spans).
+
+%!  covers(+Name:atom, +Start, +End, +Facts:list) is semidet.
+%
+%   Spans among Facts lead from the offset Start of the array Name to End.
+covers(Name, Start, End, Facts) :-
+    select(span(Name, Start, Length), Facts, Others),
+    sum(Start, Length, Next),
+    (   Next == End
+    ;   covers(Name, Next, End, Others)
+    ),
+    !.
+
+test(and(Left, Right), Context, Yes, No) -->
+    !,
+    test(Left, Context, Both, No), [label(Both)], test(Right, Context, Yes, No).
+test(or(Left, Right), Context, Yes, No) -->
+    !,
+    test(Left, Context, Yes, Other), [label(Other)], test(Right, Context, Yes, No).
+test(op(!, [Operand]), Context, Yes, No) -->
+    !,
+    test(Operand, Context, No, Yes).
+test(number(Number), _, Yes, No) -->
+    !,
+    (   { Number =:= 0 }
+    ->  [jump(No)]
+    ;   [jump(Yes)]
+    ).
+test(Expression, Context, Yes, No) -->
+    expression(Context, Expression),
+    [branch(Yes), jump(No)].
+
+expression(Context, Expression) -->
+    (   effect(Expression, Context)
+    ->  []
+    ;   []
+    ).
+
+effect(read(Place, At), Context) --> access([read], Place, At, Context).
+effect(write(Place, Value, At), Context) --> expression(Context, Value), access([write], Place, At, Context).
+effect(update(_, Place, Value, At), Context) -->
+    expression(Context, Value),
+    access([read, write], Place, At, Context).
+effect(borrow(Place, At), Context) --> access([borrow], Place, At, Context).
+effect(escape(Place, At), Context) --> access([escape], Place, At, Context).
+effect(op(_, Operands), Context) --> foldl(expression(Context), Operands).
+effect(sequence(First, Second), Context) --> expression(Context, First), expression(Context, Second).
+effect(and(Left, Right), Context) --> test(and(Left, Right), Context, End, End), [label(End)].
+effect(or(Left, Right), Context) --> test(or(Left, Right), Context, End, End), [label(End)].
+effect(choice(Test, Then, Else), Context) --> statement(if(Test, do(Then), do(Else)), Context).
+effect(inlined(_, _, Body), Context) --> function_body(Body, Context, _).
+effect(deferred(Body), Context) --> [branch(End)], function_body(Body, Context, End).
+
+function_body(Body, Context, End) -->
+    { put_dict(_{return: End, frame: _}, Context, Inner) },
+    statement(Body, Inner),
+    [label(End)].
+
+access(Kinds, place(Root, Path), At, Context) -->
+    foldl(subscript(Context), Path),
+    (   { Root = parameter(Name) }
+    ->  { target(Name, Path, Context, Target) },
+        foldl(use(Name, Target, At, Context), Kinds)
+    ;   []
+    ).
+
+subscript(Context, Step) -->
+    (   { Step = at(Index) }
+    ->  expression(Context, Index)
+    ;   []
+    ).
+
+use(Name, Target, At, Context, Kind) -->
+    { _{ranges: Ranges, lost: Lost} :< Context,
+      findall(Fact, ( \+ memberchk(parameter(Name), Lost), established(Kind, Name, Target, Fact) ), Facts)
+    },
+    [use(Kind, Name, Target, Ranges, At), facts(Facts)].
+
+% In the standard order of terms.
+established(write, Name, part(Path), assigned(Name, Path)) :-
+    \+ memberchk(at(unknown), Path).
+established(Kind, Name, element(Subscript, _, _), touched(Name, Subscript)) :-
+    memberchk(Kind, [read, write]),
+    Subscript = [[symbol(parameter(_), _)]-1].
+established(write, Name, element(_, Offset, whole), span(Name, Offset, One)) :-
+    Offset \== unknown,
+    constant(1, One).
+
+target(Name, Path0, Context, Target) :-
+    maplist(known_step(Context.values), Path0, Path),
+    (   memberchk(Name-Extents, Context.extents),
+        Path = [at(First)|Steps]
+    ->  (   foldl(offset, Extents, First-Steps, Offset-Rest)
+        ->  true
+        ;   Offset-Rest = unknown-[]
+        ),
+        (   Rest == []
+        ->  Target = element(First, Offset, whole)
+        ;   Target = element(First, Offset, part)
+        )
+    ;   Target = part(Path)
+    ).
+
+known_step(Values, Step0, Step) :-
+    (   Step0 = at(Index)
+    ->  (   polynomial(Index, Values, Polynomial)
+        ->  Step = at(Polynomial)
+        ;   Step = at(unknown)
+        )
+    ;   Step = Step0
+    ).
+
+offset(Extent, Outer-[at(Index)|Steps], Offset-Steps) :-
+    \+ memberchk(unknown, [Extent, Outer, Index]),
+    product(Outer, Extent, Rows),
+    sum(Rows, Index, Offset).
+
+solve(Code, Uses, AtEnd) :-
+    numbervars(Code, 0, _),
+    empty_assoc(Empty),
+    solve(Code, Empty, Uses, AtEnd).
+
+solve(Code, Labels0, Uses, AtEnd) :-
+    run(Code, [], Final, Labels0, Labels, Found),
+    assoc_to_list(Labels0, Before),
+    (   assoc_to_list(Labels, Before)
+    ->  Uses = Found,
+        AtEnd = Final
+    ;   solve(Code, Labels, Uses, AtEnd)
+    ).
+
+run([], Facts, Facts, Labels, Labels, []).
+run([Instruction|Code], Facts0, Facts, Labels0, Labels, Uses) :-
+    step(Instruction, Facts0, Facts1, Labels0, Labels1, Uses, Rest),
+    run(Code, Facts1, Facts, Labels1, Labels, Rest).
+
+step(label(Label), Facts0, Facts, Labels, Labels) -->
+    { arriving(Label, Labels, Arriving),
+      meet(Facts0, Arriving, Facts)
+    }.
+step(branch(Label), Facts, Facts, Labels0, Labels) -->
+    { arriving(Label, Labels0, Before),
+      meet(Facts, Before, After),
+      put_assoc(Label, Labels0, After, Labels)
+    }.
+step(jump(Label), Facts, unreachable, Labels0, Labels) -->
+    step(branch(Label), Facts, _, Labels0, Labels).
+step(facts(New), Facts0, Facts, Labels, Labels) -->
+    {   Facts0 == unreachable
+    ->  Facts = unreachable
+    ;   ord_union(Facts0, New, Facts)
+    }.
+step(use(Kind, Name, Target, Ranges, At), Facts, Facts, Labels, Labels) -->
+    (   { Facts == unreachable }
+    ->  []
+    ;   [use(Kind, Name, Target, Ranges, At)-Facts]
+    ).
+
+arriving(Label, Labels, Facts) :-
+    (   get_assoc(Label, Labels, Found)
+    ->  Facts = Found
+    ;   Facts = unreachable
+    ).
+
+meet(First, Second, Both) :-
+    (   First == unreachable
+    ->  Both = Second
+    ;   Second == unreachable
+    ->  Both = First
+    ;   ord_intersection(First, Second, Both)
+    ).

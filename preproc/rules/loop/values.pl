@@ -1,0 +1,92 @@
+:- module(gpupp_loop_values,
+          [ check_carried/4,            % +Parameter, +Tree, +Uses, +Common
+            check_lost_result/5,        % +Parameter, +Tree, +Uses, +AtEnd, +Common
+            is_input/3                  % +Parameter, +Uses, +Common
+          ]).
+:- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(gpupp), [source_error/3]).
+:- use_module('../c/macros', [tokens_text/2]).
+:- use_module(common).
+:- use_module(effects).
+:- use_module(updates).
+
+/** <module> Value parameters that the body writes
+
+Each iteration has its own copy of a value. That is the serial loop's meaning
+only if no iteration can see what another has written. Uses are the parameter's
+own, from flow/4.
+*/
+
+%!  is_input(+Parameter:dict, +Uses:list, +Common) is semidet.
+%
+%   An iteration may read the value that it starts with.
+is_input(Parameter, Uses, Common) :-
+    exposed_use(Parameter, Uses, Common, _, _),
+    !.
+
+exposed_use(Parameter, Uses, Common, Kind, At) :-
+    member(use(Kind, Name, part(Path), _, At)-Facts, Uses),
+    Kind \== write,
+    \+ is_assigned(Name, Path, Parameter.class, Facts, Common).
+
+is_assigned(Name, Path, Class, Facts, Common) :-
+    (   append(Whole, _, Path),
+        memberchk(assigned(Name, Whole), Facts)
+    ->  true
+    ;   Path == [],
+        Class = record(Record),
+        declarations_of(Record, Common, [record(_, Members, _, _)]),
+        forall(member(variable(Field, _, _, _, _), Members), memberchk(assigned(Name, [field(Field)]), Facts))
+    ).
+
+%!  check_carried(+Parameter:dict, +Tree, +Uses:list, +Common) is det.
+%
+%   For a Parameter that the body writes: reports a read that can come first.
+check_carried(Parameter, Tree, Uses, Common) :-
+    Name = Parameter.name,
+    (   exposed_use(Parameter, Uses, Common, Kind, At)
+    ->  (   Kind == read
+        ->  Message = "'~w' carries a value from one iteration to the next"
+        ;   Message = "'~w' may carry a value from one iteration to the next, through this pointer or reference"
+        ),
+        way_out(Parameter, Tree, Notes),
+        source_error(At, Message-[Name], Notes)
+    ;   true
+    ).
+
+%!  check_lost_result(+Parameter:dict, +Tree, +Uses:list, +AtEnd, +Common) is det.
+%
+%   What only some iterations assign and none reads is meant for after the loop.
+check_lost_result(Parameter, Tree, Uses, AtEnd, Common) :-
+    Name = Parameter.name,
+    (   Uses = [use(write, _, part(Path), _, At)-_|_],
+        forall(member(use(Kind, _, _, _, _)-_, Uses), Kind == write),
+        AtEnd \== unreachable,
+        \+ is_assigned(Name, Path, Parameter.class, AtEnd, Common)
+    ->  way_out(Parameter, Tree, Notes),
+        source_error(At, "'~w' is assigned in some iterations only, and carries that value past the others"-[Name],
+                     Notes)
+    ;   true
+    ).
+
+way_out(Parameter, Tree, Notes) :-
+    Name = Parameter.name,
+    tokens_text(Parameter.spelling, Type),
+    (   member(Operator, [+, *, min, max, '||', &&, '|', &, ^]),
+        node_in(Tree, Statement),
+        is_update(Statement, fold(Name, Operator, Parameter.class, []), Others)
+    ->  First = "to combine what the iterations give it, declare it 'reduction(~w) ~w ~w'"-[Operator, Type, Name],
+        (   access_in(Others, write, parameter(Partner), _, _)
+        ->  Notes = [First, "and declare '~w' with 'reduction(at ~w)'"-[Partner, Name]]
+        ;   Notes = [First]
+        )
+    ;   Notes = ["assign it before each use, or work on a local copy; a result needs a '_global' array or a \c
+                  'reduction(op)'"]
+    ).
+
+is_update(do(Expression), Fold, []) :-
+    update_of(Expression, Fold, _).
+is_update(update(Operator, Place, Value, At), Fold, []) :-
+    update_of(update(Operator, Place, Value, At), Fold, _).
+is_update(if(Test, Then, Else), Fold, Others) :-
+    guarded_update(if(Test, Then, Else), Fold, guarded(_, _, _, Others, _)).
