@@ -76,6 +76,8 @@ Items<T> values_of(const Column<T>& column) {
   return column.items();
 }
 
+constexpr void add_trip(Progression<Count>& positions) { ++positions.count; }
+
 template <class Index>
 constexpr Count trips_of(const Progression<Index>& values) {
   return values.count;
@@ -140,16 +142,21 @@ void check_reach(Site site, const LoopArray<Held>& array, const LoopVariable<T>&
   check_reach(site, array, record.values);
 }
 
+template <class Held>
+std::size_t length_of(const LoopArray<Held>& array) {
+  return static_cast<std::size_t>(array.storage.length);
+}
+
 /// The positions that a range-for visits.
 template <class Held>
 Progression<Count> positions_in(const LoopArray<Held>& array) {
   return {0, array.storage.length};
 }
 
-/// Iteration `number`'s part of a `_local` array, in a serial twin.
-template <class Held>
-auto* own_part(const LoopArray<Held>& array, Count number) {
-  return array.storage.first + number * array.stated;
+/// A length that the body has computed; where it is not positive, no element is used.
+template <class Length>
+constexpr Count row_length(Length length) {
+  return length > 0 ? static_cast<Count>(length) : 0;
 }
 
 }  // namespace gpupp::detail

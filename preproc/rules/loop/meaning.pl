@@ -127,6 +127,10 @@ meaning(id(Name, _), Scope, Meaning) :-
     ;   Meaning = place(constant(Name), [])
     ).
 meaning(unary(Operator, Operand, At), Scope, Meaning) :-
+    (   memberchk(Operator, [++, --])
+    ->  check_not_shared(Operand, Scope)
+    ;   true
+    ),
     meaning(Operand, Scope, Inner),
     location(Operand, OperandAt),
     unary(Operator, Inner, OperandAt, At, Meaning).
@@ -146,6 +150,7 @@ meaning(binary(Operator, Left0, Right0, _), Scope, Meaning) :-
         Meaning = value(Tree)
     ).
 meaning(assign(Operator, Target0, Value0, _), Scope, value(Tree)) :-
+    check_not_shared(Target0, Scope),
     meaning(Target0, Scope, Target),
     resolve_value(Value0, Scope, Value),
     location(Target0, At),
@@ -206,6 +211,16 @@ meaning(throw(Value, _), Scope, value(op(throw, [Tree]))) :-
 meaning(lambda(Captures, function(_, _, Parameters, Body, _, _), At), Scope, value(Tree)) :-
     resolve_statement(block([declare(Parameters, At), Body], At), Scope.put(result, reference), Statement),
     foldl(captured(Scope), Captures, deferred(Statement), Tree).
+
+check_not_shared(Target, Scope) :-
+    (   Target = id(Name, At),
+        Scope.calls == [],
+        memberchk(Name, Scope.shared),
+        meaning(Target, Scope, handle(pointer(parameter(Name), _, _)))
+    ->  source_error(At, "the body assigns the array '~w' itself, which all iterations share"-[Name],
+                     ["assign its elements, or move a local pointer"])
+    ;   true
+    ).
 
 % A capture may have a name of its own, under which the lambda's body uses it.
 captured(Scope, t(Kind, Name, At, _), Tree0, Tree) :-

@@ -59,7 +59,7 @@ is_array(Parameter) :-
 
 %!  is_reduction(+Parameter:dict) is semidet.
 is_reduction(Parameter) :-
-    compound(Parameter.kind).
+    memberchk(Parameter.kind, [reduction(_), at(_)]).
 
 read_parameter(Known, Tokens0, Parameter) :-
     exclude(is_restrict, Tokens0, Tokens1),

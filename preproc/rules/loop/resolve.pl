@@ -26,7 +26,8 @@ loop_scope(Parameters, Constants, Common, Scope) :-
     foldl(bind_parameter, Parameters, Outer, Names),
     findall(Operator, ( member(Parameter, Parameters), get_dict(kind, Parameter, reduction(Operator)) ),
             Operators),
-    Scope = _{names: Names, common: Common, reductions: Operators, calls: [], result: value,
+    findall(Name, ( member(Array, Parameters), is_array(Array), Array.kind \== local, Name = Array.name ), Shared),
+    Scope = _{names: Names, common: Common, reductions: Operators, shared: Shared, calls: [], result: value,
               counts: counts(0, 0)}.
 
 bind_constant(Name, Names0, Names) :-
