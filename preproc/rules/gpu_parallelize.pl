@@ -53,7 +53,10 @@ record_loop([Begin, End], BodySpan) :-
     ->  true
     ;   check_not_nested(BodySpan),
         read_construct([Begin, End], BodySpan, Construct),
-        (   catch(plan_loop(Construct, Plan), source_error(At, Message, Notes), explain(At, Message, Notes, Begin))
+        plan_blocks(Blocks),
+        (   catch(plan_loop(Construct, Blocks, Plan),
+                  source_error(At, Message, Notes),
+                  explain(At, Message, Notes, Begin))
         ->  assertz(planned_loop(Begin, End, Plan))
         ;   source_error(Begin, "gpupp cannot translate this loop", ["this is a fault in gpupp; please report it"])
         )

@@ -261,6 +261,7 @@ with_claims(Found, Parameter0, Parameter, Assumed, Tail) :-
     Parameter = Parameter0.put(claims, Claims).
 
 value_claim(Found, Parameter, Uses, input) :-
+    Parameter.kind == value,
     (   Parameter.changed_at == none
     ->  ( Uses \== [] -> true ; Parameter.effects \== [] )
     ;   is_input(Parameter, Uses, Found.common)

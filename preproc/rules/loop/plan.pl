@@ -1,5 +1,5 @@
 :- module(gpupp_loop_plan,
-          [ plan_loop/2                 % +Construct, -Plan
+          [ plan_loop/3                 % +Construct, +Blocks, -Plan
           ]).
 :- use_module(library(apply), [exclude/3, foldl/4, maplist/3, partition/4]).
 :- use_module(library(lists), [append/2, append/3, member/2]).
@@ -20,17 +20,18 @@
 /** <module> From a gpu loop's parts to all that its translation needs
 */
 
-%!  plan_loop(+Construct:dict, -Plan:dict) is det.
+%!  plan_loop(+Construct:dict, +Blocks:list, -Plan:dict) is det.
 %
-%   Checks the loop. Plan is Construct (annotation.pl) with these keys changed or added:
+%   Checks the loop, given the Blocks of plan_blocks/1. Plan is Construct
+%   (annotation.pl) with these keys changed or added:
 %
 %     - header (header.pl), and its `checks` (interference.pl)
 %     - parameters, in the procedure's order, with `effects`, `device_name` and `claims`
 %     - assumed (analysis.pl), and `known`, for the parser
 %     - code: what the device runs, from translate_loop/5
-plan_loop(Construct, Plan) :-
+plan_loop(Construct, Blocks, Plan) :-
     _{levels: Levels, body: Span} :< Construct,
-    shared_code(Unit, Commons),
+    shared_code(Blocks, Unit, Commons),
     Levels = [level(_, _, At)|_],
     template_parameters(At, Types, Constants),
     findall(type(Type), member(Type, Types), Local),
@@ -60,8 +61,7 @@ plan_loop(Construct, Plan) :-
 
 % Commons has the device's view and, if __GPU__ may make it differ, the host's.
 % All loops share one copy, so that the time stays linear in their number.
-shared_code(Unit, Commons) :-
-    plan_blocks(Blocks),
+shared_code(Blocks, Unit, Commons) :-
     (   nb_current(gpupp_loop_shared_code, Blocks-Unit-Commons)
     ->  true
     ;   common_unit(Blocks, Unit),
