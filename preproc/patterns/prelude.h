@@ -39,7 +39,7 @@
 
 // Scanners do not see what a function-like macro expands to.
 #def_pattern GpuppLoopInMacro => gpupp_near_miss('macro', source()) {
-    (^|\\n)(\s|\\t)*\#(\s|\\t)*define(\s|\\t)+\w+\(([^\\\x22]|\\\\\\n|\\[^n])*?
+    (^|\\n)(\s|\\t)*\#(\s|\\t)*define(\s|\\t)+\w+\(([^\\\x22]|\\[^n])*?
     @begin
         vectorized
     @end

@@ -1,0 +1,3 @@
+#include "shared_loop.h"
+
+int squares_elsewhere(std::vector<int>& values) { return shared::Powers<int, 2>(1).apply(values); }
