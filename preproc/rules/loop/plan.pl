@@ -153,7 +153,7 @@ device_parameter(Known, Parameter, parameter(Name, Shape, Type, At)) :-
         ),
         row_type(Parameter.rows, Known, Element, Type)
     ;   is_element(Parameter)
-    ->  Shape-Type = Parameter.kind-Element
+    ->  Shape-Type = Parameter.kind-reference(Element)
     ;   Shape-Type = value-Element
     ).
 
