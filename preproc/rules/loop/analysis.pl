@@ -215,8 +215,9 @@ indexes(Known, Indexes, Assumed) :-
     foldl(inner_index(Known), Inner, InnerIndexes, Assumed, []),
     Indexes = [Symbol-unknown|InnerIndexes].
 
-index_symbol(Known, Name, symbol(parameter(Name), Parameter.class)) :-
-    parameter_named(Name, Known.parameters, Parameter).
+index_symbol(Known, Name, symbol(parameter(Name), Class)) :-
+    parameter_named(Name, Known.parameters, Parameter),
+    Class = Parameter.class.
 
 inner_index(Known, Counter, Symbol-Range, Assumed, Tail) :-
     index_symbol(Known, Counter.name, Symbol),

@@ -122,7 +122,8 @@ size_arguments(Tokens, _, ", (~w)"-[Tokens], '').
 iterations(counted(Counters), Plan, Depth) -->
     { Counters = [Outer|Inner],
       length(Counters, Depth),
-      findall("gpupp_glue::trips_of(gpupp_values_~w)"-[Each.name], member(Each, Counters), Counts),
+      findall("gpupp_glue::trips_of(gpupp_values_~w)"-[Name], ( member(Each, Counters), Name = Each.name ),
+              Counts),
       joined(', ', Counts, Factors)
     },
     count(Plan, Outer),

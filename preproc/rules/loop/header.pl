@@ -180,7 +180,7 @@ add_declared(Body, Setting, variable(Name, Type, _, _, At)-Hoisted, Parameters0,
     ;   Parameters = Parameters0
     ).
 
-range_header(Level, Setting, Listed, elements(Declaration, Array.name, Range), Own) :-
+range_header(Level, Setting, Listed, Header, Own) :-
     Level = level(for, Tokens, _),
     split_at(;, Tokens, [_]),
     phrase(( up_to([:], Declaration), word(:), rest(Container) ), Tokens),
@@ -207,6 +207,7 @@ range_header(Level, Setting, Listed, elements(Declaration, Array.name, Range), O
     ->  Copy = false
     ;   Copy = true
     ),
+    Header = elements(Declaration, Array.name, Range),
     Element = _{name: Name, at: At, kind: element(Array.name, gpupp_position), spelling: Given.spelling,
                 type: Array.type, const: false, copy: Copy}.
 

@@ -76,8 +76,8 @@ assumption_check(At, Name-Number) -->
 %
 %   That the header reads nothing in an array that the body writes.
 alias_checks(Plan) -->
-    { findall("gpupp_array_~w"-[Array.name],
-              ( member(Array, Plan.parameters), is_array(Array), Array.changed_at \== none ),
+    { findall("gpupp_array_~w"-[Name],
+              ( member(Array, Plan.parameters), is_array(Array), Array.changed_at \== none, Name = Array.name ),
               Written),
       joined(', ', Written, Arrays),
       get_dict(checks, Plan, Checks)
