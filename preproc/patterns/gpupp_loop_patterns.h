@@ -16,10 +16,11 @@
 #def_pattern GpuppLoop => gpupp_gpu_loop(source(), //BODY/@Source) {
     (^|[^\w$\x80-\xff]|\\[nt])
     @begin
+        ()?=>{Predicates.CODE($)}
         (
             (optimized|collapse)(\s|\\[nt])*\(((.*)\))?=>{Predicates.BAL($,')')}(\s|\\[nt])*
         )*
-        (vectorized)?=>{Predicates.CODE($)}(\s|\\[nt])*\(((.*)\))?=>{Predicates.BAL($,')')}(\s|\\[nt])*
+        vectorized(\s|\\[nt])*\(((.*)\))?=>{Predicates.BAL($,')')}(\s|\\[nt])*
         (
             (optimized|collapse)(\s|\\[nt])*\(((.*)\))?=>{Predicates.BAL($,')')}(\s|\\[nt])*
         )*

@@ -199,6 +199,7 @@ effect(update(_, Place, Value, At), Context) -->
     access([read, write], Place, At, Context).
 effect(borrow(Place, At), Context) --> access([borrow], Place, At, Context).
 effect(escape(Place, At), Context) --> access([escape], Place, At, Context).
+effect(lost(Root, At), Context) --> access([escape], place(Root, []), At, Context).
 effect(op(_, Operands), Context) --> foldl(expression(Context), Operands).
 effect(sequence(First, Second), Context) --> expression(Context, First), expression(Context, Second).
 effect(and(Left, Right), Context) --> test(and(Left, Right), Context, End, End), [label(End)].

@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# compare.sh [--update] NAME
+# Compares the translations of NAME.cpp with NAME.meta.txt (after the meta passes) and NAME.out.txt, or
+# rewrites them. The folder of gpupp's own files is written as <gpupp>.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+update=false
+if [ "$1" = --update ]; then
+  update=true
+  shift
+fi
+root=$(dirname "$(realpath "$GPUPP")")
+
+compare() {
+  local expected=$1 text
+  text=$("$GPUPP" -passes 2 "${@:2}")
+  text=${text//"$root"/<gpupp>}
+  if $update; then
+    printf '%s\n' "$text" >"$expected"
+  else
+    diff -u "$expected" <(printf '%s\n' "$text")
+  fi
+}
+
+compare "$1.meta.txt" --stop-after=meta -nosourcelines "$1.cpp"
+compare "$1.out.txt" "$1.cpp"
