@@ -1,7 +1,4 @@
-// The gpu loop, for a file that goes through gpupp:
-//
-//   vectorized(NULL, 1024) gpu<int i, _global float a[n]>
-//   for (int i = 0; i < n; i++) { a[i] = sqrtf(a[i]); }
+// The gpu loop, for a file that goes through gpupp. docs/gpu-loop.md describes it.
 #ifndef GPUPP_GPU_PARALLELIZE_H
 #define GPUPP_GPU_PARALLELIZE_H
 

@@ -1,5 +1,4 @@
 // The scanners of the gpu loop. They find a construct and where it ends; gpu_parallelize.pl reads it.
-// In the scanned text a line end is \n and a tab \t, so white space is (\s|\\[nt]).
 #preproc_passes(2)
 #use_rules("gpu_parallelize.pl")
 
@@ -11,9 +10,9 @@
 @goal:-brackets_off, expand_trace_sign(Sign).
 };
 
-// From the first clause to the end of the body. Whatever stands between `gpu` and the loop's keyword is
-// taken, so that the rules can say what is wrong with it.
 #def_pattern GpuppLoop => gpupp_gpu_loop(source(), //BODY/@Source) {
+    // In the scanned text a line end is \n and a tab \t. Whatever stands between `gpu` and the loop's
+    // keyword is taken, so that the rules can say what is wrong with it.
     (^|[^\w$\x80-\xff]|\\[nt])
     @begin
         ()?=>{Predicates.CODE($)}
@@ -30,8 +29,8 @@
     @end
 };
 
-// A `$` that a result type, a function's name and `(` follow. A type or a variable named `$` has less after it.
 #def_pattern GpuppTraced => gpupp_traced_function(source()) {
+    // A result type, a name and a bracket follow. Less than that follows a type or a variable named `$`.
     (^|[^\w$\x80-\xff]|\\[nt])
     @begin
         (\$)?=>{Predicates.CODE($)}

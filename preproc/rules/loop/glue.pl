@@ -45,8 +45,7 @@ glue(Plan) -->
     { findall(Argument, ( member(Parameter, Parameters), argument(Parameter, Header, Argument) ), Arguments),
       joined(', ', ["gpupp_placement.chosen_placement()"|Arguments], List)
     },
-    line("gpupp_Loop(~w);", [List]),
-    line("}~*c", [Depth, 0'}]).
+    line("gpupp_Loop(~w); }~*c", [List, Depth, 0'}]).
 
 %!  closing_directives(+Construct:dict)// is det.
 %
@@ -61,7 +60,7 @@ device_checks(Plan) -->
     { Checks = Plan.code.checks },
     (   { Checks == "" }
     ->  []
-    ;   [text(Checks)]
+    ;   [lines(Checks)]
     ).
 
 placement(Plan) -->
@@ -118,7 +117,8 @@ size_arguments(Tokens, _, ", (~w)"-[Tokens], '').
 %!  iterations(+Header, +Plan:dict, -Depth:integer)// is det.
 %
 %   Opens Depth blocks, the last of which runs only if there are iterations.
-%   It knows gpupp_items, and gpupp_values_NAME for each value that varies.
+%   It knows gpupp_values_NAME for each value that varies and, if a `_local`
+%   array needs their number, gpupp_items.
 iterations(counted(Counters), Plan, Depth) -->
     { Counters = [Outer|Inner],
       length(Counters, Depth),
@@ -129,7 +129,10 @@ iterations(counted(Counters), Plan, Depth) -->
     count(Plan, Outer),
     foldl(inner_count(Plan), Inner),
     type_checks(Plan),
-    line("[[maybe_unused]] const auto gpupp_items = gpupp_glue::product(~w);", [Factors]).
+    (   { member(Local, Plan.parameters), get_dict(kind, Local, local) }
+    ->  line("const auto gpupp_items = gpupp_glue::product(~w);", [Factors])
+    ;   []
+    ).
 iterations(either(Counter), Plan, 1) -->
     { _{name: Name, at: At, relation: Relation} :< Counter,
       _{levels: Levels, parameters: Parameters} :< Plan,

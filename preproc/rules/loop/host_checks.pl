@@ -61,7 +61,7 @@ static_assert(At, Condition, Message) -->
     { joined('', ["gpupp: ", Message], Text),
       quoted(Text, Literal)
     },
-    line(At, "static_assert(~w, ~w);", [Condition, Literal]).
+    check(At, "static_assert(~w, ~w);", [Condition, Literal]).
 
 %!  assumption_checks(+Plan:dict)// is det.
 assumption_checks(Plan) -->
@@ -89,9 +89,9 @@ alias_checks(Plan) -->
 
 alias_check(Arrays, object(Text)) -->
     { quoted(Text, Literal) },
-    line("gpupp_glue::check_header_object<decltype(~w)>(gpupp_site, ~w, ~w, ~w);", [Text, Literal, Text, Arrays]).
+    check(origin, "gpupp_glue::check_header_object<decltype(~w)>(gpupp_site, ~w, ~w, ~w);", [Text, Literal, Text, Arrays]).
 alias_check(Arrays, storage(Name)) -->
-    line("gpupp_glue::check_header_storage(gpupp_site, \"~w\", gpupp_glue::storage_of(~w, gpupp_glue::best_fit), ~w);",
+    check(origin, "gpupp_glue::check_header_storage(gpupp_site, \"~w\", gpupp_glue::storage_of(~w, gpupp_glue::best_fit), ~w);",
          [Name, Name, Arrays]).
 alias_check(_, unchanged(_)) --> [].
 
@@ -102,8 +102,8 @@ claim_checks(Array) -->
 
 claim_check(Name, Claim) -->
     (   { Claim = reaches(Index) }
-    ->  line("gpupp_glue::check_reach(gpupp_site, gpupp_array_~w, gpupp_values_~w);", [Name, Index])
+    ->  check(origin, "gpupp_glue::check_reach(gpupp_site, gpupp_array_~w, gpupp_values_~w);", [Name, Index])
     ;   { Claim == not_negative }
-    ->  line("gpupp_glue::check_not_negative(gpupp_site, gpupp_array_~w);", [Name])
+    ->  check(origin, "gpupp_glue::check_not_negative(gpupp_site, gpupp_array_~w);", [Name])
     ;   []
     ).

@@ -2,6 +2,7 @@
           [ write_lines/1,              % +Lines
             line//2,                    % +Format, +Arguments
             line//3,                    % +Place, +Format, +Arguments
+            check//3,                   % +Place, +Format, +Arguments
             joined/3,                   % +Separator, +Items, -Text
             file_and_line/3             % +Location, -FileLiteral, -Line
           ]).
@@ -14,10 +15,12 @@
 
 The grammars of this library give a list of
 
-  - text(Text): a line, or several
-  - source(Span): the user's own text
-  - origin(Location): the place that the compiler names for the lines after it
+  - origin(Location), first: the place that the compiler names for a line
+  - text(Text): a line; lines(Text): several, which may be directives
   - at(Location, Text): a line with a place of its own
+  - check(Location or origin, Text): the same, but added to the line before it
+    if that has the same place, as each line costs a `#line`
+  - source(Span): the user's own text
 */
 
 %!  line(+Format:string, +Arguments:list)// is det.
@@ -34,6 +37,11 @@ line(Place, Format, Arguments) -->
       ( Place = [t(_, _, At, _)|_] -> true ; At = Place )
     },
     [at(At, Text)].
+
+%!  check(+Place, +Format:string, +Arguments:list)// is det.
+check(Place, Format, Arguments) -->
+    { formatted(Format, Arguments, Text) },
+    [check(Place, Text)].
 
 formatted(Format, Arguments, Text) :-
     maplist(argument_text, Arguments, Texts),
@@ -62,17 +70,28 @@ file_and_line(At, Literal, Line) :-
     quoted(File, Literal).
 
 %!  write_lines(+Lines:list) is det.
-%
-%   Lines starts with an origin.
-write_lines(Lines) :-
-    foldl(write_item, Lines, _, _).
-
-write_item(origin(At), _, At).
-write_item(text(Text), At, At) :-
-    write_item(at(At, Text), At, At).
-write_item(at(At, Text), Origin, Origin) :-
-    write_origin(At),
-    format("~w~n", [Text]).
-write_item(source(Span), Origin, Origin) :-
-    write_source(Span),
+write_lines([origin(Origin)|Lines]) :-
+    foldl(write_item(Origin), Lines, none, _),
     nl.
+
+% The state is the source line that a check may be added to, or `none`.
+write_item(Origin, text(Text), Open0, Open) :-
+    write_item(Origin, at(Origin, Text), Open0, Open).
+write_item(_, at(At, Text), _, File-Line) :-
+    nl,
+    write_origin(At),
+    write(Text),
+    source_position(At, File, Line, _).
+write_item(Origin, check(At0, Text), Open0, Open) :-
+    ( At0 == origin -> At = Origin ; At = At0 ),
+    (   Open0 = File-Line,
+        source_position(At, File, Line, _)
+    ->  format(" ~w", [Text]),
+        Open = Open0
+    ;   write_item(Origin, at(At, Text), Open0, Open)
+    ).
+write_item(Origin, lines(Text), _, none) :-
+    write_item(Origin, text(Text), none, _).
+write_item(_, source(Span), _, none) :-
+    nl,
+    write_source(Span).
