@@ -25,7 +25,8 @@ check_format() {
 }
 
 tidy() {
-  clang-tidy-14 --quiet --config-file=.clang-tidy "$@" 2> >(grep -v ' generated\.$' >&2)
+  local findings
+  findings=$(clang-tidy-14 --quiet --config-file=.clang-tidy "$@" 2>&1) || { echo "$findings" && false; }
 }
 
 lint_cpp() {
