@@ -9,7 +9,9 @@ function(conformance_tests suite folder)
   endforeach()
 endfunction()
 
-conformance_tests(loop loop TRANSLATE -passes 2 COMPILE -Wall -Wextra -Werror)
+# The serial twin of control_flow.cpp has the two warnings that are let through.
+conformance_tests(loop loop TRANSLATE -passes 2
+  COMPILE -Wall -Wextra -Werror -Wno-dangling-else -Wno-implicit-fallthrough)
 conformance_tests(seed seed TRANSLATE -passes 2)
 conformance_tests(meta meta ON default)
 conformance_tests(plan plan ON opencl)
