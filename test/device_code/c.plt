@@ -115,6 +115,7 @@ reading("a < b > (c)", [], "a < b > c").
 reading("a < b > (c)", [template(a)], "a<b>(c)").
 reading("std::array<std::pair<int, T>, 2>{}", [], "std::array<std::pair<int, T>, 2>{}").
 reading("std::pair<int, std::pair<int, int>>{}", [], "std::pair<int, std::pair<int, int>>{}").
+reading("max < n >> 1", [], "max < n >> 1").
 reading("(*p).x and not q", [], "p->x && !q").
 reading("(unsigned long int (*)[3]) p", [], "(unsigned long(*)[3])p").
 

@@ -37,7 +37,8 @@ component(Context, Scope, Name, Kind) -->
     { in_scope(Scope, Identifier, Name0) },
     (   punct(<),
         { takes_arguments(Context, Kind0, Name0) },
-        template_arguments(Arguments)
+        template_arguments(Arguments),
+        ( { is_function_template(Name0) } -> peek(punct, '(') ; [] )
     ->  { Name1 = instance(Name0, Arguments), Kind1 = instance }
     ;   { Name1 = Name0, Kind1 = Kind0 }
     ),
@@ -58,7 +59,13 @@ in_scope(within(Scope), Name, scoped(Scope, Name)).
 takes_arguments(type, _, _) :- !.
 takes_arguments(_, template, _) :- !.
 takes_arguments(_, _, scoped(Scope, _)) :- memberchk(Scope, [std, scoped('', std), gpupp]), !.
-takes_arguments(_, _, Name) :- memberchk(Name, [numeric_limits, array, vector, min, max, clamp]).
+takes_arguments(_, _, scoped(_, Name)) :- atom(Name), sub_atom(Name, _, _, 0, '_v'), !.
+takes_arguments(_, _, Name) :- memberchk(Name, [numeric_limits, array, vector, pair]), !.
+takes_arguments(_, _, Name) :- is_function_template(Name).
+
+% Those of std, whose names people also give to variables.
+is_function_template(Name) :-
+    memberchk(Name, [min, max, clamp, bit_cast]).
 
 operator_name(operator('()')) --> punct('('), punct(')').
 operator_name(operator('[]')) --> punct('['), punct(']').

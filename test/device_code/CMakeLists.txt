@@ -1,0 +1,9 @@
+file(GLOB unit_tests CONFIGURE_DEPENDS *.plt)
+gpupp_test(device_code.rules $<TARGET_FILE:gpupp> --test-rules ${unit_tests})
+
+# Each program runs its loop on host threads and on the device, and compares the two.
+gpupp_program_test(device_code.plain_c SOURCES plain_c.cpp ON opencl-on COMPILE -DFROM_COMPILER=0.5)
+gpupp_program_test(device_code.modern_cpp SOURCES modern_cpp.cpp ON opencl-on)
+if(GPUPP_RANDOM123_DIR)
+  gpupp_program_test(device_code.library SOURCES library.cpp ON opencl-on)
+endif()
