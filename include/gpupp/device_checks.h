@@ -40,6 +40,13 @@ constexpr bool is_one_operand(const char* text) {
   return true;
 }
 
+/// Whether this compiler works out a call's last argument first. Not constexpr, which may go the other way.
+inline bool arguments_run_backwards() {
+  int clock = 0;
+  const auto tick = [&clock] { return ++clock; };
+  return [](int first, int second) { return second < first; }(tick(), tick());
+}
+
 /// The type of arithmetic on values of these types.
 template <class... Types>
 using Sum = decltype((0 + ... + std::declval<Types>()));

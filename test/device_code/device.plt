@@ -145,7 +145,8 @@ refusal("template <class U> int f(U) { return 1; } template <> int f(int) { retu
         "a specialised template cannot run on the device").
 refusal("int f(int&) { return 1; } int f(const int&) { return 2; }", "f(i);",
         "gpupp cannot tell which overload of 'f' this call means").
-refusal("int one() { return 1; } int f(int (*g)()) { return g(); }", "f(one);", "the device has no pointers to functions").
+refusal("", "i = std::rand();", "'std::rand' cannot be used on the device").
+refusal("int one() { return 1; }", "{ int (*f)() = one; }", "the device has no pointers to functions").
 refusal("const double big[9000] = {1};", "a[i] = big[i];",
         "the constant tables of this loop take 72000 bytes, and a device has room for 65536").
 refusal("", "printf(\"%*d\", 2, i);", "the device's printf cannot do this").

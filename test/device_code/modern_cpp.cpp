@@ -1,6 +1,7 @@
 // C++ as people write it: namespaces, references, overloads, templates, classes, lambdas and <algorithm>.
 #include <algorithm>
 #include <array>
+#include <complex>
 #include <limits>
 #include <numeric>
 #include <utility>
@@ -60,6 +61,8 @@ T total(const T (&values)[N]) {
 }
 template <class F>
 double twice(F f, double x) { return f(f(x)); }
+inline double apply(double (*f)(double), double x) { return (*f)(x); }
+inline int next(int& state) { return state = state * 5 % 17; }
 inline double halve(double x) { return x / 2; }
 inline void order(int& low, int& high, int bias = 100) {
   if (low > high) std::swap(low, high);
@@ -99,6 +102,7 @@ constexpr std::array<int, 4> squares() {
   return all;
 }
 constexpr std::array<int, 4> square = squares();
+constexpr std::complex<double> turn(0, 1);
 struct Sample { short id; float level; };
 #pragma plan common end
 
@@ -159,6 +163,17 @@ void run(bool on_device, double* out) {
     const Range range{i};
     const std::pair<int, double> both = std::make_pair(range.to - range.from, 0.5);
     put(both.first + both.second);
+    auto [from, half] = both;
+    auto& [x, y] = v;
+    x = from * half;
+    put(v.x + y + apply(halve, i) + std::is_floating_point_v<T>);
+    int state = i + 1;
+    const Vec drawn(next(state), next(state));
+    put(drawn.x - 20 * drawn.y + std::pow(next(state), next(state) % 2) + Vec{0.5 * next(state), 0.5 * next(state)}.x);
+    std::complex<double> z(i, 1), c = 2.0;
+    z = (z * z + c - 1.0) * turn / std::complex<double>(1, 2);
+    z *= 2;
+    put(std::norm(z) + abs(z) + std::conj(z).imag() + std::abs(1.0 / z) + (z != c));
     Item sample = samples[i];
     sample.level += sample.id;
     samples[i] = sample;

@@ -2,6 +2,7 @@
           [ outer_declarations//1,      % -Declarations
             local_declarations//1,      % -Declarations
             tagged_type//5,             % +Keyword, +Location, -Name, -Definitions, ?Tail
+            binding_names//6,           % +Base, -Whole, -Type, -Location, -Parts, ?Tail
             lambda_function//2          % +Location, -Function
           ]).
 :- use_module(library(lists), [append/3, member/2]).
@@ -234,12 +235,14 @@ special_name(record(Name), Name, constructor, builtin(void)).
 special_name(record(_), conversion(Type), conversion(Type), Type).
 special_name(outer, scoped(Name, Name), scoped(Name, constructor), builtin(void)).
 
+declarators(local, Base, Specifiers, [variable(Whole, Type, Initialiser, Specifiers, At)|Parts], Tail) -->
+    binding_names(Base, Whole, Type, At, Parts, Tail),
+    !,
+    initialiser(Initialiser).
 declarators(Place, Base, Specifiers0, [Declaration|Declarations], Tail) -->
     declarator(Base, Name, Type, At),
     (   { Name \== none }
     ->  []
-    ;   { Type = array(_, _) ; Type = reference(array(_, _)) }
-    ->  { unsupported(At, "a structured binding", "name the members one by one") }
     ;   expected("a name")
     ),
     attributes(Specifiers, Specifiers0),
@@ -247,6 +250,31 @@ declarators(Place, Base, Specifiers0, [Declaration|Declarations], Tail) -->
     (   punct(',')
     ->  declarators(Place, Base, Specifiers0, Declarations, Tail)
     ;   { Declarations = Tail }
+    ).
+
+%!  binding_names(+Base, -Whole, -Type, -Location, -Parts:list, ?Tail)// is semidet.
+%
+%   The `[a, b]` of a structured binding. Parts declare the names as references
+%   into the variable Whole, of Type.
+binding_names(Base, hidden(Role), Type, At, Parts, Tail) -->
+    (   punct(&)
+    ->  { Type = reference(Base) }
+    ;   punct(&&)
+    ->  { Type = reference(const(Base)) }
+    ;   { Type = Base }
+    ),
+    punct('[', At),
+    peek(_, First),
+    { atom_concat(binding_of_, First, Role) },
+    bound_names(id(hidden(Role), At), 0, Parts, Tail).
+
+bound_names(Whole, Position, [variable(Name, reference(builtin(auto)), Part, [], At)|Parts], Tail) -->
+    identifier(Name, At),
+    { Part = member(Whole, position(Position), At), Next is Position + 1 },
+    (   punct(',')
+    ->  bound_names(Whole, Next, Parts, Tail)
+    ;   punct(']'),
+        { Parts = Tail }
     ).
 
 declared(_, Name, Type, Specifiers, At, alias(Name, Type, At)) -->

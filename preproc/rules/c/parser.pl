@@ -28,7 +28,8 @@ The last argument of every expression, statement and declaration is a Location
 
 An atom, scoped(Scope, Name) for `a::b` (Scope is '' for `::b`),
 instance(Name, Arguments) for `a<...>` where an argument is type(Type) or an
-expression, operator(Op), conversion(Type), or anonymous(L).
+expression, operator(Op), conversion(Type), or anonymous(L). `auto [a, b] = e`
+declares a variable hidden(Role), and references to its members position(N).
 
 ## Types
 

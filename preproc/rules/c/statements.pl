@@ -96,11 +96,12 @@ after_keyword(goto, At, goto(Label, At)) -->
 
 for_statement(At, range_for(Variable, Range, Body, At)) -->
     starts_declaration(statement),
-    range_variable(Variable),
+    range_variable(Variable, Parts),
     !,
     initialiser_clause(Range),
     expect(')'),
-    statement(Body).
+    statement(Written),
+    { Parts == [] -> Body = Written ; Body = block([declare(Parts, At), Written], At) }.
 for_statement(At, Statement) -->
     (   peek(punct, ;)
     ->  { Init = empty(At) }
@@ -124,9 +125,13 @@ for_statement(At, Statement) -->
         Statement = for(Init, none, Step, Inside, At)
     }.
 
-range_variable(variable(Name, Type, none, Specifiers, At)) -->
+range_variable(variable(Name, Type, none, Specifiers, At), Parts) -->
     specifiers(Base, Specifiers, [], []),
-    declarator(Base, Name, Type, At),
+    (   binding_names(Base, Name, Type, At, Parts, [])
+    ->  []
+    ;   declarator(Base, Name, Type, At),
+        { Parts = [] }
+    ),
     punct(:).
 
 % The parentheses of an if or a switch. Before are the statements in them.

@@ -60,7 +60,7 @@ takes_arguments(type, _, _) :- !.
 takes_arguments(_, template, _) :- !.
 takes_arguments(_, _, scoped(Scope, _)) :- memberchk(Scope, [std, scoped('', std), gpupp]), !.
 takes_arguments(_, _, scoped(_, Name)) :- atom(Name), sub_atom(Name, _, _, 0, '_v'), !.
-takes_arguments(_, _, Name) :- memberchk(Name, [numeric_limits, array, vector, pair]), !.
+takes_arguments(_, _, Name) :- memberchk(Name, [numeric_limits, array, vector, pair, complex]), !.
 takes_arguments(_, _, Name) :- is_function_template(Name).
 
 % Those of std, whose names people also give to variables.

@@ -11,10 +11,12 @@
 :- use_module(functions).
 :- use_module(initialisers).
 :- use_module(names).
+:- use_module(order).
 :- use_module(overloads).
 :- use_module(records).
 :- use_module(scopes).
 :- use_module(standard).
+:- use_module(standard_source, [complex_function/1]).
 :- use_module(surroundings).
 :- use_module(templates).
 :- use_module(types).
@@ -32,10 +34,9 @@ call_expression(id(Name, At), Written, _, Env, Value) :-
     (   Entity = functions([builtin(Macro, _)], _),
         syntactic_builtin(Macro, Written, At, Env, Result)
     ->  Value = Result
-    ;   Entity = functions([], _), \+ ( atom(Name), declared(Name, _, function(_)) )
+    ;   Entity = functions([], _), \+ may_be_associated(Name)
     ->  unknown_name(Name, At)
-    ;   expressions(Written, Env, Arguments),
-        call_entity(Entity, Name, Arguments, At, Env, Value)
+    ;   with_arguments(Written, At, Env, call_entity(Entity, Name), Value)
     ).
 call_expression(member(id(Container, _), Method, At), Written, _, Env, Value) :-
     local(Env, Container, parameter(_, container(Size), _, _)),
@@ -48,7 +49,12 @@ call_expression(member(id(Container, _), Method, At), Written, _, Env, Value) :-
 call_expression(member(Syntax, Method, At), Written, _, Env, Value) :-
     !,
     expression(Syntax, Env, Object),
-    expressions(Written, Env, Arguments),
+    with_arguments(Written, At, Env, call_method(Object, Method), Value).
+call_expression(Callee, Written, At, Env, Value) :-
+    expression(Callee, Env, Function),
+    with_arguments(Written, At, Env, call_value(Function), Value).
+
+call_method(Object, Method, Arguments, At, Env, Value) :-
     Object = v(_, Type, _),
     (   Type = record(Id, _)
     ->  (   method_name(Method, Env, Name, Explicit),
@@ -62,9 +68,13 @@ call_expression(member(Syntax, Method, At), Written, _, Env, Value) :-
         refuse(At, "the device cannot call a member of a type that only the host knows",
                "name the struct in the parameter's type")
     ).
-call_expression(Callee, Written, At, Env, Value) :-
-    expressions([Callee|Written], Env, [Function|Arguments]),
-    call_value(Function, Arguments, At, Env, Value).
+
+may_be_associated(Name) :-
+    ( Name = scoped(std, Last) -> Scope = std ; Last = Name ),
+    (   declared(Last, Scope, function(_))
+    ->  true
+    ;   complex_function(Last)
+    ).
 
 method_name(instance(Name, Written), Env, Name, Explicit) :-
     !,
@@ -141,8 +151,16 @@ candidates(Found, Name, Arguments, At, Env, Functions) :-
         ( Visible == [] -> Own = Found ; Own = Visible ),
         foldl(append, [Own, Associated, Library], [], All),
         sort(All, Functions)
+    ;   Name = scoped(std, Last)
+    ->  associated(Arguments, Last, Associated),
+        include(is_standard, Associated, Standard),
+        append(Found, Standard, All),
+        sort(All, Functions)
     ;   Functions = Found
     ).
+
+is_standard(Id) :-
+    syntax(Id, generic(std, _, _)).
 
 is_global(Id) :-
     syntax(Id, generic(Scope, _, _)),
@@ -161,7 +179,6 @@ associated(Arguments, Name, Functions) :-
             ( member(v(_, Type, _), Arguments),
               ( Type = record(Id, _) ; Type = enum(Id, _) ; Type = pointer(record(Id, _), _) ),
               ( Scope = Id ; namespace_around(Id, Scope) ),
-              ( Scope == std -> standard_entity(Name, std, 0, _) ; true ),
               declared(Name, Scope, function(Function)),
               \+ is_method(Function)
             ),

@@ -120,8 +120,8 @@ element_from_host(Type, Array, Index, Value) :-
 
 field_from_host(Id, Record, field(Name, Type, _), Value) :-
     (   in_library(Id),
-        Name == elements                % std::array is indexed as it stands.
-    ->  Path = Record
+        memberchk(Name-Accessor, [elements-'', re-'.real()', im-'.imag()'])
+    ->  atom_concat(Record, Accessor, Path)
     ;   format(atom(Path), '~w.~w', [Record, Name])
     ),
     from_host(Type, Path, Value).

@@ -19,7 +19,8 @@ Walking the loop's body pulls in all that it reaches, each thing once and before
 its first use. Code is atomic text, a list of Code, or
 
   - at(Location): what follows is on the user's line
-  - op(Precedence, Code), weighed(Weight, Code), cost(Weight): for the translation
+  - op(Precedence, Code), weighed(Weight, Code), cost(Weight), changes(Spaces):
+    for the translation
   - type(Type), declaration(Type, Name), literal(Type, Braces), string(Bytes)
   - at_pointer(Code): the object that Code points to
   - access(Kind, Space, Lvalue): a read, write, update or atomic operation
@@ -112,6 +113,7 @@ node(at(At), [at(At)|Tail], Tail) --> [].
 node(op(_, Code), Pieces, Tail) --> emit(Code, Pieces, Tail).
 node(weighed(_, Code), Pieces, Tail) --> emit(Code, Pieces, Tail).
 node(cost(_), Tail, Tail) --> [].
+node(changes(_), Tail, Tail) --> [].
 node(at_pointer(Code), Pieces, Tail) --> emit(['(*', Code, ')'], Pieces, Tail).
 node(literal(Type, Braces), Pieces, Tail) --> emit(['((', type(Type), ')', Braces, ')'], Pieces, Tail).
 node(string(Bytes), [Literal|Tail], Tail) --> { quoted(Bytes, Literal) }.
@@ -199,7 +201,7 @@ settled_space(Space, space(Kind, Roots)) :-
     space_roots(Space, Roots).
 
 define_function(Id, Scope, Signature, Name) -->
-    { function_definition(Id, Scope, definition(_, Signature, Names, Body, _, _)),
+    { function_definition(Id, Scope, definition(Signature, Names, Body, _, _)),
       Signature = [Result|Types],
       maplist(parameter, Types, Names, Parameters),
       syntax(Id, generic(_, _, function(_, _, _, _, _, At))),

@@ -74,7 +74,9 @@ is_static(_-value(v(table(_), _, _))).
 %   ends in `_` or `_u`, and of the frame's only `gpupp_` does.
 device_name(hidden(Role), DeviceName) :-
     !,
-    atom_concat(gpupp_hidden_, Role, DeviceName).
+    format(atom(Name), 'hidden_~w', [Role]),
+    device_name(Name, Plain),
+    atom_concat(gpupp_, Plain, DeviceName).
 device_name(Name, DeviceName) :-
     atom_codes(Name, Codes),
     (   \+ sub_atom(Name, 0, _, _, '_'),

@@ -9,7 +9,7 @@
 :- use_module('../c/literals').
 :- use_module('../c/tree', [location/2, node_text/2]).
 :- use_module(library(apply), [foldl/4]).
-:- use_module(library(lists), [append/3]).
+:- use_module(library(lists), [append/3, member/2, nth0/3]).
 :- use_module(calls).
 :- use_module(constants).
 :- use_module(conversions).
@@ -110,7 +110,9 @@ translate(index(First, Second, At), Env, Value) :-
     ).
 translate(member(Syntax, Name, At), Env, Value) :-
     expression(Syntax, Env, Object),
-    (   Object = v(_, record(Id, _), _),
+    (   Name = position(Position)
+    ->  part_at(Position, Object, At, Env, Value)
+    ;   Object = v(_, record(Id, _), _),
         members(Id, Name, At, value(Static))
     ->  Value = Static
     ;   field_value(Object, Name, At, Value)
@@ -138,6 +140,20 @@ translate(lambda(Captures, Function, At), Env, Value) :-
 translate(throw(_, At), _, _) :-
     refuse(At, "'throw' cannot run on the device",
            "record the failure in an array or a reduction, and act on it after the loop").
+
+% What a structured binding names.
+part_at(Position, Object, At, Env, Value) :-
+    (   Object = v(_, record(Id, _), _)
+    ->  record_fields(Id, At, _, Fields),
+        (   in_library(Id), Fields = [field(elements, _, _)]
+        ->  field_value(Object, elements, At, Elements),
+            part_at(Position, Elements, At, Env, Value)
+        ;   nth0(Position, Fields, field(Name, _, _)),
+            field_value(Object, Name, At, Value)
+        )
+    ;   integer_value(int, Position, Index),
+        subscript(Object, Index, At, Env, Value)
+    ).
 
 literal(number, Text, At, Value) :-
     (   integer_literal(Text, Integer, Type)
@@ -176,10 +192,16 @@ entity_value(field(Record, Name), _, At, Env, Value) :-
     !,
     this_object(Record, At, Env, Object),
     field_value(Object, Name, At, Value).
-entity_value(functions([Id|Ids], Explicit), _, _, _, v('0', callable(functions([Id|Ids], Explicit)), rvalue)) :-
+entity_value(functions(Ids, Explicit), Name, At, _, v('0', callable(functions(Ids, Explicit)), rvalue)) :-
+    Ids = [Id|_],
     syntax(Id, generic(Scope, _, _)),
     \+ in_library(Scope),
-    !.
+    !,
+    (   findall(Other, ( member(Other, Ids), \+ syntax(Other, generic(_, _, function(_, _, _, none, _, _))) ), [_, _|_])
+    ->  node_text(name(Name), Text),
+        refuse(At, "the device cannot pass on '~w', which is overloaded"-[Text], "wrap the call in a lambda")
+    ;   true
+    ).
 entity_value(Entity, Name, At, _, _) :-
     (   atom(Name),
         Entity \= record(_),
@@ -206,6 +228,9 @@ measure(Operator, Operand, At, Env, Value) :-
     ;   Value = v(op(14, ['(ulong)', Operator, '(', type(Type), ')']), ulong, constant(unknown))
     ).
 
+measured_type(type(named(Name, At)), _, Env, Type) :-
+    !,                                  % A variable may hide the type.
+    measured_type(id(Name, At), At, Env, Type).
 measured_type(type(Written), _, Env, Type) :-
     !,
     resolve_type(Written, Env, Type).

@@ -7,7 +7,7 @@
             function_definition/3,      % +Id, +Scope, -Definition
             variable_entity/4           % +Name, +Type, -Stored, -Entity
           ]).
-:- use_module(library(apply), [foldl/4, foldl/6, maplist/3, maplist/4]).
+:- use_module(library(apply), [foldl/4, foldl/6, include/3, maplist/3, maplist/4]).
 :- use_module(library(error), [existence_error/2]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(pairs), [pairs_keys_values/3]).
@@ -19,6 +19,7 @@
 :- use_module(initialisers).
 :- use_module(marks).
 :- use_module(names).
+:- use_module(order).
 :- use_module(records).
 :- use_module(scopes).
 :- use_module(statements).
@@ -109,7 +110,7 @@ call_function(Id, Scope, Object, Arguments, At, Env, Value) :-
     function_syntax(Id, Function),
     no_recursion(Id-Scope, Function, Callers, At),
     remembered(function(Id, Scope), At, translate(Id, Scope, Function, Callers, At), Definition),
-    Definition = definition(_, Signature, _, _, Returns, Weight),
+    Definition = definition(Signature, _, _, Returns, Summary),
     Signature = [Result|Stored],
     Function = function(_, _, Parameters, _, _, _),
     parameter_types(Id, Scope, Types),
@@ -117,7 +118,7 @@ call_function(Id, Scope, Object, Arguments, At, Env, Value) :-
     passed(Parameters, Types, Arguments, At, Env-Inside, Passed0),
     receiver(Id, Object, At, Env, Passed0, Passed),
     maplist(argument_code(At), Stored, Passed, Codes),
-    Call = v([function(Id, Scope, Signature), '(gpupp_', Codes, ')', cost(Weight)], Result, rvalue),
+    Call = v([function(Id, Scope, Signature), '(gpupp_', Codes, ')', Summary], Result, rvalue),
     ( Returns = reference(_, _) -> dereferenced(Call, Value) ; Value = Call ).
 
 no_recursion(Key, function(Name, _, _, _, _, _), Callers, At) :-
@@ -160,12 +161,13 @@ argument_code(At, Type, Value, [', ', Code]) :-
 
 %!  function_definition(+Id:integer, +Scope, -Definition) is det.
 %
-%   A fresh copy of definition(Name, [Result|Types], ParameterNames, Body,
-%   DeclaredResult, Weight), for a function that has been called.
+%   A fresh copy of definition([Result|Types], ParameterNames, Body,
+%   DeclaredResult, Summary), for a function that has been called. Summary is
+%   code that stands for the body at a call.
 function_definition(Id, Scope, Definition) :-
     remembered(function(Id, Scope), 0, existence_error(function), Definition).
 
-translate(Id, Scope, Function, Callers, CallAt, definition(Name, [Result|Stored], Names, Code, Returns, Weight)) :-
+translate(Id, Scope, Function, Callers, CallAt, definition([Result|Stored], Names, Code, Returns, Summary)) :-
     Function = function(Name, Written, Parameters, Body, Specifiers, At),
     has_body(Body, Name, CallAt),
     (   in_library(Scope) -> Kind = library
@@ -183,7 +185,11 @@ translate(Id, Scope, Function, Callers, CallAt, definition(Name, [Result|Stored]
     body(Body, Id, Env, Code),
     ( var(Result) -> Result = void ; true ),
     keeps_no_address_of_this(Name, Stored, At),
-    code_weight(Code, Weight).
+    code_weight(Code, Weight),
+    changed_spaces(Code, Spaces),
+    include(var, Spaces, Outside),
+    sort(Outside, Changed),
+    Summary = [cost(Weight), changes(Changed)].
 
 has_body(unparsed(Error), _, _) :-
     !,

@@ -14,6 +14,7 @@
 :- use_module(environment).
 :- use_module(errors).
 :- use_module(expressions).
+:- use_module(order).
 :- use_module(overloads).
 :- use_module(records).
 :- use_module(types).
@@ -31,9 +32,7 @@ default initialisers and constructors of members are called.
 %   missing size filled in; for a reference it is a pointer.
 initial_value(Declared, Initialiser, At, Env, Value) :-
     (   Initialiser = parens(Written, _)
-    ->  expressions(Written, Env, Arguments),
-        ( Arguments = [First] -> deduced_type(Declared, First, Type) ; Type = Declared ),
-        constructed(Type, Arguments, At, Env, Value)
+    ->  with_arguments(Written, At, Env, deduced_and_constructed(Declared), Value)
     ;   expression(Initialiser, Env, Given),
         (   Declared == auto, Given = v([Item], list, _)
         ->  Source = Item
@@ -42,6 +41,10 @@ initial_value(Declared, Initialiser, At, Env, Value) :-
         deduced_type(Declared, Source, Type),
         converted(Type, Source, At, Env, Value)
     ).
+
+deduced_and_constructed(Declared, Arguments, At, Env, Value) :-
+    ( Arguments = [First] -> deduced_type(Declared, First, Type) ; Type = Declared ),
+    constructed(Type, Arguments, At, Env, Value).
 
 %!  deduced_type(+Declared, +Value, -Type) is det.
 deduced_type(Declared, Value, Type) :-

@@ -1,5 +1,6 @@
 :- module(gpupp_device_math,
           [ is_math/1,                  % +Name
+            is_opencl_only/1,           % +Name
             math_call/6                 % +Name, +How, +Arguments, +Location, +Env, -Value
           ]).
 :- use_module(library(apply), [foldl/5, maplist/3, maplist/4]).
@@ -45,6 +46,20 @@ function(ldexp, ldexp, [real, int], real, 4).
 function(scalbn, ldexp, [real, int], real, 4).
 function(frexp, frexp, [real, out(int)], real, 4).
 function(modf, modf, [real, out(real)], real, 4).
+function(Name, Name, Parameters, real, 4) :- opencl_function(Name, Parameters).
+
+opencl_function(Name, [real]) :-
+    memberchk(Name, [ rsqrt, sinpi, cospi, native_exp, native_exp2, native_log, native_log2, native_sin, native_cos,
+                      native_tan, native_sqrt, native_rsqrt, native_recip
+                    ]).
+opencl_function(Name, [real, real]) :- memberchk(Name, [native_divide, native_powr]).
+opencl_function(mad, [real, real, real]).
+
+%!  is_opencl_only(+Name:atom) is semidet.
+%
+%   C++ has no such function, so it makes sense only under `#ifdef __GPU__`.
+is_opencl_only(Name) :-
+    once(opencl_function(Name, _)).
 
 % Precision is `overloaded`, or the type that a suffix fixes.
 spelling(Name, Base, Precision) :-
@@ -95,6 +110,8 @@ math_call(Name, How, Arguments, At, Env, Value) :-
     (   Precision \== overloaded
     ->  storable(Precision, At),
         Real = Precision
+    ;   is_opencl_only(Base)
+    ->  ( memberchk(double, Types), \+ sub_atom(Base, 0, _, _, native) -> Real = double ; Real = float )
     ;   Parameters = [real, out(real)], Arguments = [_, Out]
     ->  load(Out, v(_, pointer(Real, _), _))
     ;   Result == real

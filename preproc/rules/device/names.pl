@@ -206,6 +206,9 @@ unknown_name(Name, At) :-
     (   Name == this
     ->  refuse(At, "'this' is neither a parameter nor common",
                "copy the members that the loop needs to local variables, and list those in gpu<...>")
+    ;   ( Name = scoped(std, Last) -> true ; Last = Name ),
+        substitute(Last, WayOut)
+    ->  refuse(At, "'~w' cannot be used on the device"-[Text], WayOut)
     ;   sub_string(Text, 0, _, _, "std::")
     ->  refuse(At, "'~w' cannot be used on the device"-[Text],
                "write what it does in a common block, or do it before or after the loop")
@@ -213,6 +216,13 @@ unknown_name(Name, At) :-
                "list a variable in gpu<...>; put a function, a type or a constant between \c
                 '#pragma plan common begin' and '#pragma plan common end'")
     ).
+
+substitute(Name, "use gpupp::random_uniform(seed, i, draw), which does not depend on the order of iterations") :-
+    memberchk(Name, [rand, drand48, mt19937, mt19937_64]).
+substitute(Name, "use assert, or record the failure in an array or a reduction and act on it after the loop") :-
+    memberchk(Name, [exit, abort]).
+substitute(Name, "use an array of fixed size, or a _local parameter") :-
+    memberchk(Name, [malloc, calloc, alloca]).
 
 %!  entity_type(+Entity, +Location:integer, -Type) is semidet.
 entity_type(type(Type), _, Type).

@@ -21,12 +21,13 @@ not fit. Integer constants are worked out, since sizes and templates need them.
 */
 
 %!  unary(+Operator:atom, +Operand, +Location:integer, +Env, -Value) is semidet.
+unary(Operator, Function, _, _, Function) :-
+    Function = v(_, callable(_), _),
+    memberchk(Operator, [&, *]),
+    !.
 unary(&, Operand, At, _, Value) :-
     !,
-    (   Operand = v(_, callable(_), _)
-    ->  Value = Operand
-    ;   address(Operand, At, Value)
-    ).
+    address(Operand, At, Value).
 unary(*, Operand, _, _, Value) :-
     !,
     load(Operand, Pointer),

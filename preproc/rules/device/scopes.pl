@@ -13,8 +13,8 @@
             new_id/1,                   % -Id
             remembered/4                % +Key, +Location, :Goal, -Value
           ]).
-:- use_module(library(apply), [foldl/5, maplist/2]).
-:- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(apply), [foldl/6, maplist/2]).
+:- use_module(library(lists), [append/3, member/2, nth0/3]).
 :- use_module(errors).
 
 /** <module> The declarations of the common blocks, by scope and name
@@ -198,7 +198,8 @@ name_unnamed_record(Type, Name, Scope) :-
 
 file_function(Generic0, function(Written, Result, Parameters0, Body, Specifiers, At), Scope0) :-
     (   owner(Written, Scope0, Scope, Name)
-    ->  foldl(name_auto, Parameters0, Parameters, Invented, []),
+    ->  findall(Position, nth0(Position, Parameters0, _), Positions),
+        foldl(name_auto, Positions, Parameters0, Parameters, Invented, []),
         append(Generic0, Invented, Generic),
         new_id(Id),
         assertz(syntax(Id, generic(Scope, Generic, function(Name, Result, Parameters, Body, Specifiers, At)))),
@@ -212,14 +213,17 @@ owner(scoped(Outer, Name), Scope0, Scope, Name) :-
     ( declared(Last, Parent, record(Scope)) ; declared(Last, Parent, namespace(Scope)) ).
 owner(Name, Scope, Scope, Name).
 
-% A parameter of type `auto` is one of a template.
-name_auto(variable(Name, Type0, Default, Specifiers, At), variable(Name, Type, Default, Specifiers, At)) -->
-    (   { new_id(Id), replace_auto(Type0, named(invented(Id), At), Type) }
-    ->  [typename(invented(Id), none)]
+% A parameter of type `auto` is one of a template. So is a pointer to a function,
+% since the device has to know which one it calls.
+name_auto(Position, variable(Name, Type0, Default, Specifiers, At), variable(Name, Type, Default, Specifiers, At)) -->
+    (   { replace_auto(Type0, named(invented(Position), At), Type) }
+    ->  [typename(invented(Position), none)]
     ;   { Type = Type0 }
     ).
 
 replace_auto(builtin(auto), Named, Named).
+replace_auto(pointer(function(_, _)), Named, Named).
+replace_auto(reference(function(_, _)), Named, Named).
 replace_auto(Type0, Named, Type) :-
     Type0 =.. [Wrapper, Inner0],
     memberchk(Wrapper, [const, volatile, global, pointer, reference]),

@@ -6,14 +6,16 @@
             number_entity/2,            % +Name, -Entity
             folds_a_list/1              % +Function
           ]).
-:- use_module(library(apply), [maplist/2]).
+:- use_module(library(apply), [maplist/2, maplist/3]).
 :- use_module(library(gpupp), [text_span/2, source_tokens/2]).
 :- use_module('../c/parser').
 :- use_module(builtins).
 :- use_module(constants).
+:- use_module(math, [is_opencl_only/1]).
 :- use_module(scopes).
 :- use_module(standard_source).
 :- use_module(surroundings).
+:- use_module(templates, [host_argument/2]).
 :- use_module(types).
 
 /** <module> The part of the namespaces std and gpupp that the device has
@@ -28,7 +30,10 @@ standard_entity(Name, How, At, Entity) :-
     ->  Entity = type(Type)
     ;   special(Name, Special)
     ->  Entity = Special
-    ;   atom(Name), is_builtin(std, Name)
+    ;   atom(Name), sub_atom(Name, 0, _, _, is_), sub_atom(Name, _, _, 0, '_v')
+    ->  Entity = trait(Name)
+    ;   atom(Name), is_builtin(std, Name),
+        \+ ( is_opencl_only(Name), declares_function(At, Name, _) )
     ->  Entity = functions([builtin(Name, How)], [])
     ;   standard_source(Name, Text),
         \+ ( How == plain, declares_function(At, Name, _) )
@@ -61,7 +66,7 @@ standard_type(ulong, ulong).
 load(Name, Text, Entity) :-
     text_span(Text, Span),
     source_tokens(Span, Tokens),
-    parse_declarations(Tokens, [template(pair), template(array)], Declarations),
+    parse_declarations(Tokens, [template(pair), template(array), template(complex)], Declarations),
     maplist(declare(std), Declarations),
     (   declared(Name, std, template(Id))
     ->  Entity = template(Id)
@@ -83,6 +88,11 @@ folds_a_list(Id) :-
 
 %!  standard_instance(+Generic, +Arguments:list, -Entity) is semidet.
 standard_instance(numeric_limits, [type(Type)], limits(Type)).
+standard_instance(trait(Name), Arguments, value(Value)) :-
+    maplist(host_argument, Arguments, Texts),
+    atomic_list_concat(Texts, ', ', List),
+    format(atom(Text), '(::std::~w<~w>)', [Name, List]),
+    host_constant(Text, bool, Value).
 standard_instance(number_template(Name), [type(Type)], value(Value)) :-
     host_type(Type, Host),
     format(atom(Text), '::std::numbers::~w<~w>', [Name, Host]),

@@ -1,5 +1,6 @@
 :- module(gpupp_device_standard_source,
-          [ standard_source/2           % ?Name, ?Text
+          [ standard_source/2,          % ?Name, ?Text
+            complex_function/1          % ?Name
           ]).
 
 /** <module> Parts of the standard library, in the C++ that gpupp translates
@@ -79,6 +80,10 @@ standard_source(bit_cast, "
       std::memcpy(&to, &from, sizeof(To));
       return to;
     }").
+standard_source(sincos, "
+    void sincos(double x, double* sine, double* cosine) { *sine = std::sin(x); *cosine = std::cos(x); }").
+standard_source(sincosf, "
+    void sincosf(float x, float* sine, float* cosine) { *sine = std::sin(x); *cosine = std::cos(x); }").
 standard_source(pair, "
     template <class A, class B> struct pair { A first; B second; };").
 standard_source(make_pair, "
@@ -96,3 +101,79 @@ standard_source(array, "
       size_t size() { return N; }
       void fill(T value) { for (size_t k = 0; k < N; ++k) elements[k] = value; }
     };").
+standard_source(complex, "
+    template <class T> struct complex {
+      T re, im;
+      complex(T x = 0, T y = 0) : re(x), im(y) {}
+      T real() { return re; }
+      T imag() { return im; }
+      void real(T x) { re = x; }
+      void imag(T y) { im = y; }
+      complex& operator+=(complex z) { re += z.re; im += z.im; return *this; }
+      complex& operator-=(complex z) { re -= z.re; im -= z.im; return *this; }
+      // An infinite product or quotient stays infinite, as in Annex G of C.
+      bool is_lost() { return std::isnan(re) && std::isnan(im); }
+      bool is_infinite() { return std::isinf(re) || std::isinf(im); }
+      bool is_finite() { return std::isfinite(re) && std::isfinite(im); }
+      complex direction() {
+        if (is_infinite()) return {std::copysign(T(std::isinf(re)), re), std::copysign(T(std::isinf(im)), im)};
+        return {std::isnan(re) ? T(0) : re, std::isnan(im) ? T(0) : im};
+      }
+      complex times(complex z) { return {re * z.re - im * z.im, re * z.im + im * z.re}; }
+      complex scaled(T x) { return {re * x, im * x}; }
+      complex& operator*=(complex z) {
+        complex product = times(z);
+        if (product.is_lost() && (is_infinite() || z.is_infinite())) {
+          product = direction().times(z.direction()).scaled(T(1) / T(0));
+        }
+        return *this = product;
+      }
+      complex& operator/=(complex z) {
+        complex a = *this, b = z;  // Smith's scaling, which squares nothing.
+        if (std::fabs(b.re) < std::fabs(b.im)) { a = {im, -re}; b = {z.im, -z.re}; }
+        const T ratio = b.im / b.re, scale = b.re + b.im * ratio;
+        complex quotient = {(a.re + a.im * ratio) / scale, (a.im - a.re * ratio) / scale};
+        if (!quotient.is_lost()) return *this = quotient;
+        if (z.re == 0 && z.im == 0) return *this = scaled(1 / z.re);
+        if (is_infinite() && z.is_finite()) return *this = direction().times({z.re, -z.im}).scaled(T(1) / T(0));
+        if (is_finite() && z.is_infinite()) return *this = times(complex(z.re, -z.im).direction()).scaled(0);
+        return *this = quotient;
+      }
+      complex& operator+=(T x) { re += x; return *this; }
+      complex& operator-=(T x) { re -= x; return *this; }
+      complex& operator*=(T x) { re *= x; im *= x; return *this; }
+      complex& operator/=(T x) { re /= x; im /= x; return *this; }
+    };
+    template <class T> complex<T> operator-(complex<T> z) { return {-z.re, -z.im}; }
+    template <class T> complex<T> operator+(complex<T> a, complex<T> b) { return a += b; }
+    template <class T> complex<T> operator-(complex<T> a, complex<T> b) { return a -= b; }
+    template <class T> complex<T> operator*(complex<T> a, complex<T> b) { return a *= b; }
+    template <class T> complex<T> operator/(complex<T> a, complex<T> b) { return a /= b; }
+    template <class T> complex<T> operator+(complex<T> z, T x) { return {z.re + x, z.im}; }
+    template <class T> complex<T> operator-(complex<T> z, T x) { return {z.re - x, z.im}; }
+    template <class T> complex<T> operator*(complex<T> z, T x) { return {z.re * x, z.im * x}; }
+    template <class T> complex<T> operator/(complex<T> z, T x) { return {z.re / x, z.im / x}; }
+    template <class T> complex<T> operator+(T x, complex<T> z) { return {x + z.re, z.im}; }
+    template <class T> complex<T> operator-(T x, complex<T> z) { return {x - z.re, -z.im}; }
+    template <class T> complex<T> operator*(T x, complex<T> z) { return {x * z.re, x * z.im}; }
+    template <class T> complex<T> operator/(T x, complex<T> z) { return complex<T>(x) /= z; }
+    template <class T> bool operator==(complex<T> a, complex<T> b) { return a.re == b.re && a.im == b.im; }
+    template <class T> bool operator!=(complex<T> a, complex<T> b) { return !(a == b); }
+    template <class T> T real(complex<T> z) { return z.re; }
+    template <class T> T imag(complex<T> z) { return z.im; }
+    template <class T> T norm(complex<T> z) { return z.re * z.re + z.im * z.im; }
+    template <class T> T abs(complex<T> z) { return std::hypot(z.re, z.im); }
+    template <class T> T arg(complex<T> z) { return std::atan2(z.im, z.re); }
+    template <class T> complex<T> conj(complex<T> z) { return {z.re, -z.im}; }
+    template <class T> complex<T> exp(complex<T> z) {
+      return std::exp(z.re) * complex<T>(std::cos(z.im), std::sin(z.im));
+    }").
+
+%!  complex_function(?Name:atom) is nondet.
+%
+%   Name comes with std::complex, and is found only through an argument.
+complex_function(real).
+complex_function(imag).
+complex_function(norm).
+complex_function(arg).
+complex_function(conj).

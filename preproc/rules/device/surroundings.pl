@@ -113,6 +113,8 @@ skim([Token|Tokens0], Previous, Span, Braces0) :-
 
 step('{', punct, _, Previous, _, Braces, [brace(Kind, [])|Braces]) -->
     { Previous = t(string, _, _, _) -> Kind = namespace ; Kind = other }.
+step(enum, name, _, _, _, Braces, [brace(enum, [])|Braces]) -->
+    before_brace.
 step('}', punct, At, _, File-_, [Brace, Outer|Braces], [Outer|Braces]) -->
     { close_brace(Brace, File, At) }.
 step(namespace, name, At, Previous, _, Braces, [brace(namespace, [At-namespace(Names)])|Braces]) -->
@@ -138,13 +140,16 @@ step(Name, name, At, Previous, File-_, Braces, Braces), [Next] -->
 declaration('(', t(name, Type, _, _), _, namespace, function) :-
     !,
     Type \== return.
-declaration(After, Previous, Name, _, other) :-
+declaration(After, Previous, Name, Kind, other) :-
     upcase_atom(Name, Name),
-    (   After == (=)
+    (   ( Kind == enum ; memberchk(After, [=, '[', '.', ->]) ; After == (;), Previous = t(_, ',', _, _) )
     ->  true
     ;   Previous = t(name, Type, _, _)
     ->  \+ memberchk(Type, [return, case, else, sizeof, and, or, not])
     ).
+
+before_brace --> [t(punct, '{', _, _)], !.
+before_brace --> [t(Kind, Text, _, _)], { Kind == name ; Text == (:) ; Text == (::) }, !, before_brace.
 
 path([Name|Names]) -->
     ( [t(punct, ::, _, _)] -> [] ; [] ),

@@ -1,6 +1,7 @@
 :- module(gpupp_device_templates,
           [ template_argument/3,        % +Env, +Syntax, -Argument
             instance/4,                 % +Generic, +Arguments, +Location, -Entity
+            host_argument/2,            % +Argument, -Text
             function_instance/5         % +Id, +Explicit, +Values, +Location, -Scope
           ]).
 :- use_module(library(apply), [foldl/5, maplist/3]).
@@ -87,6 +88,9 @@ bound_argument(Scope, Parameter, Argument) :-
     arg(1, Parameter, Name),
     once(declared(Name, Scope, known(Argument))).
 
+%!  host_argument(+Argument, -Text) is semidet.
+%
+%   Text is Argument in C++, if it can be spelled exactly.
 host_argument(type(Type), Text) :-
     \+ Type = enum(_, _),
     \+ holds_pointer(Type),

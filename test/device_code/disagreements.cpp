@@ -1,0 +1,41 @@
+// Translated without the -D options that it is compiled with. Each loop must make the compiler refuse.
+#include "gpu_parallelize.h"
+
+#ifndef STEPS
+#define STEPS 10
+#endif
+#ifdef HALVED
+#define SCALE(x) ((x) / 2)
+#else
+#define SCALE(x) (x)
+#endif
+
+#pragma plan common begin
+#ifdef SINGLE
+using real = float;
+#else
+using real = double;
+#endif
+#pragma pack(push, 1)
+struct Packed { char tag; int count; };
+#pragma pack(pop)
+struct Linked { int* next; };
+inline int one(int) { return 1; }
+#pragma plan common end
+
+void run(int* a, Packed* packed, Linked* linked) {
+  vectorized(NULL, 8) gpu<int i, _global int a[4], _global Packed packed[4]>
+  for (int i = 0; i < 4; ++i) {
+    a[i] = STEPS + SCALE(i) + static_cast<int>(sizeof(real)) + packed[i].count;
+    a[i] *= BARE_SUM;
+    a[i] *= NOWHERE;
+  }
+  vectorized(NULL, 8) gpu<int i, _global Linked linked[4]>
+  for (int i = 0; i < 4; ++i) {
+    *linked[i].next = 0;
+  }
+  vectorized(NULL, 8) gpu<int i, _global int a[4]>
+  for (int i = 0; i < 4; ++i) {
+    a[i] = one(1, 2);
+  }
+}
