@@ -155,7 +155,7 @@ static void refusals() {
     vectorized(NULL, 1) gpu<int i, _global int v[n]>
     for (int i = 0; i < 4; i++) v[i] = 1;
   };
-  EXPECT(fails_with("headers.cpp:142: 'v' has 4 elements, but the loop needs 5", fill));
+  EXPECT(fails_with("headers.cpp:155: 'v' has 4 elements, but the loop needs 5", fill));
   n = 3;
   EXPECT(fails_with("the loop uses v[3], but the size of 'v' is 3", fill));
   n = -1;

@@ -25,7 +25,7 @@ verdict(Reductions, Body, Verdict) :-
     outcome(Common, Head, Body, accepted, Outcome),
     (   Outcome = error(Message),
         member(Word-Verdict, [ "only update"-misused, "only be assigned"-misused, "depend"-order,
-                               "floating"-fraction, "differs"-differs ]),
+                               "floating"-fraction, "unsigned"-sign, "differs"-differs ]),
         sub_string(Message, _, _, _, Word)
     ->  true
     ;   Verdict = Outcome
@@ -64,6 +64,9 @@ case("reduction(min) double s", Body, misused) :-
                    "if (d[i] < s) { s = d[i]; a[i] = 1; }", "if (d[i] < s) s = d[i]; else a[i] = 1;",
                    "s = d[i] > s ? d[i] : s;", "if (a[i]++ < s) s = a[i]++;" ]).
 case("reduction(max) int s", "if (a[i] > s) s = a[i];", sound).
+case("reduction(max) int s", "{ unsigned u = a[i]; if (u + 1 > s) s = u + 1; }", sign).
+case("reduction(max) long s", "{ unsigned u = a[i]; if (u > s) s = u; }", sound).
+case("reduction(max) int s", "s = std::max<unsigned>(s, a[i]);", misused).
 case("reduction(min) double s, reduction(at s) int w", Body, Verdict) :-
     member(Body-Verdict,
            [ "if (d[i] < s) { s = d[i]; w = i; }"-sound,

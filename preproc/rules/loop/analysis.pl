@@ -89,9 +89,10 @@ check_writable(Parameter) :-
 %!          -Assumed:list(pair)) is det.
 %
 %   Reports what would make the iterations depend on each other. Each of
-%   Parameters gets its `claims`: `input` for a value that is one, ties(Which)
-%   for a reduction with partners, and for an array those of arrays.pl and
-%   `not_negative`. Assumed has Name-Number for the constants that these rest on.
+%   Parameters gets its `claims`: `input` for a value that is one, `prunes` for a
+%   reduction that may start from its earlier value, ties(Which) for a partner,
+%   and for an array those of arrays.pl and `not_negative`.
+%   Assumed has Name-Number for the constants that these rest on.
 analyse(Tree, Scope, Header, Setting, Parameters0, Parameters, Assumed) :-
     foldl(value_keys, Parameters0, Keys, []),
     known_values(Tree, Keys, Values),
@@ -267,6 +268,9 @@ value_claim(Found, Parameter, Uses, input) :-
     ->  ( Uses \== [] -> true ; Parameter.effects \== [] )
     ;   is_input(Parameter, Uses, Found.common)
     ).
+value_claim(Found, Parameter, _, prunes) :-
+    memberchk(prunes(Parameter.name), Found.findings),
+    \+ memberchk(ties(Parameter.name, last), Found.findings).
 value_claim(Found, Parameter, _, ties(Ties)) :-
     Parameter.kind = at(Partner),
     memberchk(ties(Partner, Ties), Found.findings).

@@ -1,8 +1,8 @@
 :- module(gpupp_loop_annotation,
           [ read_construct/3            % +Span, +BodySpan, -Construct
           ]).
-:- use_module(library(apply), [foldl/4]).
-:- use_module(library(lists), [append/3, last/2]).
+:- use_module(library(apply), [foldl/4, maplist/2]).
+:- use_module(library(lists), [append/3, last/2, member/2]).
 :- use_module(library(gpupp)).
 :- use_module('../c/literals', [integer_literal/3]).
 :- use_module('../c/macros').
@@ -31,6 +31,7 @@ read_construct([Begin, _], [BodyBegin, BodyEnd], Construct) :-
     source_tokens([Begin, BodyBegin], Raw),
     phrase(active_tokens(Raw, Active), Directives),
     phrase(unfolded(Active, 0), Tokens),
+    maplist(check_not_generated, Tokens),
     (   phrase(head(Clauses, Parameters, Level), Tokens)
     ->  true
     ;   source_error(Begin, "a macro hides the shape of this gpu loop", ["write the annotation out"])
@@ -102,6 +103,24 @@ hide_macro(Kept, t(Kind, Name, _, _), Macros0, Macros) :-
     ->  put_macro(Name, 0, none, Macros0, Macros)
     ;   Macros = Macros0
     ).
+
+check_not_generated(t(_, Name, At, _)) :-
+    (   atom_concat(gpupp_, Rest, Name),
+        is_generated(Rest)
+    ->  source_error(At, "'~w' is a name that gpupp generates"-[Name], ["give it one that does not start with 'gpupp_'"])
+    ;   true
+    ).
+
+% What the glue and the lowered procedure declare around the user's names.
+is_generated(Name) :-
+    memberchk(Name, [ '', arguments, bindings, end, folds, glue, item, items, iteration, 'Loop', marks, parameters,
+                      placement, position, procedure, sequence, site, stop ]).
+is_generated(Name) :-
+    member(Family, [array_, before_, earlier_, length_, part_, row_, type_of_, values_, whole_]),
+    sub_atom(Name, 0, _, _, Family).
+is_generated(Name) :-
+    sub_atom(Name, 1, _, 0, Digits),
+    atom_number(Digits, _).
 
 head(Clauses, Parameters, level(Keyword, Header, At)) -->
     clauses(Clauses),
@@ -209,7 +228,8 @@ nest(Depth, Tokens, [level(Keyword, Header, At)|Levels], Innermost) :-
     ;   phrase(( word(Keyword, At), group('(', Header), rest(Rest) ), Tokens),
         memberchk(Keyword, [for, while]),
         Rest \== []
-    ->  (   phrase(( group('{', _), [Extra], rest(_) ), Rest)
+    ->  (   phrase(( statement_end, [Extra], rest(_) ), Rest),
+            \+ ( Extra = t(_, Word, _, _), memberchk(Word, [else, while]) )
         ->  imperfect_nest(Extra)
         ;   Fewer is Depth - 1,
             nest(Fewer, Rest, Levels, Innermost)
@@ -217,6 +237,9 @@ nest(Depth, Tokens, [level(Keyword, Header, At)|Levels], Innermost) :-
     ;   Tokens = [First|_],
         imperfect_nest(First)
     ).
+
+statement_end --> group('{', _), !.
+statement_end --> up_to([;], _), word(;).
 
 imperfect_nest(Token) :-
     token_span(Token, [At, _]),

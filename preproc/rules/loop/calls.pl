@@ -79,7 +79,12 @@ exposed_argument(Meaning-At, Tree) :-
 library_call(Qualified, Arguments, Scope, value(op(library(Name), Trees))) :-
     plain_name(Qualified, Name),
     maplist(argument(Scope), Arguments, Given),
-    foldl(library_argument(Name), Given, Trees, 1, _).
+    foldl(library_argument(Name), Given, Plain, 1, _),
+    (   Qualified = instance(_, [type(Type)])
+    ->  type_class(Type, Scope.common, Class),
+        findall(op(cast(Class), [Tree]), member(Tree, Plain), Trees)
+    ;   Trees = Plain
+    ).
 
 plain_name(scoped(_, Name0), Name) :- !, plain_name(Name0, Name).
 plain_name(instance(Name0, _), Name) :- !, plain_name(Name0, Name).

@@ -6,7 +6,7 @@
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(assoc), [assoc_to_list/2, empty_assoc/1, get_assoc/3, put_assoc/4]).
 :- use_module(library(lists), [member/2, select/3]).
-:- use_module(library(ordsets), [ord_intersection/3, ord_union/3]).
+:- use_module(library(ordsets), [ord_intersection/3, ord_subset/2, ord_union/3]).
 :- use_module(effects).
 :- use_module(polynomial).
 
@@ -114,9 +114,9 @@ loop(When, Test, Body, Step, Context, Turn) -->
 instruction(Instruction) --> [Instruction].
 
 after_sweep(Turn, Range, Facts) :-
-    (   forall(( member(jump(Target), Turn) ; member(branch(Target), Turn) ), is_within(Turn, Target)),
-        copy_term(Turn, Copy),
-        solve(Copy, _, EachTurn),
+    copy_term(Turn, Code),
+    (   \+ leaves_early(Code),
+        solve(Code, _, EachTurn),
         EachTurn \== unreachable
     ->  swept(Range, EachTurn, Spans),
         findall(Fact, holds_after(Range, EachTurn, Fact), Kept),
@@ -124,10 +124,13 @@ after_sweep(Turn, Range, Facts) :-
     ;   Facts = []
     ).
 
-is_within(Code, Target) :-
-    member(label(Label), Code),
-    Label == Target,
-    !.
+leaves_early(Code) :-
+    numbervars(Code, 0, _),
+    findall(Label, member(label(Label), Code), Labels),
+    findall(Target, ( member(jump(Target), Code) ; member(branch(Target), Code) ), Targets),
+    sort(Labels, Inside),
+    sort(Targets, Wanted),
+    \+ ord_subset(Wanted, Inside).
 
 % A loop that surely runs leaves what does not depend on its counter.
 holds_after(range(Symbol, Low, High, _), Facts, Fact) :-

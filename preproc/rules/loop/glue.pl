@@ -4,7 +4,6 @@
           ]).
 :- use_module(library(apply), [foldl/4, include/3, maplist/3]).
 :- use_module(library(lists), [member/2]).
-:- use_module('../c/tree', [node_text/2]).
 :- use_module(header, [level_parts/4, level_variables/3]).
 :- use_module(host_checks).
 :- use_module(output).
@@ -42,7 +41,9 @@ glue(Plan) -->
     assumption_checks(Plan),
     device_checks(Plan),
     procedure(Plan),
-    { findall(Argument, ( member(Parameter, Parameters), argument(Parameter, Header, Argument) ), Arguments),
+    { findall(Argument, ( member(Parameter, Parameters), argument(Parameter, Header, Argument) ), Arguments, Earlier),
+      pruning_reductions(Parameters, Pruning),
+      maplist(get_dict(name), Pruning, Earlier),
       joined(', ', ["gpupp_placement.chosen_placement()"|Arguments], List)
     },
     line("gpupp_Loop(~w); }~*c", [List, Depth, 0'}]).
@@ -207,7 +208,7 @@ count_arguments(Counter, "~w, ~w, gpupp_glue::value_of(~w), ~w"-[Counter.name, S
 
 change(same, "gpupp_glue::up_by(0)").
 change(cast(Type), "gpupp_glue::ConvertedTo<~w>{}"-[Text]) :-
-    node_text(type(Type), Text).
+    type_text(Type, Text).
 change(Sign-Amount, "gpupp_glue::~w_by(~w)"-[Direction, Argument]) :-
     memberchk(Sign-Direction, [(+)-up, (-)-down]),
     (   Amount == one

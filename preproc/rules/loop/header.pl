@@ -7,9 +7,10 @@
 :- use_module(library(lists), [append/2, append/3, member/2]).
 :- use_module(library(gpupp), [source_error/3]).
 :- use_module('../c/macros', [expand_macros/2]).
-:- use_module('../c/tree', [descendant/2, node_text/2]).
+:- use_module('../c/tree', [descendant/2]).
 :- use_module(common).
 :- use_module(counter).
+:- use_module(output, [type_text/2]).
 :- use_module(parameters).
 :- use_module(words).
 
@@ -161,7 +162,7 @@ written_type(Type, Text) :-
     ->  written_type(Target, Text)
     ;   unqualified(Type, Plain),
         \+ memberchk(Plain, [builtin(auto), decltype(_)]),
-        node_text(type(Plain), Text)
+        type_text(Plain, Text)
     ).
 
 add_declared(Body, Setting, variable(Name, Type, _, _, At)-Hoisted, Parameters0, Parameters) :-
@@ -215,7 +216,7 @@ range_header(Level, Setting, Listed, Header, Own) :-
 names_type_of(Type, Array) :-
     (   written_type(Type, Text),
         \+ ( Type = reference(Target), Target \= const(_) )
-    ->  node_text(type(Array.type), Text)
+    ->  type_text(Array.type, Text)
     ;   true
     ).
 

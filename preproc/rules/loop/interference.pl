@@ -11,6 +11,7 @@
 :- use_module('../c/tree', [children/2, node_text/2]).
 :- use_module(counter, [soft_parse/4]).
 :- use_module(header).
+:- use_module(host_functions).
 :- use_module(parameters).
 :- use_module(words).
 
@@ -53,14 +54,15 @@ mention(Tokens, Name, At, Use) :-
         ;   Before == '(', memberchk(Second, [sizeof, size, ssize])
         ;   Before == (*), Second == sizeof
         )
-    ->  Use = length
+    ->  Found = length
     ;   (   memberchk(After, [=, +=, -=, *=, /=, '%=', &=, '|=', ^=, <<=, >>=, ++, --]), Before \== (*)
         ;   memberchk(After, [++, --])
         ;   memberchk(Before, [++, --]), \+ memberchk(After, ['[', ->])
         )
-    ->  Use = change
-    ;   Use = read
-    ).
+    ->  Found = change
+    ;   Found = read
+    ),
+    Use = Found.
 
 %!  refreshed_values(+Levels:list, +Known:list, -Names:list(atom)) is det.
 %
@@ -89,13 +91,32 @@ check_header(Header, Levels, Parameters, Refreshed) :-
     (   Header = elements(_, _, _)
     ->  true
     ;   repeated_tokens(Levels, Tokens),
-        forall(( mention(Tokens, Name, At, Use),
-                 Use \== length,
+        forall(( member(Use, [change, read]),
+                 mention(Tokens, Name, At, Use),
                  \+ memberchk(Name, Refreshed),
                  parameter_named(Name, Parameters, Parameter)
                ),
-               check_mention(Parameter, Use, At))
+               check_mention(Parameter, Use, At)),
+        forall(( Header == captured,
+                 called_mention(Tokens, Parameters, Function, Written, InFunction),
+                 Written.changed_at \== none,
+                 \+ memberchk(Written.name, Refreshed)
+               ),
+               report_call(Tokens, Function, Written, InFunction))
     ).
+
+called_mention(Tokens, Parameters, Function, Parameter, At) :-
+    called_code(Tokens, Function, Code),
+    mention(Code, Name, At, Use),
+    Use \== length,
+    parameter_named(Name, Parameters, Parameter).
+
+report_call(Tokens, Function, Parameter, InFunction) :-
+    tokens_at(Tokens, At),
+    source_error(At, "the loop's header reads '~w', which the body writes"-[Parameter.name],
+                 [ note(InFunction, "it calls '~w', which uses it here"-[Function]),
+                   "the header runs before the iterations do; write a 'for' loop with a bound that is known"
+                 ]).
 
 check_mention(Parameter, Use, At) :-
     _{name: Name, changed_at: ChangedAt} :< Parameter,
@@ -152,10 +173,12 @@ header_check(captured, Levels, Known, _, Check) :-
 header_check(captured, Levels, _, Parameters, unchanged(Name)) :-
     \+ ( Levels = [Level], level_parts(Level, _, _, range) ),
     repeated_tokens(Levels, Tokens),
-    mention(Tokens, Name, _, read),
     include(is_array, Parameters, Arrays),
-    parameter_named(Name, Arrays, Array),
-    Array.const == false,
+    (   mention(Tokens, Name, _, read),
+        parameter_named(Name, Arrays, Array)
+    ;   called_mention(Tokens, Arrays, _, Array, _),
+        Name = Array.name
+    ),
     Array.effects \== [].
 
 % The objects that a fixed expression is sure to read.

@@ -4,12 +4,14 @@
             line//3,                    % +Place, +Format, +Arguments
             check//3,                   % +Place, +Format, +Arguments
             joined/3,                   % +Separator, +Items, -Text
+            type_text/2,                % +Type, -Text
             file_and_line/3             % +Location, -FileLiteral, -Line
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(gpupp)).
 :- use_module('../c/literals', [quoted/2]).
 :- use_module('../c/macros', [tokens_text/2]).
+:- use_module('../c/tree', [node_text/2]).
 
 /** <module> Generated lines, and where they come from
 
@@ -61,6 +63,17 @@ argument_text(Argument, Text) :-
 joined(Separator, Items, Text) :-
     maplist(argument_text, Items, Texts),
     atomic_list_concat(Texts, Separator, Text).
+
+%!  type_text(+Type, -Text:string) is det.
+%
+%   C++ for a type of the syntax tree, which may depend on a template parameter.
+type_text(Type, Text) :-
+    node_text(type(Type), Plain),
+    (   Type = named(scoped(Scope, _), _),
+        Scope \== std
+    ->  string_concat("typename ", Plain, Text)
+    ;   Text = Plain
+    ).
 
 %!  file_and_line(+Location:integer, -File:atom, -Line:integer) is det.
 %

@@ -231,8 +231,6 @@ check_name(Parameter, Seen, [Name|Seen]) :-
     Name = Parameter.name,
     (   memberchk(Name, Seen)
     ->  source_error(Parameter.at, "'~w' is a parameter already"-[Name], [])
-    ;   sub_atom(Name, 0, _, _, gpupp_)
-    ->  source_error(Parameter.at, "names that start with 'gpupp_' are reserved", ["rename '~w'"-[Name]])
     ;   true
     ).
 

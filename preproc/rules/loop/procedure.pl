@@ -1,9 +1,10 @@
 :- module(gpupp_loop_procedure,
           [ procedure//1,               % +Plan
+            pruning_reductions/2,       % +Parameters, -Reductions
             element_type/2,             % +Array, -Text
             row_text/2                  % +Row, -Text
           ]).
-:- use_module(library(apply), [exclude/3, maplist/3]).
+:- use_module(library(apply), [exclude/3, foldl/4, include/3, maplist/3]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../c/literals', [quoted/2]).
 :- use_module(output).
@@ -20,7 +21,9 @@ procedure(Plan) -->
     { _{parameters: Parameters, code: Code} :< Plan,
       _{declarations: Declarations, body: DeviceBody, marks: Marks, types: Types, constants: Constants,
         structs: Structs} :< Code,
-      findall(Text, ( member(Parameter, Parameters), parameter_text(Parameter, Text) ), Texts),
+      findall(Text, ( member(Parameter, Parameters), parameter_text(Parameter, Text) ), Texts, StartTexts),
+      pruning_reductions(Parameters, Pruning),
+      maplist(start_parameter, Pruning, StartTexts),
       joined(', ', Texts, List),
       maplist(mark_text, Marks, MarkTexts),
       maplist(binding_text, Types, TypeTexts),
@@ -40,11 +43,28 @@ procedure(Plan) -->
     [lines(Declarations)],
     line("} {", []),
     line("#ifdef __GPU__", []),
+    foldl(start_from_earlier, Pruning),
     [lines(DeviceBody)],
     line("#else", []),
     host_body(Plan),
     line("#endif", []),
     line("}", []).
+
+%!  pruning_reductions(+Parameters:list(dict), -Reductions:list(dict)) is det.
+%
+%   The procedure's last parameters are the earlier values of Reductions. An
+%   iteration on the device starts from them, or it would never give up early.
+pruning_reductions(Parameters, Reductions) :-
+    include(prunes, Parameters, Reductions).
+
+prunes(Parameter) :-
+    memberchk(prunes, Parameter.claims).
+
+start_parameter(Reduction, "~w gpupp_earlier_~w"-[Reduction.spelling, Reduction.name]).
+
+start_from_earlier(Reduction) -->
+    { _{name: Name, device_name: DeviceName} :< Reduction },
+    line("~w = gpupp_earlier_~w;", [DeviceName, Name]).
 
 % A container is itself again on the host, for `v.size()` and the like.
 host_body(Plan) -->

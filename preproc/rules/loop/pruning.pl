@@ -11,8 +11,8 @@
 
 /** <module> Giving up early on a candidate that cannot win
 
-`if (length >= best) break;` comes out differently when `best` starts from the
-identity, but only if `length` has already lost to an earlier iteration. That
+`if (length >= best) break;` comes out differently when `best` lacks what other
+iterations have found, but only if `length` has already lost to an earlier iteration. That
 is harmless if, from the first such test to the end of the variable's scope:
 
   1. `length` only gets worse;

@@ -2,9 +2,9 @@
           [ check_reductions/4          % +Tree, +Folds, +Setting, -Findings
           ]).
 :- use_module(library(apply), [foldl/4, maplist/2]).
-:- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(lists), [append/2, append/3, member/2]).
 :- use_module(library(gpupp), [source_error/3]).
-:- use_module(common).
+:- use_module(classes).
 :- use_module(effects).
 :- use_module(pruning).
 :- use_module(updates).
@@ -24,8 +24,8 @@ access that is left is an error:
 %
 %   Setting has `common`, `classes` (Name-Class for each parameter), `written`
 %   (the arrays that are) and `varying` (the values that differ by iteration).
-%   Findings has ties(Name, first or last), and not_negative(Array) for what
-%   has to be checked at run time.
+%   Findings has ties(Name, first or last), prunes(Name) if the body compares
+%   with it, and not_negative(Array) for what has to be checked at run time.
 check_reductions(_, [], _, []) :-
     !.
 check_reductions(Tree0, Folds, Setting, Findings) :-
@@ -36,7 +36,8 @@ check_reductions(Tree0, Folds, Setting, Findings) :-
     maplist(check_operands(Tree, Context), Folds),
     foldl(ties(Tree), Folds, Ties, []),
     check_pruning(Tree, Ties, Context, Arrays),
-    append(Ties, Arrays, Findings).
+    findall(prunes(Name), ( node_in(Tree, glance(Name, _, Kind, _)), Kind \== none ), Pruning),
+    append([Ties, Arrays, Pruning], Findings).
 
 % A helper gets the best value so far as an argument.
 bound_copy(Tree, Folds, Copy, Name) :-
@@ -162,55 +163,6 @@ update_example(Operator, Name, Partners, Example) :-
     ;   memberchk(Operator, [&&, '||'])
     ->  format(string(Example), "~w = ~w ~w v;", [Name, Name, Operator])
     ;   format(string(Example), "~w ~w= v;", [Name, Operator])
-    ).
-
-% An integer drops the fraction after each step, so the order would matter.
-check_operands(Tree, Context, fold(Name, Operator, Class, Partners)) :-
-    (   Class = integer(_, _),
-        ( memberchk(Operator, [+, *]) ; Partners \== [] ),
-        node_in(Tree, folded(Name, Operands, _, _, At)),
-        member(Operand, Operands),
-        has_fraction(Operand, Tree-Context)
-    ->  source_error(At, "the integer reduction '~w' is updated with a floating-point value"-[Name],
-                     ["convert the value to an integer first, or make '~w' a double"-[Name]])
-    ;   true
-    ).
-
-has_fraction(literal(_), _).
-has_fraction(read(place(Root, Path), _), Tree-Context) :-
-    (   append(_, [field(Field)|Steps], Path),
-        \+ memberchk(field(_), Steps)
-    ->  declarations_of(Field, Context.common, [member(variable(_, Type, _, _, _))]),
-        is_floating(Type, Context.common)
-    ;   Root = parameter(Name)
-    ->  memberchk(Name-floating(_), Context.classes)
-    ;   Root = constant(Name)
-    ->  declarations_of(Name, Context.common, [variable(_, Type, _, _, _)]),
-        is_floating(Type, Context.common)
-    ;   Root = local(_, auto)
-    ->  node_in(Tree, declare(Root, Value)),
-        has_fraction(Value, Tree-Context)
-    ;   Root = local(_, floating(_))
-    ).
-has_fraction(inlined(_, floating(_), _), _).
-has_fraction(choice(_, Then, Else), Known) :-
-    ( has_fraction(Then, Known) ; has_fraction(Else, Known) ).
-has_fraction(op(Operator, Operands), Known) :-
-    (   ( Operator = cast(floating(_)) ; Operator = helper(_, floating(_)) )
-    ;   Operator = library(Function),
-        member(Base, [sqrt, cbrt, exp, log, log2, log10, pow, sin, cos, tan, hypot, fmod, random_uniform]),
-        ( Function == Base ; atom_concat(Base, f, Function) )
-    ;   memberchk(Operator, [+, -, *, /, cast(auto), library(abs), library(fabs), library(min), library(max),
-                             library(fmin), library(fmax)]),
-        member(Operand, Operands),
-        has_fraction(Operand, Known)
-    ).
-
-is_floating(Type, Common) :-
-    unqualified(Type, Plain),
-    (   Plain = array(Element, _)
-    ->  is_floating(Element, Common)
-    ;   type_class(Plain, Common, floating(_))
     ).
 
 ties(Tree, fold(Name, _, _, Partners)) -->

@@ -27,9 +27,7 @@ template_parameters(At, Types, Constants) :-
     findall(Name, ( loop_in_template(At, Names), member(constant(Name), Names) ), Constants).
 
 index_file_of(At) :-
-    input_spans(Spans),
-    (   member([Begin, End], Spans),
-        between(Begin, End, At),
+    (   file_around(At, [Begin, End]),
         \+ indexed_file(Begin)
     ->  assertz(indexed_file(Begin)),
         source_text([Begin, End], Text),

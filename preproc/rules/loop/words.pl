@@ -9,11 +9,12 @@
             unparenthesised/2,          % +Tokens, -Inner
             has_word/2,                 % +Text, +Tokens
             tokens_at/2,                % +Tokens, -Location
+            file_around/2,              % +Location, -Span
             text_tokens/3               % +Text, +Location, -Tokens
           ]).
 :- use_module(library(apply), [maplist/3]).
-:- use_module(library(lists), [append/3]).
-:- use_module(library(gpupp), [source_tokens/2, text_span/2]).
+:- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(gpupp), [input_spans/1, source_tokens/2, text_span/2]).
 :- use_module('../c/tokens', [bracketed//1]).
 
 /** <module> Cutting lists of raw tokens
@@ -124,6 +125,13 @@ has_word(Text, Tokens) :-
 
 %!  tokens_at(+Tokens:list, -Location:integer) is semidet.
 tokens_at([t(_, _, At, _)|_], At).
+
+%!  file_around(+Location:integer, -Span:list) is semidet.
+file_around(At, [Begin, End]) :-
+    input_spans(Spans),
+    member([Begin, End], Spans),
+    between(Begin, End, At),
+    !.
 
 %!  text_tokens(+Text:text, +Location:integer, -Tokens:list) is det.
 %
