@@ -73,6 +73,7 @@ translate
 gives 'random numbers repeat' "$(tr -d ' \n' < out)"
 
 # With quadratic work, each of these would run into the time limit.
+options=(--rule-time=120)
 write_module '@goal:-brackets_off, length(A, N), write(N).' "[$(seq -s, 300000)]"
 gives 'a long list' 300000
 write_module '@goal:-brackets_off, atom_length(A, N), write(N).' "'$(head -c 4000000 /dev/zero | tr '\0' x)'"

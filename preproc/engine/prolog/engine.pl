@@ -88,8 +88,9 @@ run_test_files(Files, Passed) :-
 
 load_and_test(Files) :-
     load_files(user:Files, [silent(true)]),
-    (   plunit:current_test(_, _, _, _, _)
-    ->  plunit:run_tests
+    Plunit = plunit,                    % Named outright, it would be loaded into the saved state.
+    (   Plunit:current_test(_, _, _, _, _)
+    ->  Plunit:run_tests
     ;   throw(format("there are no tests in ~w", [Files]))
     ).
 

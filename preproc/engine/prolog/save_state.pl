@@ -8,6 +8,7 @@
 
 The state starts in place of SWI-Prolog's own boot file. It holds all that a
 translation calls, so that nothing is searched for, compiled or unpacked then.
+With all our rules that takes less than half the time of loading .qlf files.
 */
 
 :- set_prolog_flag(encoding, iso_latin_1).
