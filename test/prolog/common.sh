@@ -1,5 +1,7 @@
+# shellcheck shell=bash
 # What the scripts of this folder share. Each runs $GPUPP on small inputs in a folder of its own.
 set -u
+# shellcheck disable=SC2034
 tests=$(cd "$(dirname "$0")" && pwd)
 root=$(mktemp -d)
 trap 'rm -rf "$root"' EXIT
