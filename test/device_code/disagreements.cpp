@@ -4,6 +4,9 @@
 #ifndef STEPS
 #define STEPS 10
 #endif
+#ifndef COUNTER
+#define COUNTER int
+#endif
 #ifdef HALVED
 #define SCALE(x) ((x) / 2)
 #else
@@ -21,12 +24,14 @@ struct Packed { char tag; int count; };
 #pragma pack(pop)
 struct Linked { int* next; };
 inline int one(int) { return 1; }
+constexpr COUNTER first = 1, second = 2, third = 3;
+inline int last() { return third; }
 #pragma plan common end
 
 void run(int* a, Packed* packed, Linked* linked) {
   vectorized(NULL, 8) gpu<int i, _global int a[4], _global Packed packed[4]>
   for (int i = 0; i < 4; ++i) {
-    a[i] = STEPS + SCALE(i) + static_cast<int>(sizeof(real)) + packed[i].count;
+    a[i] = STEPS + SCALE(i) + static_cast<int>(sizeof(real)) + packed[i].count + last();
     a[i] *= BARE_SUM;
     a[i] *= NOWHERE;
   }

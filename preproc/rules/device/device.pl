@@ -106,7 +106,7 @@ translated(Unit, Parameters, body(Statement, BodyAssumptions, At), Options, Devi
     findall(mark(W, Loop, Where, Text), member(mark(W, Loop, Where, Text), Facts), Marks),
     phrase(declarations(Facts, Marks), DeclarationPieces),
     print_pieces(DeclarationPieces, Declarations),
-    unit_assumptions(Unit, UnitAssumptions),
+    unit_assumptions(Unit, Parameters-Statement, UnitAssumptions),
     append(BodyAssumptions, UnitAssumptions, Assumptions),
     host_checks(Assumptions, Facts, At, Checks),
     findall(Described, ( nth0(N, Parameters, Parameter), described(Parameter, N, Facts, Described) ), Effects),

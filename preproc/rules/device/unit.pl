@@ -4,7 +4,7 @@
             names_among/3,              % +Unit, +Tokens, -Known
             unit_declarations/3,        % +Unit, +View, -Declarations
             state_after/3,              % +Unit, +View, -State
-            unit_assumptions/2,         % +Unit, -Assumptions
+            unit_assumptions/3,         % +Unit, +Syntax, -Assumptions
             loop_scope/3,               % +Unit, +Location, -Scope
             plain_record/3              % +Unit, +Location, -Type
           ]).
@@ -14,6 +14,7 @@
 :- use_module('../c/preprocess').
 :- use_module('../c/tree', [location/2]).
 :- use_module(errors).
+:- use_module(macro_reach).
 :- use_module(names).
 :- use_module(scopes).
 :- use_module(surroundings).
@@ -27,7 +28,7 @@ A Unit is the number of their outermost scope.
 :- dynamic
     unit_spans/2,                       % Unit, Spans
     known_name/3,                       % Name, Unit, type(Name) | template(Name)
-    unit_assumption/2.                  % Unit, Assumption
+    unit_condition/2.                   % Unit, decided/4
 
 %!  common_unit(+Blocks:list, -Unit) is det.
 %
@@ -43,7 +44,7 @@ read_unit(Spans, Unit) :-
     view(Unit, device, Blocks-_),
     maplist(file_block(Unit), Blocks).
 
-% Blocks are block(Declarations, Assumptions).
+% Blocks are block(Tokens, Declarations, Assumptions).
 view(Unit, View, Blocks-State) :-
     unit_spans(Unit, Spans),
     first_state(View, State0),
@@ -52,7 +53,7 @@ view(Unit, View, Blocks-State) :-
 read_blocks(Unit, Spans, State0, Blocks-State) :-
     foldl(read_block(Unit), Spans, Blocks, State0, State).
 
-read_block(Unit, Span, block(Declarations, Assumptions), State0, State) :-
+read_block(Unit, Span, block(Tokens, Declarations, Assumptions), State0, State) :-
     preprocess(Span, State0, State, Tokens, Assumptions),
     names_among(Unit, Tokens, Known),
     parse_declarations(Tokens, Known, Declarations),
@@ -60,10 +61,11 @@ read_block(Unit, Span, block(Declarations, Assumptions), State0, State) :-
     forall(( member(Kind, New), arg(1, Kind, Name), \+ known_name(Name, Unit, Kind) ),
            assertz(known_name(Name, Unit, Kind))).
 
-file_block(Unit, block(Declarations, Assumptions)) :-
+file_block(Unit, block(Tokens, Declarations, Assumptions)) :-
     maplist(file_declaration(Unit), Declarations),
-    forall(( member(Assumption, Assumptions), \+ repeats(Unit, Assumption) ),
-           assertz(unit_assumption(Unit, Assumption))).
+    note_macro_uses(Unit, Tokens, Declarations, Assumptions),
+    forall(( member(Condition, Assumptions), Condition = decided(_, _, _, _) ),
+           assertz(unit_condition(Unit, Condition))).
 
 % A namespace may begin or end inside a block, so each declaration has its own.
 file_declaration(Unit, Declaration) :-
@@ -71,9 +73,6 @@ file_declaration(Unit, Declaration) :-
     surroundings(At, Levels),
     foldl(enter, Levels, Unit, Scope),
     declare(Scope, Declaration).
-
-repeats(Unit, used(Name, Definition, _)) :-
-    unit_assumption(Unit, used(Name, Definition, _)).
 
 %!  unit_names(+Unit, -Known:list) is det.
 %!  names_among(+Unit, +Tokens:list, -Known:list) is det.
@@ -90,7 +89,7 @@ names_among(Unit, Tokens, Known) :-
 %!  unit_declarations(+Unit, +View:oneof([host,device]), -Declarations:list) is det.
 unit_declarations(Unit, View, Declarations) :-
     view(Unit, View, Blocks-_),
-    findall(Declaration, ( member(block(Own, _), Blocks), member(Declaration, Own) ), Declarations).
+    findall(Declaration, ( member(block(_, Own, _), Blocks), member(Declaration, Own) ), Declarations).
 
 %!  state_after(+Unit, +View:oneof([host,device]), -State) is det.
 %
@@ -101,9 +100,13 @@ state_after(Unit, View, State) :-
 last_state(Unit, View, State) :-
     view(Unit, View, _-State).
 
-%!  unit_assumptions(+Unit, -Assumptions:list) is det.
-unit_assumptions(Unit, Assumptions) :-
-    findall(Assumption, unit_assumption(Unit, Assumption), Assumptions).
+%!  unit_assumptions(+Unit, +Syntax, -Assumptions:list) is det.
+%
+%   Assumptions are those of preprocess/5 that a loop with the names in Syntax
+%   may depend on. Any condition may hide a declaration, so all are among them.
+unit_assumptions(Unit, Syntax, Assumptions) :-
+    reached_macro_uses(Unit, Syntax, Uses),
+    findall(Condition, unit_condition(Unit, Condition), Assumptions, Uses).
 
 %!  loop_scope(+Unit, +Location:integer, -Scope) is det.
 %
