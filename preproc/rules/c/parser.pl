@@ -19,7 +19,8 @@
 The grammar is the part of C++ that can run on a device. Its input comes from
 preprocess/5. `Known` is a list of type(Name) and template(Name) for names that
 are declared outside the tokens. It settles `(a) - b` and `a < b > (c)`, and
-may be `[]`: `T x` and `T *p` are declarations whatever T is.
+may be `[]`: `T x` and `T *p` are declarations whatever T is. One entry may be
+ask(Goal), where call(Goal, Name, Entry) gives more.
 
 The last argument of every expression, statement and declaration is a Location
 `L`. Parentheses leave no node. An absent part is `none`.

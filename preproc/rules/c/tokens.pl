@@ -15,7 +15,7 @@
           ]).
 :- use_module(library(apply), [foldl/4]).
 :- use_module(library(assoc), [empty_assoc/1, get_assoc/3, put_assoc/4]).
-:- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(lists), [append/3, member/2, selectchk/3]).
 
 /** <module> The grammar's terminals
 
@@ -29,9 +29,13 @@ wherever it needs an identifier. Errors are thrown as syntax(L, Message, Notes).
 %!  classify_tokens(+Tokens:list, +Known:list, -Input:list, ?Tail) is det.
 classify_tokens(Tokens, Known, Input, Tail) :-
     declared_names(Tokens, Declared),
-    append(Known, Declared, Names),
+    (   selectchk(ask(Goal), Known, Listed)
+    ->  findall(Found, ( member(t(name, Name, _, _), Tokens), call(Goal, Name, Found) ), Names, Listed)
+    ;   Names = Known
+    ),
+    append(Names, Declared, All),
     empty_assoc(Empty),
-    foldl(put_kind, Names, Empty, Kinds),
+    foldl(put_kind, All, Empty, Kinds),
     foldl(classify(Kinds), Tokens, Input, Tail).
 
 put_kind(type(Name), Kinds0, Kinds) :-

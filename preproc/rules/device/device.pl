@@ -42,7 +42,7 @@ loop_body(Unit, View, Span, Known, body(Statement, Assumptions, Begin)) :-
     Span = [Begin, _],
     state_after(Unit, View, State),
     preprocess(Span, State, _, Tokens, Assumptions),
-    names_among(Unit, Tokens, Common),
+    unit_names(Unit, Common),
     append(Known, Common, Names),
     (   Tokens == []
     ->  Statement = empty(Begin)

@@ -1,7 +1,6 @@
 :- module(gpupp_device_unit,
           [ common_unit/2,              % +Blocks, -Unit
             unit_names/2,               % +Unit, -Known
-            names_among/3,              % +Unit, +Tokens, -Known
             unit_declarations/3,        % +Unit, +View, -Declarations
             state_after/3,              % +Unit, +View, -State
             unit_assumptions/3,         % +Unit, +Syntax, -Assumptions
@@ -27,7 +26,7 @@ A Unit is the number of their outermost scope.
 
 :- dynamic
     unit_spans/2,                       % Unit, Spans
-    known_name/3,                       % Name, Unit, type(Name) | template(Name)
+    known_name/3,                       % Unit, Name, type(Name) | template(Name)
     unit_condition/2.                   % Unit, decided/4
 
 %!  common_unit(+Blocks:list, -Unit) is det.
@@ -55,11 +54,11 @@ read_blocks(Unit, Spans, State0, Blocks-State) :-
 
 read_block(Unit, Span, block(Tokens, Declarations, Assumptions), State0, State) :-
     preprocess(Span, State0, State, Tokens, Assumptions),
-    names_among(Unit, Tokens, Known),
+    unit_names(Unit, Known),
     parse_declarations(Tokens, Known, Declarations),
     declared_names(Tokens, New),
-    forall(( member(Kind, New), arg(1, Kind, Name), \+ known_name(Name, Unit, Kind) ),
-           assertz(known_name(Name, Unit, Kind))).
+    forall(( member(Kind, New), arg(1, Kind, Name), \+ known_name(Unit, Name, Kind) ),
+           assertz(known_name(Unit, Name, Kind))).
 
 file_block(Unit, block(Tokens, Declarations, Assumptions)) :-
     maplist(file_declaration(Unit), Declarations),
@@ -75,16 +74,9 @@ file_declaration(Unit, Declaration) :-
     declare(Scope, Declaration).
 
 %!  unit_names(+Unit, -Known:list) is det.
-%!  names_among(+Unit, +Tokens:list, -Known:list) is det.
 %
-%   Known has the type and template names of Unit, for the parser: all of
-%   them, or those that Tokens mention.
-unit_names(Unit, Known) :-
-    findall(Kind, known_name(_, Unit, Kind), Known).
-
-names_among(Unit, Tokens, Known) :-
-    findall(Kind, ( member(t(name, Name, _, _), Tokens), known_name(Name, Unit, Kind) ), Repeated),
-    sort(Repeated, Known).
+%   Known tells the parser the type and template names of Unit.
+unit_names(Unit, [ask(gpupp_device_unit:known_name(Unit))]).
 
 %!  unit_declarations(+Unit, +View:oneof([host,device]), -Declarations:list) is det.
 unit_declarations(Unit, View, Declarations) :-
