@@ -1,5 +1,8 @@
 // Builds kernels at translation time. Where only the C++ compiler knows a type or a constant, the kernel is
 // tried with stand-ins; its errors then prove nothing, and are no more than a warning.
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <charconv>
 #include <deque>
@@ -30,6 +33,25 @@ struct Trial {
   std::vector<detail::Parameter> parameters;
   std::vector<detail::Mark> marks;
   detail::Procedure procedure;
+};
+
+/// PoCL counts its errors on standard error, even those of a trial that is meant to fail quietly.
+class Silence {
+ public:
+  Silence() {
+    const int sink = open("/dev/null", O_WRONLY);
+    dup2(sink, STDERR_FILENO);
+    close(sink);
+  }
+  Silence(const Silence&) = delete;
+  Silence& operator=(const Silence&) = delete;
+  ~Silence() {
+    dup2(saved_, STDERR_FILENO);
+    close(saved_);
+  }
+
+ private:
+  int saved_ = dup(STDERR_FILENO);
 };
 
 std::size_t size_of(Scalar scalar) {
@@ -65,6 +87,7 @@ std::optional<std::string> build(const Kernel& kernel, Position position, StandI
                      {trial.marks.data(), kernel.marks},
                      {}};
   try {
+    const Silence silence;
     detail::build_kernel(trial.procedure, kernel.is_exact);
     return std::nullopt;
   } catch (const error& failure) {

@@ -54,6 +54,16 @@ const char* device_name(Scalar scalar) {
   return names.at(static_cast<std::size_t>(scalar));
 }
 
+/// Whether `token` means the same to the device as to the host.
+bool is_portable(const Token& token) {
+  static const Names predefined = {
+      "M_E",      "M_LOG2E",  "M_LOG10E", "M_LN2",       "M_LN10",      "M_PI",      "M_PI_2",
+      "M_PI_4",   "M_1_PI",   "M_2_PI",   "M_2_SQRTPI",  "M_SQRT2",     "M_SQRT1_2", "FLT_MIN",
+      "FLT_MAX",  "DBL_MIN",  "DBL_MAX",  "FLT_EPSILON", "DBL_EPSILON", "INT_MIN",   "INT_MAX",
+      "UINT_MAX", "INFINITY", "NAN",      "true",        "false"};
+  return token.kind != TokenKind::name || predefined.contains(token.text);
+}
+
 const char* role_name(detail::Role role) {
   constexpr std::array names = {"value", "index", "global", "local", "fold"};
   return names.at(static_cast<std::size_t>(role));
@@ -68,6 +78,8 @@ std::string write_list(Code& code, const std::string& type, const std::string& n
 }
 
 }  // namespace
+
+std::string last_word(const std::string& type) { return type.substr(type.find_last_of(" :") + 1); }
 
 std::string device_scalar(const std::string& type) { return device_name(scalar_named(type)); }
 
@@ -85,11 +97,11 @@ bool Description::resolve(const std::string& type, KernelParameter& resolved) {
     resolved.scalar = scalar_named(device_.expand(type, declaration_.keyword));
   if (resolved.scalar != Scalar::none) return true;
   const std::vector<Pair>& structs = declaration_.clauses.structs;
-  const auto listed = std::ranges::find(structs, type, &Pair::name);
+  const auto listed =
+      std::ranges::find(structs, last_word(type), [](const Pair& pair) { return last_word(pair.name); });
   if (listed != structs.end() && listed->value.starts_with('"')) {
     resolved.type_name = listed->value.substr(1, listed->value.size() - 2);
-  } else if (declaration_.clauses.device == 0 &&
-             device_.blocks().names.contains(type.substr(type.rfind(' ') + 1))) {
+  } else if (declaration_.clauses.device == 0 && device_.blocks().names.contains(last_word(type))) {
     resolved.type_name = type;
   }
   return !resolved.type_name.empty();
@@ -123,8 +135,8 @@ void Description::add_constant(const std::string& name, const std::string& expre
   std::string value;
   for (const Index at : written) value += device_.expand(unit_.tokens[at].spelling(), at) + ' ';
   const std::vector<Token> tokens = tokenize(value);
-  if (!tokens.empty() && std::ranges::find(tokens, TokenKind::name, &Token::kind) == tokens.end()) {
-    kernel_.definitions += "#define " + name + " (" + value + ")\n";
+  if (!tokens.empty() && std::ranges::all_of(tokens, is_portable)) {
+    if (name != trim(value)) kernel_.definitions += "#define " + name + " (" + value + ")\n";
   } else {
     // The number of elements in a row changes no more than the address of a row.
     kernel_.unknowns.push_back({name, written.empty() ? "" : expression, true});

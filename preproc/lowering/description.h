@@ -8,6 +8,9 @@
 
 namespace gpupp::lowering {
 
+/// `Cell`, of `struct Cell` or `grid::Cell`.
+std::string last_word(const std::string& type);
+
 /// The device's name for one of C's arithmetic types or a standard name for one; empty for any other type.
 std::string device_scalar(const std::string& type);
 

@@ -75,8 +75,7 @@ class Launcher {
 
   /// The device's name for `type`, or nothing if it has none.
   [[nodiscard]] std::string device_type(const std::string& type) const {
-    if (device_.blocks().names.contains(type.substr(type.rfind(' ') + 1)) && device_scalar(type).empty())
-      return type;
+    if (device_.blocks().names.contains(last_word(type)) && device_scalar(type).empty()) return type;
     return device_scalar(device_.expand(type, definition_.keyword));
   }
 

@@ -57,7 +57,7 @@ static void columns() {
   double out[100][2] = {};
   const Point box{3, 4};
   reenterable static Sum(_range double x, Point corner, bool flag, _global(1) const Point* box, _local(2) double* out)
-      plan_structs(Point = "Point") {
+      plan_structs(::Point = "Point") {
     flag = corner.y + 254;
     out[1] = x + corner.y + area(box) + flag;
   }
