@@ -6,7 +6,6 @@
             builtin_words/2             % +Builtin, -Words
           ]).
 :- use_module(library(apply), [foldl/4]).
-:- use_module(library(lists), [member/2]).
 :- use_module(expressions, [precedence/2]).
 
 /** <module> Walking the syntax tree, and spelling it as C++ again
@@ -39,16 +38,22 @@ is_node(Term) :-
     integer(Location),
     Term \= named(_, _),
     Term \= anonymous(_),
+    Term \= position(_),
     Term \= t(_, _, _, _).
 
 %!  descendant(+Node, ?Descendant) is nondet.
 %
 %   Descendant is Node or a node anywhere inside it, in source order.
-descendant(Node, Node).
 descendant(Node, Descendant) :-
-    children(Node, Children),
-    member(Child, Children),
-    descendant(Child, Descendant).
+    waiting([Node], Descendant).
+
+% With an agenda, the cost of an answer does not grow with its depth.
+waiting([Node|Later], Descendant) :-
+    (   Descendant = Node
+    ;   Node =.. [_|Parts],
+        foldl(nodes, Parts, Agenda, Later),
+        waiting(Agenda, Descendant)
+    ).
 
 %!  node_text(+Node, -Text:string) is det.
 %
