@@ -2,7 +2,7 @@
 
 #include <array>
 #include <charconv>
-#include <cmath>
+#include <utility>
 
 #include "preproc/engine/source/diagnostics.h"
 #include "preproc/engine/source/limits.h"
@@ -22,24 +22,26 @@ std::string format_number(double value) {
 
 void ArgumentEvaluator::add_line(Lexer lexer, bool is_visible_text) {
   std::string name;
-  std::optional<Constant> item;
+  Constant item;
+  bool is_in_item = false;
   int depth = 0;
   for (Token token = lexer.next();; token = lexer.next()) {
     if (token.is("(") || token.is("[") || token.is("{")) ++depth;
     if (token.is(")") || token.is("]") || token.is("}")) --depth;
-    const bool ends_line = token.kind == TokenKind::end || token.is(";") || (token.is("{") && !item) ||
+    const bool ends_line = token.kind == TokenKind::end || token.is(";") || (token.is("{") && !is_in_item) ||
                            depth < 0 || token.in_directive || starts_constant_line(token);
-    if (item && (ends_line || (depth == 0 && token.is(",")))) {
-      if (!is_visible_text) item->range.reset();
-      constants_.emplace(name, std::move(*item));
-      item.reset();
+    if (is_in_item && (ends_line || (depth == 0 && token.is(",")))) {
+      if (!is_visible_text) item.range = {};
+      constants_.emplace(name, std::exchange(item, {}));
+      is_in_item = false;
     }
     if (ends_line) return;
-    if (item) {
-      item->expression.append(token.text) += ' ';
-      if (item->range) item->range->end = token.end();
+    if (is_in_item) {
+      item.expression.append(token.text) += ' ';
+      item.range.end = token.end();
     } else if (depth == 0 && token.is("=")) {
-      item = Constant{"", Range{token.begin, token.end()}};
+      item.range = {token.begin, token.end()};
+      is_in_item = true;
     } else {
       name = token.spelling();
     }
@@ -60,7 +62,7 @@ Number ArgumentEvaluator::constant(const std::string& name, Location location, A
     throw Error(no_location,
                 "consts refer to each other deeper than the limit of " + std::to_string(limits::nesting));
   }
-  if (found.range) inputs.constants.push_back(*found.range);
+  if (found.range.size() > 0) inputs.constants.push_back(found.range);
   found.is_being_evaluated = true;
   const Number value = number(found.expression, location, inputs, depth + 1);
   found.value = value;

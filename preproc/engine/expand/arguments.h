@@ -37,8 +37,8 @@ class ArgumentEvaluator {
  private:
   struct Constant {
     std::string expression;
-    std::optional<Range> range;
-    std::optional<Number> value = {};
+    Range range;  ///< Empty in generated text.
+    std::optional<Number> value;
     bool is_being_evaluated = false;
   };
 

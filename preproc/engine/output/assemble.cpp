@@ -132,15 +132,17 @@ class Assembler {
     ranges.back().end = result_.text.size();
   }
 
-  void add_check(const Segment& segment, const char* before) {
+  /// For an #endif, it goes into a new #else.
+ void add_check(const Segment& segment) {
+ const Index branch = segment.kind == Kind::endif ? no_index : segment.item;
     std::string options;
-    for (const std::string& name : reliance_.deciding_macros(conditional_of(segment))) {
+    for (const std::string& name : reliance_.deciding_macros(conditional_of(segment), branch)) {
       options += (options.empty() ? "-D" : ", -D") + name;
     }
     const std::string message = "gpupp took another branch here: pass " + options +
                                 " to gpupp exactly when the compiler has it, and with the same value";
     result_.text.end_line();
-    result_.text.append_generated(before, no_location);
+    if (branch == no_index) result_.text.append_generated("#else\n", no_location);
     const std::size_t begin = result_.text.size();
     // The device program has none of the compiler's macros, and decides for itself.
     result_.text.append_generated("#ifndef __GPU__\n", no_location);
@@ -159,13 +161,13 @@ class Assembler {
       advance(segment.range, !stays);
       if (!stays) return;
     }
-    if (segment.kind == Kind::endif && reliance_.needs_else(conditional)) add_check(segment, "#else\n");
+    if (segment.kind == Kind::endif && reliance_.needs_else(conditional)) add_check(segment);
     if (is_covered) {
       restore(segment);
     } else {
       advance(segment.range, true);
     }
-    if (segment.kind == Kind::branch && reliance_.is_forbidden(segment.item)) add_check(segment, "");
+    if (segment.kind == Kind::branch && reliance_.is_forbidden(segment.item)) add_check(segment);
   }
 
   /// True if the conditional has a check, or one that the same edit covers within it has.

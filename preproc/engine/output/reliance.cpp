@@ -14,7 +14,9 @@ Reliance::Reliance(const Unit& unit, const SourceManager& sources)
       is_inlined_(unit.files.size()),
       is_forbidden_(unit.branches.size()),
       is_required_(unit.branches.size()),
-      needs_else_(unit.conditionals.size()) {}
+      needs_else_(unit.conditionals.size()), has_check_(unit.conditionals.size()) {
+  for (const Conditional& conditional : unit.conditionals) taken_.push_back(conditional.first_active);
+}
 
 void Reliance::add_file(Index file) {
   if (is_inlined_[file]) return;
@@ -22,25 +24,31 @@ void Reliance::add_file(Index file) {
   new_files_.push_back(file);
 }
 
-std::vector<std::string> Reliance::deciding_macros(Index conditional) const {
-  std::vector<std::string> names;
+std::set<std::string> Reliance::deciding_macros(Index conditional, Index branch) const {
+  std::set<std::string> names;
   for (;;) {
-    const Conditional& each = unit_.conditionals[conditional];
-    for (const std::string& name : each.names) {
-      // The host never defines __GPU__, and the device decides for itself.
-      if (name != "__GPU__" && std::ranges::count(names, name) == 0) names.push_back(name);
+    for (const Index each : {branch, taken_[conditional]}) {
+      if (each != no_index) names.insert(unit_.branches[each].names.begin(), unit_.branches[each].names.end());
     }
-    if (each.parent == no_index || unit_.branches[each.parent].state < State::hidden) return names;
-    conditional = unit_.branches[each.parent].conditional;
+    branch = unit_.conditionals[conditional].parent;
+    if (branch == no_index || unit_.branches[branch].state < State::hidden) break;
+    conditional = unit_.branches[branch].conditional;
   }
+  names.erase("__GPU__");  // The host never has it, and the device decides for itself.
+  return names;
+}
+
+void Reliance::add_check(Index conditional) {
+  has_check_[conditional] = true;
+  add_file(unit_.conditionals[conditional].file);
 }
 
 void Reliance::forbid(Index branch) {
   const Branch& entry = unit_.branches[branch];
-  if (is_forbidden_[branch] || entry.state == State::impossible || deciding_macros(entry.conditional).empty())
-    return;
+  if (is_forbidden_[branch] || entry.state == State::impossible) return;
+  if (deciding_macros(entry.conditional, branch).empty()) return;
   is_forbidden_[branch] = true;
-  add_file(unit_.conditionals[entry.conditional].file);
+  add_check(entry.conditional);
 }
 
 void Reliance::require(Index branch) {
@@ -48,13 +56,13 @@ void Reliance::require(Index branch) {
   is_required_[branch] = true;
   const Index index = unit_.branches[branch].conditional;
   const Conditional& conditional = unit_.conditionals[index];
-  if (deciding_macros(index).empty()) return;
+  if (!unit_.branches[branch].names.empty()) taken_[index] = branch;
   for (const Index other : conditional.branches) {
     if (other != branch) forbid(other);
   }
-  if (conditional.has_else) return;
+  if (conditional.has_else || deciding_macros(index, no_index).empty()) return;
   needs_else_[index] = true;
-  add_file(conditional.file);
+  add_check(index);
 }
 
 bool Reliance::encloses(Index outer, Index inner) const {
@@ -88,25 +96,20 @@ void Reliance::add_macro(const std::string& name, Index user) {
     pending.pop_back();
     const auto entry = unit_.macro_changes.find(macro);
     if (entry == unit_.macro_changes.end()) continue;
-    auto change = std::ranges::lower_bound(entry->second, place, {}, &MacroChange::segment);
-    // From the latest change back to the one that gave the value.
-    while (change != entry->second.begin() &&
-           followed_.emplace(&*--change, unit_.segments[user].branch).second) {
-      const Segment& segment = unit_.segments[change->segment];
-      if (segment.is_hidden) {
-        forbid(segment.branch);
-        continue;
-      }
-      add_value(change->segment, user);
-      // `#ifndef N`, `#define N 8` looks like a guard, but here it gives a value.
-      if (segment.branch != no_index && !encloses(segment.branch, unit_.segments[user].branch)) {
-        const Conditional& conditional = unit_.conditionals[unit_.branches[segment.branch].conditional];
-        if (conditional.is_guard && conditional.names.front() == macro) require(segment.branch);
-      }
-      for (const Token& token : tokenize(sources_.text(change->body))) {
-        if (token.kind == TokenKind::name) pending.emplace_back(token.spelling(), change->segment);
-      }
-      break;
+    const std::vector<MacroChange>& changes = entry->second;
+    auto later = std::ranges::lower_bound(changes, place, {}, &MacroChange::segment);
+    if (later == changes.begin() || (later - 1)->in_force == no_index) continue;
+    const MacroChange& in_force = changes[(later - 1)->in_force];
+    while (&*--later != &in_force && followed_.insert(&*later).second) forbid(unit_.segments[later->segment].branch);
+
+    add_value(in_force.segment, place);
+    // `#ifndef N`, `#define N 8` looks like a guard, but here it gives a value.
+    if (const Index branch = unit_.segments[in_force.segment].branch; !encloses(branch, unit_.segments[place].branch)) {
+      if (std::ranges::count(unit_.branches[branch].names, macro) > 0) require(branch);
+    }
+    if (!followed_.insert(&in_force).second) continue;
+    for (const Token& token : tokenize(sources_.text(in_force.body))) {
+      if (token.kind == TokenKind::name) pending.emplace_back(token.spelling(), in_force.segment);
     }
   }
 }
@@ -149,12 +152,6 @@ void Reliance::finish() {
     for (const Include* include : includes_of[file]) follow_include(*include);
     for (const Include* include : named_by_macro[file]) add_macro(include->macro, include->segment);
   }
-}
-
-bool Reliance::has_check(Index conditional) const {
-  return needs_else_[conditional] ||
-         std::ranges::any_of(unit_.conditionals[conditional].branches,
-                             [this](Index branch) { return is_forbidden_[branch]; });
 }
 
 }  // namespace gpupp

@@ -4,7 +4,7 @@
 
 #include <set>
 #include <string>
-#include <utility>
+
 #include <vector>
 
 #include "preproc/engine/preprocess/unit.h"
@@ -32,12 +32,14 @@ class Reliance {
   [[nodiscard]] bool is_forbidden(Index branch) const { return is_forbidden_[branch]; }
   /// The compiler must take one of the conditional's branches.
   [[nodiscard]] bool needs_else(Index conditional) const { return needs_else_[conditional]; }
-  [[nodiscard]] bool has_check(Index conditional) const;
-  /// The macros that decide whether the compiler takes a branch of the conditional where gpupp did not.
-  [[nodiscard]] std::vector<std::string> deciding_macros(Index conditional) const;
+  [[nodiscard]] bool has_check(Index conditional) const { return has_check_[conditional]; }
+  /// The macros on which the compiler disagrees with gpupp if it takes `branch` of the conditional, or for
+  /// no_index none of its branches.
+  [[nodiscard]] std::set<std::string> deciding_macros(Index conditional, Index branch) const;
 
  private:
-  void forbid(Index branch);
+  void add_check(Index conditional);
+ void forbid(Index branch);
   void require(Index branch);
   [[nodiscard]] bool encloses(Index outer, Index inner) const;
   void follow_include(const Include& include);
@@ -48,8 +50,10 @@ class Reliance {
   std::vector<bool> is_forbidden_;
   std::vector<bool> is_required_;
   std::vector<bool> needs_else_;
-  std::vector<Index> new_files_;                             ///< Inlined, but their includers are not yet.
-  std::set<std::pair<const MacroChange*, Index>> followed_;  ///< With the branch of the user.
+  std::vector<bool> has_check_;
+  std::vector<Index> taken_;  ///< For each conditional, the branch that the output is for.
+  std::vector<Index> new_files_;  ///< Inlined, but their includers are not yet.
+  std::set<const MacroChange*> followed_;
 };
 
 }  // namespace gpupp

@@ -4,6 +4,19 @@
 #include "preproc/engine/source/limits.h"
 
 namespace gpupp {
+namespace {
+
+std::vector<std::string> names_in(const Directive& directive) {
+  std::vector<std::string> names;
+  if (directive.name() == "else") return names;
+  for (const Token& token : directive.operands()) {
+    const bool is_keyword = token.is("defined") || token.is("true") || token.is("false");
+    if (token.kind == TokenKind::name && !is_keyword) names.push_back(token.spelling());
+  }
+  return names;
+}
+
+}  // namespace
 
 bool ConditionalStack::is_conditional(const Directive& directive) {
   const std::string& name = directive.name();
@@ -11,20 +24,10 @@ bool ConditionalStack::is_conditional(const Directive& directive) {
          name == "elifndef" || name == "else" || name == "endif";
 }
 
-Branch::State ConditionalStack::decide(const Directive& directive, const MacroDefinitions& macros) {
+Branch::State ConditionalStack::decide(const Directive& directive, bool is_constant, const MacroDefinitions& macros) {
   using State = Branch::State;
   Open& open = open_.back();
-  Conditional& conditional = unit_.conditionals[open.conditional];
-  conditional.has_else = directive.name() == "else";
-
-  const std::size_t known_names = conditional.names.size();
-  for (const Token& token : directive.operands()) {
-    const bool is_keyword = token.is("defined") || token.is("true") || token.is("false");
-    if (token.kind == TokenKind::name && !is_keyword && !conditional.has_else) {
-      conditional.names.push_back(token.spelling());
-    }
-  }
-  const bool is_constant = conditional.names.size() == known_names;
+  const Conditional& conditional = unit_.conditionals[open.conditional];
   const std::optional<bool> holds = conditional.has_else ? true : macros.evaluate_condition(directive);
 
   const bool is_in_impossible =
@@ -71,7 +74,11 @@ Segment ConditionalStack::follow(const Directive& directive, const MacroDefiniti
   segment.kind = Segment::Kind::branch;
   segment.item = open_.back().branch = static_cast<Index>(unit_.branches.size());
   conditional.branches.push_back(segment.item);
-  unit_.branches.push_back({index, decide(directive, macros)});
+  conditional.has_else = directive.name() == "else";
+  std::vector<std::string> names = names_in(directive);
+  const Branch::State state = decide(directive, names.empty(), macros);
+  unit_.branches.push_back({index, state, std::move(names)});
+  if (conditional.first_active == no_index && !is_hidden()) conditional.first_active = segment.item;
   return segment;
 }
 

@@ -38,7 +38,7 @@ class ConditionalStack {
   [[nodiscard]] bool is_hidden(Index branch) const {
     return branch != no_index && unit_.branches[branch].state >= Branch::State::hidden;
   }
-  Branch::State decide(const Directive& directive, const MacroDefinitions& macros);
+  Branch::State decide(const Directive& directive, bool is_constant, const MacroDefinitions& macros);
 
   Unit& unit_;
   Index file_;

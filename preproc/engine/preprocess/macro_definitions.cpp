@@ -52,8 +52,10 @@ void MacroDefinitions::follow(const Directive& directive) {
   macro.body =
       directive.operands_from(is_function_like ? read_parameters(directive, macro.parameters.emplace()) : 1);
 
-  unit_.macro_changes[name].push_back({static_cast<Index>(unit_.segments.size() - 1), macro.body});
+  std::vector<MacroChange>& changes = unit_.macro_changes[name];
+  changes.push_back({static_cast<Index>(unit_.segments.size() - 1), changes.empty() ? no_index : changes.back().in_force, macro.body});
   if (unit_.segments.back().is_hidden) return;
+  changes.back().in_force = static_cast<Index>(changes.size() - 1);
   if (directive.name() == "undef") {
     defined_.erase(name);
     unit_.macros.undefine(name, macro.location);

@@ -51,13 +51,14 @@ struct Branch {
 
   Index conditional = no_index;
   State state = State::hidden;
+ std::vector<std::string> names;  ///< Those that its condition mentions.
 };
 
 struct Conditional {
   Index file = no_index;
   Index parent = no_index;  ///< The Branch around it.
   std::vector<Index> branches;
-  std::vector<std::string> names;  ///< Those that its conditions mention.
+  Index first_active = no_index;  ///< Of its branches.
   bool has_else = false;
   bool is_guard = false;  ///< `#ifndef X` and then `#define X`.
 };
@@ -97,6 +98,7 @@ struct HeaderName {
 /// A #define or #undef, active or not.
 struct MacroChange {
   Index segment = no_index;
+  Index in_force = no_index;  ///< Among the name's changes, the latest active one up to this.
   Span body;
 };
 
