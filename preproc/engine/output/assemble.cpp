@@ -133,8 +133,8 @@ class Assembler {
   }
 
   /// For an #endif, it goes into a new #else.
- void add_check(const Segment& segment) {
- const Index branch = segment.kind == Kind::endif ? no_index : segment.item;
+  void add_check(const Segment& segment) {
+    const Index branch = segment.kind == Kind::endif ? no_index : segment.item;
     std::string options;
     for (const std::string& name : reliance_.deciding_macros(conditional_of(segment), branch)) {
       options += (options.empty() ? "-D" : ", -D") + name;

@@ -14,7 +14,8 @@ Reliance::Reliance(const Unit& unit, const SourceManager& sources)
       is_inlined_(unit.files.size()),
       is_forbidden_(unit.branches.size()),
       is_required_(unit.branches.size()),
-      needs_else_(unit.conditionals.size()), has_check_(unit.conditionals.size()) {
+      needs_else_(unit.conditionals.size()),
+      has_check_(unit.conditionals.size()) {
   for (const Conditional& conditional : unit.conditionals) taken_.push_back(conditional.first_active);
 }
 
@@ -28,7 +29,8 @@ std::set<std::string> Reliance::deciding_macros(Index conditional, Index branch)
   std::set<std::string> names;
   for (;;) {
     for (const Index each : {branch, taken_[conditional]}) {
-      if (each != no_index) names.insert(unit_.branches[each].names.begin(), unit_.branches[each].names.end());
+      if (each != no_index)
+        names.insert(unit_.branches[each].names.begin(), unit_.branches[each].names.end());
     }
     branch = unit_.conditionals[conditional].parent;
     if (branch == no_index || unit_.branches[branch].state < State::hidden) break;
@@ -100,11 +102,13 @@ void Reliance::add_macro(const std::string& name, Index user) {
     auto later = std::ranges::lower_bound(changes, place, {}, &MacroChange::segment);
     if (later == changes.begin() || (later - 1)->in_force == no_index) continue;
     const MacroChange& in_force = changes[(later - 1)->in_force];
-    while (&*--later != &in_force && followed_.insert(&*later).second) forbid(unit_.segments[later->segment].branch);
+    while (&*--later != &in_force && followed_.insert(&*later).second)
+      forbid(unit_.segments[later->segment].branch);
 
     add_value(in_force.segment, place);
     // `#ifndef N`, `#define N 8` looks like a guard, but here it gives a value.
-    if (const Index branch = unit_.segments[in_force.segment].branch; !encloses(branch, unit_.segments[place].branch)) {
+    if (const Index branch = unit_.segments[in_force.segment].branch;
+        !encloses(branch, unit_.segments[place].branch)) {
       if (std::ranges::count(unit_.branches[branch].names, macro) > 0) require(branch);
     }
     if (!followed_.insert(&in_force).second) continue;

@@ -39,7 +39,7 @@ class Reliance {
 
  private:
   void add_check(Index conditional);
- void forbid(Index branch);
+  void forbid(Index branch);
   void require(Index branch);
   [[nodiscard]] bool encloses(Index outer, Index inner) const;
   void follow_include(const Include& include);
@@ -51,7 +51,7 @@ class Reliance {
   std::vector<bool> is_required_;
   std::vector<bool> needs_else_;
   std::vector<bool> has_check_;
-  std::vector<Index> taken_;  ///< For each conditional, the branch that the output is for.
+  std::vector<Index> taken_;      ///< For each conditional, the branch that the output is for.
   std::vector<Index> new_files_;  ///< Inlined, but their includers are not yet.
   std::set<const MacroChange*> followed_;
 };

@@ -24,7 +24,8 @@ bool ConditionalStack::is_conditional(const Directive& directive) {
          name == "elifndef" || name == "else" || name == "endif";
 }
 
-Branch::State ConditionalStack::decide(const Directive& directive, bool is_constant, const MacroDefinitions& macros) {
+Branch::State ConditionalStack::decide(const Directive& directive, bool is_constant,
+                                       const MacroDefinitions& macros) {
   using State = Branch::State;
   Open& open = open_.back();
   const Conditional& conditional = unit_.conditionals[open.conditional];

@@ -53,7 +53,8 @@ void MacroDefinitions::follow(const Directive& directive) {
       directive.operands_from(is_function_like ? read_parameters(directive, macro.parameters.emplace()) : 1);
 
   std::vector<MacroChange>& changes = unit_.macro_changes[name];
-  changes.push_back({static_cast<Index>(unit_.segments.size() - 1), changes.empty() ? no_index : changes.back().in_force, macro.body});
+  changes.push_back({static_cast<Index>(unit_.segments.size() - 1),
+                     changes.empty() ? no_index : changes.back().in_force, macro.body});
   if (unit_.segments.back().is_hidden) return;
   changes.back().in_force = static_cast<Index>(changes.size() - 1);
   if (directive.name() == "undef") {

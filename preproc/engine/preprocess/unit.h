@@ -51,7 +51,7 @@ struct Branch {
 
   Index conditional = no_index;
   State state = State::hidden;
- std::vector<std::string> names;  ///< Those that its condition mentions.
+  std::vector<std::string> names;  ///< Those that its condition mentions.
 };
 
 struct Conditional {
