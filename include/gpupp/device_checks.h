@@ -9,7 +9,8 @@
 #include <utility>
 
 #define GPUPP_TEXT_OF(...) #__VA_ARGS__
-#define GPUPP_SAME_TOKENS(left, right) ::gpupp::detail::same_but_for_blanks(GPUPP_TEXT_OF(left), GPUPP_TEXT_OF(right))
+#define GPUPP_SAME_TOKENS(left, right) \
+  ::gpupp::detail::same_but_for_blanks(GPUPP_TEXT_OF(left), GPUPP_TEXT_OF(right))
 #define GPUPP_IS_ONE_OPERAND(macro) ::gpupp::detail::is_one_operand(GPUPP_TEXT_OF(macro))
 
 namespace gpupp::detail {
@@ -23,7 +24,8 @@ constexpr bool same_but_for_blanks(const char* left, const char* right) {
   }
 }
 
-/// Whether an expression has no binary operator outside parentheses, so that its value can stand for its text.
+/// Whether an expression has no binary operator outside parentheses, so that its value can stand for its
+/// text.
 constexpr bool is_one_operand(const char* text) {
   while (*text == '-' || *text == '+' || *text == '~' || *text == ' ') ++text;
   const bool is_number = (*text >= '0' && *text <= '9') || *text == '.';
@@ -47,6 +49,17 @@ inline bool arguments_run_backwards() {
   return [](int first, int second) { return second < first; }(tick(), tick());
 }
 
+template <class First, class Second>
+constexpr bool is_same_object(const First& first, const Second& second) {
+  return static_cast<const volatile void*>(&first) == &second;
+}
+
+/// `second` may be overloaded.
+template <class Function>
+constexpr bool is_same_function(Function& first, std::remove_reference_t<Function>& second) {
+  return &first == &second;
+}
+
 /// The type of arithmetic on values of these types.
 template <class... Types>
 using Sum = decltype((0 + ... + std::declval<Types>()));
@@ -59,11 +72,11 @@ constexpr bool is_device_number = std::is_arithmetic_v<T> || std::is_enum_v<T>;
 
 /// Then if the device has one type for T and for Scalar.
 template <class T, class Scalar, class Then, class Else>
-using IfSameScalar =
-    std::conditional_t<sizeof(T) == sizeof(Scalar) && std::is_floating_point_v<T> == std::is_floating_point_v<Scalar> &&
-                           std::is_signed_v<T> == std::is_signed_v<Scalar> &&
-                           std::is_same_v<T, bool> == std::is_same_v<Scalar, bool>,
-                       Then, Else>;
+using IfSameScalar = std::conditional_t<sizeof(T) == sizeof(Scalar) &&
+                                            std::is_floating_point_v<T> == std::is_floating_point_v<Scalar> &&
+                                            std::is_signed_v<T> == std::is_signed_v<Scalar> &&
+                                            std::is_same_v<T, bool> == std::is_same_v<Scalar, bool>,
+                                        Then, Else>;
 
 /// Places members as OpenCL C does.
 class Layout {
@@ -85,7 +98,9 @@ class Layout {
   }
 
  private:
-  static constexpr std::size_t round_up(std::size_t size, std::size_t unit) { return (size + unit - 1) / unit * unit; }
+  static constexpr std::size_t round_up(std::size_t size, std::size_t unit) {
+    return (size + unit - 1) / unit * unit;
+  }
 
   std::size_t alignment_;
   std::size_t size_ = 0;

@@ -24,7 +24,8 @@ unsigned long long random_bits(unsigned long long seed, unsigned long long strea
 
 #else
 
-unsigned long long random_bits(unsigned long long /*seed*/, unsigned long long /*stream*/, unsigned long long /*draw*/) {
+unsigned long long random_bits(unsigned long long /*seed*/, unsigned long long /*stream*/,
+                               unsigned long long /*draw*/) {
   throw error("gpupp's random numbers need Random123; install it and build gpupp again");
 }
 

@@ -10,7 +10,8 @@ endif()
 
 gpupp_error_test(device_code.disagreements SOURCE disagreements.cpp COMPILER
   COMPILE -DSTEPS=20 -DCOUNTER=long -DHALVED -DSINGLE -DBARE_SUM=2+3
-  EXPECT "the same -DSTEPS=" "the same -DCOUNTER=" "the same -DSCALE=" "the same -D for SINGLE" "Packed has another layout"
+  EXPECT "the same -DSTEPS=" "the same -DCOUNTER=" "the same -DSCALE=" "the same -D for SINGLE"
+         "here 'second' is not the common" "here 'real' is not the common" "Packed has another layout"
          "put the macro BARE_SUM in parentheses" "nor a macro" "holds a pointer" "disagreements.cpp:44:")
 gpupp_error_test(device_code.not_a_macro SOURCE not_a_macro.cpp
   EXPECT "not_a_macro.cpp:8:12: error: 'HIGH' is neither a parameter")

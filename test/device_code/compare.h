@@ -20,9 +20,11 @@ int compare_sides(Run run, double tolerance) {
   int filled = 0;
   for (int at = 0; at < items * columns; ++at) {
     filled += static_cast<int>(host[at] != -0.25);
-    if (host[at] == device[at] || std::fabs(host[at] - device[at]) <= tolerance * std::fabs(host[at])) continue;
+    if (host[at] == device[at] || std::fabs(host[at] - device[at]) <= tolerance * std::fabs(host[at]))
+      continue;
     if (++wrong <= 20) {
-      std::printf("item %d, result %d: host %.17g, device %.17g\n", at / columns, at % columns, host[at], device[at]);
+      std::printf("item %d, result %d: host %.17g, device %.17g\n", at / columns, at % columns, host[at],
+                  device[at]);
     }
   }
   return wrong == 0 && filled >= items ? 0 : 1;

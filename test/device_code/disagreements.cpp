@@ -43,4 +43,10 @@ void run(int* a, Packed* packed, Linked* linked) {
   for (int i = 0; i < 4; ++i) {
     a[i] = one(1, 2);
   }
+  const int second = 7;
+  using real = int;
+  vectorized(NULL, 8) gpu<int i, _global int a[4]>
+  for (int i = 0; i < 4; ++i) {
+    a[i] = second + static_cast<real>(0.5);
+  }
 }

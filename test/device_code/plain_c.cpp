@@ -22,7 +22,8 @@
 #define WIDTH 4
 #ifdef __GPU__
 #define SIDE_NAME device_twice
-int device_twice(int x) { return x + x; }
+struct Twins { int first, second; };
+int device_twice(int x) { const Twins both = {x, x}; return both.first + both.second; }
 #else
 #define SIDE_NAME host_twice
 int host_twice(int x) { return 2 * x; }
@@ -129,6 +130,10 @@ void run(bool on_device, double* out) {
     nodes[i] = node;
     nodes[i].colour = i % 2 ? red : green;
     *put++ = nodes[i].next + nodes[i].seen + (nodes[i].colour - 1 < 0) + (&nodes[i])->value[1];
+    Node pair[2] = {};
+    int used = 0;
+    pair[used++] = Node{static_cast<char>(used), {}, 0, false, red};
+    *put++ = pair[0].kind;
     double mine[WIDTH] = {1, 2.0 * i};
     double room[big] = {};
     double* row = row_of(grid, i);

@@ -21,7 +21,9 @@ The checks stand at the loop, and use include/gpupp/device_checks.h.
 %
 %   Assumptions come from preprocess/5 and Facts from emit_body/4.
 host_checks(Assumptions, Facts, At, Text) :-
-    findall(Name-Where, ( member(used(Name, Definition, Where), Assumptions), still_holds(At, Name, Definition) ), Uses),
+    findall(Name-Where,
+            ( member(used(Name, Definition, Where), Assumptions), still_holds(At, Name, Definition) ),
+            Uses),
     sort(1, @<, Uses, Macros),
     phrase(( foldl(macro_check(At), Macros),
              foldl(condition_check(At), Assumptions),
@@ -121,17 +123,23 @@ fact_check(_, macro(Name, At)) -->
     must_hold(At, [false],
               "'~w' is neither a parameter of the gpu loop, nor declared in a common block, nor a macro"-[Name]),
     [line('#endif')],
-    must_hold(At, ['GPUPP_IS_ONE_OPERAND(', Name, ')'], "put the macro ~w in parentheses, or give gpupp -D~w=... too"-[Name, Name]).
+    must_hold(At, ['GPUPP_IS_ONE_OPERAND(', Name, ')'],
+              "put the macro ~w in parentheses, or give gpupp -D~w=... too"-[Name, Name]).
 fact_check(_, needs(assertions)) -->
     !,
     [ line('#undef GPUPP_ASSERTIONS'), line('#ifdef NDEBUG'), line('#define GPUPP_ASSERTIONS false'),
       line('#else'), line('#define GPUPP_ASSERTIONS true'), line('#endif')
     ].
+fact_check(_, means(Kind, Name, Host, At)) -->
+    !,
+    { sameness(Kind, Name, Host, Condition) },
+    must_hold(At, Condition,
+              "here '~w' is not the common block's; list it in gpu<...>, or give one of the two another name"-[Name]).
 fact_check(At, is_number(Type)) -->
     !,
     { host_type(Type, Host) },
     must_hold(At, ['::gpupp::detail::is_device_number<', Host, '>'],
-              "the loop computes with ~w, which is no number here; name a struct of a common block in its place"-[Host]).
+              "the loop computes with ~w, which is no number here; name the struct in its place"-[Host]).
 fact_check(At, struct(_, Id)) -->
     { host_type(record(Id, []), Host),
       record_fields(Id, 0, _, Fields),
@@ -151,6 +159,11 @@ fact_check(At, struct(_, Id)) -->
     must_hold(Where, ['::gpupp::detail::', Check, '<', Arguments, '>({', List, '})'],
               "~w has another layout on the device; look for #pragma pack and for members under #if"-[Host]).
 fact_check(_, _) --> [].
+
+sameness(object, Name, Host, ['::gpupp::detail::is_same_object(', Name, ', ', Host, ')']).
+sameness(function, Name, Host, ['::gpupp::detail::is_same_function(', Host, ', ', Name, ')']).
+sameness(enumerator, Name, Host, ['::std::is_same_v<decltype(', Name, '), decltype(', Host, ')>']).
+sameness(type, Name, Host, ['::std::is_same_v<', Name, ', ', Host, '>']).
 
 field_spelling(Record, field(Name, Type, _), Text) :-
     (   host_type(Type, Known)

@@ -43,6 +43,8 @@ convert(reference(Type, Const), Value, At, Env, Pointer) :-
         ;   address(Value, At, Pointer)
         )
     ->  link_types(Type, Actual, At)
+    ;   Type = array(_, _)
+    ->  refuse(At, "the device cannot bind a reference to an array that has no name", "declare the array first")
     ;   converted(Type, Value, At, Env, Copy),
         address(Copy, At, Pointer)
     ).

@@ -6,7 +6,7 @@
             body_statement/2,           % +Body, -Statement
             translate_loop/5            % +Unit, +Parameters, +Body, +Options, -Device
           ]).
-:- use_module(library(apply), [foldl/4]).
+:- use_module(library(apply), [exclude/3, foldl/4]).
 :- use_module(library(lists), [append/2, append/3, member/2, nth0/3, sum_list/2]).
 :- use_module('../c/parser').
 :- use_module('../c/preprocess').
@@ -16,6 +16,7 @@
 :- use_module(emit).
 :- use_module(environment).
 :- use_module(errors).
+:- use_module(hiding).
 :- use_module(loop_parameters).
 :- use_module(records).
 :- use_module(statements).
@@ -100,7 +101,10 @@ translated(Unit, Parameters, body(Statement, BodyAssumptions, At), Options, Devi
     ),
     statement(Whole, Env, Code),
     shared_types(Types, Unit, At, Shared),
-    emit_body(Code, Shared, Pieces, Facts),
+    emit_body(Code, Shared, Pieces, Emitted),
+    exclude(is_device_struct(Unit), Emitted, Kept),
+    outer_names(Unit, Statement, Env, Outer),
+    append(Kept, Outer, Facts),
     fits_constant_memory(Facts, At),
     print_pieces(Pieces, BodyText),
     findall(mark(W, Loop, Where, Text), member(mark(W, Loop, Where, Text), Facts), Marks),
@@ -117,9 +121,14 @@ translated(Unit, Parameters, body(Statement, BodyAssumptions, At), Options, Devi
                      types: Bound, constants: Constants, structs: Structs, checks: Checks
                    }.
 
+is_device_struct(Unit, struct(_, Id)) :-
+    \+ ( host_type(record(Id, []), Host), is_on_host(Unit, Host) ).
+
 untranslated(Parameters, At, Message, Device) :-
     failing_check(At, Message, Checks),
-    findall(Described, ( member(Parameter, Parameters), described(Parameter, 0, [effect(0, read)], Described) ), Effects),
+    findall(Described,
+            ( member(Parameter, Parameters), described(Parameter, 0, [effect(0, read)], Described) ),
+            Effects),
     Device = device{ declarations: "", body: "{}\n", parameters: Effects, marks: [],
                      types: [], constants: [], structs: [], checks: Checks
                    }.

@@ -24,7 +24,11 @@ local_declaration(variable(Name, Written, Initialiser, Specifiers, At), Code, En
     storable(Declared, At),
     (   first_value(Declared, Initialiser, At, Env0, Value)
     ->  Value = v(_, Actual, _),
-        ( Declared = reference(_, Const) -> Actual = pointer(Referent, _), Type = reference(Referent, Const) ; Type = Actual )
+        (   Declared = reference(_, Const)
+        ->  Actual = pointer(Referent, _),
+            Type = reference(Referent, Const)
+        ;   Type = Actual
+        )
     ;   Value = none,
         Type = Declared
     ),

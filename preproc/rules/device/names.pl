@@ -2,6 +2,7 @@
           [ lookup/4,                   % +Name, +Location, +Env, -Entity
             entity/4,                   % +Name, +Location, +Env, -Entity
             members/4,                  % +Scope, +Name, +Location, -Entity
+            owner_of/3,                 % +Name, +Scope, -Owner
             sees_std/2,                 % +Env, +Location
             resolve_type/3,             % +Syntax, +Env, -Type
             entity_type/3,              % +Entity, +Location, -Type
@@ -99,6 +100,19 @@ outward(Scope, Name, At, Entity) :-
     ->  Entity = Found
     ;   once(scope(Scope, Parent, _)),
         outward(Parent, Name, At, Entity)
+    ).
+
+%!  owner_of(+Name:atom, +Scope, -Owner) is semidet.
+%
+%   Owner is the nearest scope that declares Name, seen from Scope.
+owner_of(Name, Scope, Owner) :-
+    nominated([Scope], [], Scopes),
+    (   member(Found, Scopes),
+        declared(Name, Found, _)
+    ->  Owner = Found
+    ;   once(scope(Scope, Parent, _)),
+        Parent \== none,
+        owner_of(Name, Parent, Owner)
     ).
 
 inside(namespace(Scope), Name, At, Entity) :- members(Scope, Name, At, Entity).

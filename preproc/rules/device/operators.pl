@@ -11,6 +11,7 @@
 :- use_module('../c/literals', [integer_operation/4]).
 :- use_module(conversions).
 :- use_module(marks).
+:- use_module(order, [changed_spaces/2]).
 :- use_module(types).
 :- use_module(values).
 
@@ -154,7 +155,20 @@ logical(Operator, First, Second, Arm, Env, Value) :-
     ).
 
 %!  assignment(+Operator:atom, +Target, +Source, +Location:integer, +Env, -Value) is semidet.
+assignment(=, Left, Source, At, Env, Value) :-
+    Left = v(Place, record(Id, Spaces), _),
+    compound(Place),
+    ( changed_spaces(Place, [_|_]) ; Source = v(Effect, _, _), changed_spaces(Effect, [_|_]) ),
+    !,                                  % C++ takes the right side first; for a struct, C compilers do not.
+    converted(record(Id, Spaces), Source, At, Env, Right),
+    operand(2, Right, Code),
+    Copy = temporary(_, record(Id, Spaces)),
+    plain_assignment(=, Left, v(Copy, record(Id, Spaces), rvalue), At, Env, Assigned),
+    binary(',', v([Copy, ' = ', Code], void, rvalue), Assigned, At, Env, Value).
 assignment(Operator, Left, Source, At, Env, Value) :-
+    plain_assignment(Operator, Left, Source, At, Env, Value).
+
+plain_assignment(Operator, Left, Source, At, Env, Value) :-
     lvalue(Left, At, Target),
     Target = v(TargetCode, Type, lvalue(Space)),
     Type \= array(_, _),

@@ -2,6 +2,7 @@
           [ surroundings/2,             % +Location, -Levels
             declared_in_input/2,        % +Name, -Location
             declares_function/3,        % +Location, +Name, -Where
+            is_declared_inside/1,       % +Name
             precedes/2,                 % +Location1, +Location2
             surely_visible/2            % +Declaration, +Use
           ]).
@@ -19,7 +20,7 @@ declared. Nothing else of it is understood.
 :- dynamic
     skimmed/1,                          % File
     reaches/4,                          % File, Begin, End, namespace(Names) | using(Declaration)
-    looks_declared/4.                   % Name, File, Location, function | other
+    looks_declared/4.                   % Name, File, Location, function | inside | other
 
 %!  surroundings(+Location:integer, -Levels:list) is det.
 %
@@ -64,6 +65,13 @@ declares_function(At, Name, Where) :-
     Where < At,
     file_of(At, [File, _]),
     \+ ( reaches(File, Begin, End, namespace(_)), Begin < Where, Where < End, End < At ),
+    !.
+
+%!  is_declared_inside(+Name:atom) is semidet.
+%
+%   A file with a block or a loop has a member function or a lambda Name.
+is_declared_inside(Name) :-
+    looks_declared(Name, _, _, inside),
     !.
 
 %!  precedes(+Location1:integer, +Location2:integer) is semidet.
@@ -137,16 +145,22 @@ step(Name, name, At, Previous, File-_, Braces, Braces), [Next] -->
       assertz(looks_declared(Name, File, At, What))
     }.
 
-declaration('(', t(name, Type, _, _), _, namespace, function) :-
+declaration('(', t(name, Type, _, _), _, Kind, What) :-
     !,
-    Type \== return.
+    \+ is_operator_word(Type),
+    ( Kind == namespace -> What = function ; What = inside ).
+declaration(=, t(name, auto, _, _), _, other, inside) :-
+    !.
 declaration(After, Previous, Name, Kind, other) :-
     upcase_atom(Name, Name),
     (   ( Kind == enum ; memberchk(After, [=, '[', '.', ->]) ; After == (;), Previous = t(_, ',', _, _) )
     ->  true
     ;   Previous = t(name, Type, _, _)
-    ->  \+ memberchk(Type, [return, case, else, sizeof, and, or, not])
+    ->  \+ is_operator_word(Type)
     ).
+
+is_operator_word(Word) :-
+    memberchk(Word, [return, case, else, do, sizeof, and, or, not]).
 
 before_brace --> [t(punct, '{', _, _)], !.
 before_brace --> [t(Kind, Text, _, _)], { Kind == name ; Text == (:) ; Text == (::) }, !, before_brace.

@@ -4,11 +4,14 @@
             unit_declarations/3,        % +Unit, +View, -Declarations
             state_after/3,              % +Unit, +View, -State
             unit_assumptions/3,         % +Unit, +Syntax, -Assumptions
+            is_on_host/2,               % +Unit, +HostName
             loop_scope/3,               % +Unit, +Location, -Scope
             plain_record/3              % +Unit, +Location, -Type
           ]).
 :- use_module(library(apply), [foldl/4, foldl/5, maplist/2]).
 :- use_module(library(lists), [member/2]).
+:- use_module(library(ordsets), [ord_subtract/3]).
+:- use_module(library(gpupp), [source_text/2]).
 :- use_module('../c/parser').
 :- use_module('../c/preprocess').
 :- use_module('../c/tree', [location/2]).
@@ -99,6 +102,31 @@ last_state(Unit, View, State) :-
 unit_assumptions(Unit, Syntax, Assumptions) :-
     reached_macro_uses(Unit, Syntax, Uses),
     findall(Condition, unit_condition(Unit, Condition), Assumptions, Uses).
+
+%!  is_on_host(+Unit, +HostName:atom) is semidet.
+%
+%   HostName has no part that is declared only under `#ifdef __GPU__`.
+is_on_host(Unit, HostName) :-
+    HostName \== none,
+    remembered(device_names(Unit), 0, device_names(Unit), Names),
+    split_string(HostName, ":<>, ", "", Parts),
+    \+ ( member(Part, Parts), atom_string(Name, Part), memberchk(Name, Names) ).
+
+device_names(Unit, Names) :-
+    (   unit_spans(Unit, Spans),
+        member(Span, Spans),
+        source_text(Span, Text),
+        sub_string(Text, _, _, _, "__GPU__")
+    ->  view_names(Unit, device, Device),
+        view_names(Unit, host, Host),
+        ord_subtract(Device, Host, Names)
+    ;   Names = []
+    ).
+
+view_names(Unit, View, Names) :-
+    view(Unit, View, Blocks-_),
+    findall(Name, ( member(block(Tokens, _, _), Blocks), member(t(name, Name, _, _), Tokens) ), Repeated),
+    sort(Repeated, Names).
 
 %!  loop_scope(+Unit, +Location:integer, -Scope) is det.
 %
