@@ -159,7 +159,7 @@ void run(bool on_device, double* out) {
     put(weighted + int(Flags::hot | Flags::wet));
     put(std::numeric_limits<T>::max() / 2 + std::numeric_limits<int>::min() + std::numeric_limits<float>::digits);
     put(i < std::numeric_limits<double>::infinity());
-    struct Range { int from, to = Scale; };
+    struct Range { int from, to = 5; };
     const Range range{i};
     const std::pair<int, double> both = std::make_pair(range.to - range.from, 0.5);
     put(both.first + both.second);

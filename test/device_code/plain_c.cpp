@@ -70,6 +70,7 @@ double dot(const double* a, const double* b, int length) {
   while (length-- > 0) sum += *a++ * *b++;
   return sum;
 }
+Node node_of(int kind) { return {static_cast<char>(kind), {}, 0, false, red}; }
 double* row_of(double* grid, int row) { return grid + row * WIDTH; }
 $ int step(int half, int local) {
   int kernel = 0;
@@ -132,7 +133,7 @@ void run(bool on_device, double* out) {
     *put++ = nodes[i].next + nodes[i].seen + (nodes[i].colour - 1 < 0) + (&nodes[i])->value[1];
     Node pair[2] = {};
     int used = 0;
-    pair[used++] = Node{static_cast<char>(used), {}, 0, false, red};
+    pair[used++] = node_of(used);
     *put++ = pair[0].kind;
     double mine[WIDTH] = {1, 2.0 * i};
     double room[big] = {};
