@@ -1,5 +1,5 @@
 :- use_module(library(apply), [maplist/3]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(lists), [member/2, nth0/3, nth0/4]).
 :- use_module(library(gpupp)).
 :- use_module('../../preproc/rules/c/parser').
 :- use_module('../../preproc/rules/device/device').
@@ -156,3 +156,57 @@ test(refused, [forall(refusal(Common, Body, Expected)), true(Message-WaysOut == 
     length(Notes, WaysOut).
 
 :- end_tests(refusals).
+
+:- begin_tests(mutations).
+
+sample_common("enum class E : short { x = 2 , y } ; struct V { float x = 1 , * p ; V ( float k ) : x ( k ) { }
+    V operator + ( const V & o ) const { return { x + o . x } ; } } ; union U { int n ; float f ; } ;
+    namespace n { constexpr int k = 2 ; const float table [ k ] = { 1 , k } ; } typedef struct { char c [ 2 ] ; } S ;
+    template < class X , int N > $ X sum ( const X ( & v ) [ N ] , X s = 0 ) { for ( X x : v ) s += x ; return s ; }
+    float & at ( float * p , int k = 1 ) { return k ? p [ k ] : * p ; } double at ( double x ) { return - x ; }").
+sample_body("{ V v ( 2 ) ; auto [ x , p ] = v + V { 1 } ; S s = { \"a\" } ; U u { . f = 1.5f } ; T w [ 2 ] = { t } ;
+    auto f = [ & ] ( int k ) { return at ( a , k ) ++ ; } ; switch ( ( E ) i ) { case E :: y : i <<= sizeof ( s ) ; }
+    if ( i && t > 'c' ) b [ i ] = std :: max ( f ( 1 ) , sum ( n :: table ) ) ; else a [ 0 ] = exp ( at ( sum ( w ) ) ) ;
+    while ( int k = u . n -- ) { std :: array < int , 2 > z { k } ; gpupp :: atomic_add ( * a , z [ 1 ] ) ; } }").
+
+% One word is dropped, or replaced by another of the same text.
+mutated(Text, Mutant) :-
+    split_string(Text, " ", "", Words),
+    length(Words, Count),
+    Position is random(Count),
+    Source is random(Count + Count // 4),
+    ( nth0(Source, Words, Word) -> true ; Word = "" ),
+    nth0(Position, Words, _, Others),
+    nth0(Position, Changed, Word, Others),
+    atomic_list_concat(Changed, ' ', Mutant).
+
+outcome(Common, Body, Outcome) :-
+    (   catch(( translation(Common, Body, _), Outcome = translated ), Error, true)
+    ->  (   var(Error)
+        ->  true
+        ;   Error = source_error(_, _, _)
+        ->  Outcome = refused
+        ;   Outcome = fault(Error, Common, Body)
+        )
+    ;   Outcome = fault(failed, Common, Body)
+    ).
+
+test(sample_translates, Marks = [_|_]) :-
+    sample_common(Common),
+    sample_body(Body),
+    part(Common, Body, marks, Marks).
+
+test(every_mutant_is_translated_or_refused, Kinds == [refused, translated]) :-
+    set_random(seed(1)),
+    sample_common(Common),
+    sample_body(Body),
+    findall(Outcome,
+            ( between(1, 100, _),
+              ( mutated(Common, Mutant), outcome(Mutant, Body, Outcome)
+              ; mutated(Body, Mutant), outcome(Common, Mutant, Outcome)
+              )
+            ),
+            Outcomes),
+    sort(Outcomes, Kinds).
+
+:- end_tests(mutations).

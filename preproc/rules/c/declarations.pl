@@ -354,7 +354,7 @@ block(Body, Tokens0, Tokens) :-
 
 member_initialisers([Name-Initialiser|Initialisers]) -->
     required(identifier(Name, _), "a member's name"),
-    initialiser(Initialiser),
+    required(( initialiser(Initialiser), { Initialiser \== none } ), "'('"),
     (   punct(',')
     ->  member_initialisers(Initialisers)
     ;   { Initialisers = [] }

@@ -195,7 +195,7 @@ expect(Text) -->
 expect_end --> [t(end, _, _, _)], !.
 expect_end --> expected("nothing more").
 
-required(Grammar, _) --> call(Grammar), !.
+required(Grammar, _) --> phrase(Grammar), !.
 required(_, What) --> expected(What).
 
 expected(What) -->

@@ -78,8 +78,9 @@ device_name(hidden(Role), DeviceName) :-
     device_name(Name, Plain),
     atom_concat(gpupp_, Plain, DeviceName).
 device_name(Name, DeviceName) :-
-    atom_codes(Name, Codes),
-    (   \+ sub_atom(Name, 0, _, _, '_'),
+    format(codes(Codes), '~w', [Name]),
+    (   atom(Name),
+        \+ sub_atom(Name, 0, _, _, '_'),
         \+ sub_atom_icasechk(Name, 0, gpupp),
         \+ ( member(Code, Codes), \+ is_plain(Code) )
     ->  atom_concat(Name, '_', DeviceName)

@@ -223,6 +223,7 @@ measure(Operator, Operand, At, Env, Value) :-
     measured_type(Operand, At, Env, Measured),
     ( Measured = reference(Type, _) -> true ; Type = Measured ),
     storable(Type, At),
+    \+ has_auto(Type),
     (   scalar_bytes(Operator, Type, Bytes)
     ->  integer_value(ulong, Bytes, Value)
     ;   Value = v(op(14, ['(ulong)', Operator, '(', type(Type), ')']), ulong, constant(unknown))

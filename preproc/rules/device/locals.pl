@@ -20,6 +20,10 @@
 %!  local_declaration(+Declaration, -Code, +Env0, -Env) is det.
 local_declaration(variable(Name, Written, Initialiser, Specifiers, At), Code, Env0, Env) :-
     !,
+    (   ( atom(Name) ; Name = hidden(_) )
+    ->  true
+    ;   mistake(At, "a local variable needs a plain name")
+    ),
     resolve_type(Written, Env0, Declared),
     storable(Declared, At),
     (   first_value(Declared, Initialiser, At, Env0, Value)
