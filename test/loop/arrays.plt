@@ -10,6 +10,8 @@ common("struct Cell { double x, y; double v[2]; void halve() { x /= 2; } };
         void bump(double& x) { x += 1; }
         void maybe(double* p, int c) { if (c) return; *p = 1; }
         int at(int i, int j, int m) { return i * m + j; }
+        struct Tools { static void next(int& k) { k++; } };
+        using std::swap;
         void move(Cell* c) { c->x += c->v[0]; }").
 
 % `own` is one element; own(Row) is a longer row.
@@ -51,6 +53,9 @@ flat("{ int k = i; a[k] = 1; }", [own, overwrites]).
 flat("{ int k = i; k++; a[k] = 1; }", []).
 flat("{ unsigned char k = i; a[k] = 1; }", []).
 flat("{ int k = i; int* q = &k; *q = 0; a[k] = 1; }", []).
+flat("{ int k = i; Tools::next(k); a[k] = 1; }", []).
+flat("{ int k = i, l = 0; swap(k, l); a[k] = 1; }", []).
+flat("{ int k = i; auto next = [&] { k++; }; next(); a[k] = 1; }", []).
 flat("{ int i = 0; a[i] = 1; }", []).
 flat("*(a + i) = 1;", [own, overwrites]).
 flat("{ double& x = a[i]; x = 1; }", [own, overwrites]).
@@ -122,6 +127,14 @@ test(shaped, [forall(shaped(Array, Body, Expected)), true(Parts == Expected)]) :
 test(nest, [forall(nest(Outer, Body, Expected)), true(Parts == Expected)]) :-
     string_concat("collapse(2) gpu<int i, int m, _global int a[n * m]> ", Outer, Head),
     outcome("", Head, Body, part, Parts).
+
+test(an_assignment_operator_may_write_a_part, Parts == [own]) :-
+    outcome("struct S { int x, y; void operator=(int v) { x = v; } };",
+            "gpu<int i, _global S a[n]> for (i = 0; i < n; i++)", "a[i] = 1;", part, Parts).
+
+test(a_negative_start_is_not_below_an_unsigned_bound, Parts == []) :-
+    outcome("", "gpu<int i, unsigned m, _local int a[m]> for (i = 0; i < n; i++)",
+            "for (int j = -1; j < m - 1; j++) a[j + 1] = 1;", part, Parts).
 
 test(a_captured_index_owns_nothing, Parts == []) :-
     outcome("", "gpu<int i, _global int a[n]> while ((i = next()) < n)", "a[i] = 1;", part, Parts).

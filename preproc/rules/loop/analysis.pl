@@ -1,6 +1,6 @@
 :- module(gpupp_loop_analysis,
           [ body_tree/5,                % +Statements, +Parameters, +Setting, -Scope, -Tree
-            with_effects/4,             % +Tree, +Setting, +Parameter0, -Parameter
+            with_effects/4,             % +Accesses, +Setting, +Parameter0, -Parameter
             analyse/7                   % +Tree, +Scope, +Header, +Setting, +Parameters0, -Parameters, -Assumed
           ]).
 :- use_module(library(apply), [foldl/4, foldl/5, include/3, maplist/3, maplist/4]).
@@ -10,7 +10,6 @@
 :- use_module(arrays).
 :- use_module(common).
 :- use_module(counter).
-:- use_module(effects).
 :- use_module(flow).
 :- use_module(meaning, [resolve_value/3]).
 :- use_module(parameters).
@@ -39,14 +38,15 @@ body_tree(Statements, Parameters, Setting, Scope, Tree) :-
 side_tree(Scope, Common-Statement, Tree) :-
     resolve_statement(Statement, Scope.put(common, Common), Tree).
 
-%!  with_effects(+Tree, +Setting:dict, +Parameter0:dict, -Parameter:dict) is det.
+%!  with_effects(+Accesses:list, +Setting:dict, +Parameter0:dict, -Parameter:dict) is det.
 %
 %   Adds `class` and `changed_at`, a location or `none`, and completes the
 %   device's `effects` with what only the host's body does.
-with_effects(Tree, Setting, Parameter0, Parameter) :-
+with_effects(Accesses, Setting, Parameter0, Parameter) :-
     Root = parameter(Parameter0.name),
     type_class(Parameter0.type, Setting.common, Class),
-    findall(Effect, ( access_in(Tree, Kind, Root, _, _), seen_effect(Kind, Setting.sides, Parameter0, Effect) ),
+    findall(Effect,
+            ( member(access(Kind, Root, _), Accesses), seen_effect(Kind, Setting.sides, Parameter0, Effect) ),
             Seen),
     sort(Seen, Sorted),
     ord_union(Parameter0.effects, Sorted, Effects),
@@ -54,7 +54,7 @@ with_effects(Tree, Setting, Parameter0, Parameter) :-
         \+ memberchk(atomic, Effects)
     ->  At = none
     ;   member(Kinds, [[write, update], [borrow, escape, read]]),
-        access_in(Tree, Kind, Root, _, At),
+        member(access(Kind, Root, At), Accesses),
         memberchk(Kind, Kinds)
     ->  true
     ;   At = Parameter0.at
@@ -102,13 +102,20 @@ analyse(Tree, Scope, Header, Setting, Parameters0, Parameters, Assumed) :-
     findall(Name-Extents, member(shape(Name, _, Extents, _), Shapes), AllExtents),
     indexes(Known, Indexes, NestAssumed),
     foldl(index_range, Indexes, [], Ranges),
-    flow(Tree, _{values: Values, extents: AllExtents, ranges: Ranges}, Uses, AtEnd),
+    findall(parameter(Name), has_own_assignment(Known, Name), Uncertain),
+    flow(Tree, _{values: Values, extents: AllExtents, ranges: Ranges, uncertain: Uncertain}, Uses, AtEnd),
     check_values(Tree, Uses, AtEnd, Known),
     reduction_findings(Tree, Known, Findings),
     Found = Known.put(_{uses: Uses, at_end: AtEnd, shapes: Shapes, indexes: Indexes, findings: Findings,
                         nest: NestAssumed}),
     foldl(with_claims(Found), Parameters0, Parameters, Unsorted, []),
     sort(Unsorted, Assumed).
+
+has_own_assignment(Known, Name) :-
+    declarations_of(operator(=), Known.common, [_|_]),
+    member(Parameter, Known.parameters),
+    _{name: Name, class: Class} :< Parameter,
+    memberchk(Class, [record(_), other(_)]).
 
 value_keys(Parameter) -->
     { _{name: Name, kind: Kind, class: Class, changed_at: At} :< Parameter },
@@ -228,7 +235,8 @@ inner_index(Known, Counter, Symbol-Range, Assumed, Tail) :-
         once(append(_, [t(punct, =, _, _)|First], Init)),
         stated_polynomial(Known, First, Low, LowAssumed),
         stated_polynomial(Known, Bound, Last, HighAssumed),
-        \+ memberchk(unknown, [Low, Last])
+        \+ memberchk(unknown, [Low, Last]),
+        compares_as_written(range(Symbol, Low, Last, dense))
     ->  constant(Beyond, Extra),
         sum(Last, Extra, High),
         Range = range(Symbol, Low, High, dense),
@@ -250,8 +258,8 @@ with_claims(Found, Parameter0, Parameter, Assumed, Tail) :-
     (   is_array(Parameter0)
     ->  memberchk(shape(Name, Size, Extents, ShapeAssumed), Found.shapes),
         array_claims(Parameter0, shape(Size, Extents), Found.indexes, Uses, Found.at_end, Parts),
-        findall(not_negative, memberchk(not_negative(Name), Found.findings), Signs),
-        append(Parts, Signs, Claims),
+        findall(Claim, other_claim(Found, Name, Parts, Claim), Others),
+        append(Parts, Others, Claims),
         findall(Each,
                 (   memberchk(overwrites, Claims), member(Each, ShapeAssumed)
                 ;   memberchk(own(_, _), Claims), member(Each, Found.nest)
@@ -261,6 +269,12 @@ with_claims(Found, Parameter0, Parameter, Assumed, Tail) :-
         Assumed = Tail
     ),
     Parameter = Parameter0.put(claims, Claims).
+
+other_claim(Found, Name, _, not_negative) :-
+    memberchk(not_negative(Name), Found.findings).
+other_claim(Found, Name, Parts, reaches(gpupp_position)) :-
+    Found.header = elements(_, Name, _),
+    \+ memberchk(reaches(_), Parts).
 
 value_claim(Found, Parameter, Uses, input) :-
     Parameter.kind == value,

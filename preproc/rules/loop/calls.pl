@@ -26,8 +26,11 @@ call_meaning(call(member(Object, Name, _), Arguments, At), Scope, Meaning) :-
     (   Receiver = handle(Pointer),
         container_method(Name, Arguments, Object, Pointer, Scope, Found)
     ->  Meaning = Found
-    ;   unseen_call(Name, Arguments, Scope, Trees),
-        declarations_of(Name, Scope.common, Methods),
+    ;   declarations_of(Name, Scope.common, Methods),
+        (   Methods == []
+        ->  exposed_arguments(Arguments, Scope, Trees)
+        ;   unseen_call(Name, Arguments, Scope, Trees)
+        ),
         (   Methods \== [],
             forall(member(Method, Methods), is_const_method(Method))
         ->  value_of(Receiver, At, This)
@@ -40,18 +43,20 @@ call_meaning(call(Callee, Arguments, At), Scope, Meaning) :-
     meaning(Callee, Scope, place(constant(_), [])),
     !,
     declarations_of(Name, Scope.common, Found),
-    include(is_not_member, Found, Declarations),
     type_class(named(Name, At), Scope.common, Class),
     (   Class \= other(_)
     ->  meaning(construct(named(Name, At), parens(Arguments, At), At), Scope, Meaning)
     ;   Found == []
     ->  library_call(Name, Arguments, Scope, Meaning)
     ;   maplist(argument(Scope), Arguments, Given),
-        helper_call(Declarations, call(Callee, Arguments, At), Given, Scope, Meaning)
+        helper_call(Found, call(Callee, Arguments, At), Given, Scope, Meaning)
     ).
 call_meaning(call(Callee, Arguments, At), Scope, value(op(helper(none, other(none)), [This|Trees]))) :-
     meaning(Callee, Scope, Function),
     exposed(borrow, Function, At, This),
+    exposed_arguments(Arguments, Scope, Trees).
+
+exposed_arguments(Arguments, Scope, Trees) :-
     maplist(argument(Scope), Arguments, Given),
     maplist(exposed_argument, Given, Trees).
 
@@ -65,9 +70,6 @@ is_const_method(member(function(_, Result, _, _, Specifiers, _))) :-
     memberchk(const, Specifiers),
     Result \= reference(_),
     Result \= pointer(_).
-
-is_not_member(Declaration) :-
-    Declaration \= member(_).
 
 argument(Scope, Expression, Meaning-At) :-
     meaning(Expression, Scope, Meaning),

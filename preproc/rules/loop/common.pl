@@ -40,7 +40,8 @@ entries(enum(Name, _, _, Enumerators, _)) -->
     !,
     entry(Name, enum),
     foldl(entries, Enumerators).
-entries(function(_, _, _, none, _, _)) -->
+entries(Declaration) -->
+    { memberchk(Declaration, [function(_, _, _, none, _, _), using(_, _), using_namespace(_, _)]) },
     !.
 entries(Declaration) -->
     { arg(1, Declaration, Name) },

@@ -1,6 +1,7 @@
 :- module(gpupp_loop_effects,
           [ node_in/2,                  % +Tree, ?Node
             access_in/5,                % +Tree, ?Kind, ?Root, -Path, -Location
+            accesses/2,                 % +Tree, -Accesses
             changed_in/2,               % +Tree, ?Root
             is_pure/1,                  % +Tree
             same_value/2,               % +Expression1, +Expression2
@@ -8,6 +9,7 @@
             flat_statements/2           % +Statement, -Statements
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module(library(lists), [append/3]).
 
 /** <module> The effect tree: a loop body as the analyses see it
 
@@ -52,11 +54,26 @@ constant(Name) or `unknown`, and Path a list of at(Index) and field(Name).
 %!  node_in(+Tree, ?Node) is nondet.
 %
 %   Node is Tree or any term within it, outermost first.
-node_in(Tree, Tree).
 node_in(Tree, Node) :-
-    compound(Tree),
-    arg(_, Tree, Part),
-    node_in(Part, Node).
+    next_node(Tree, [], Node).
+
+% The stack is explicit, or each answer would return through as many frames as the tree is deep.
+next_node(Tree, _, Tree).
+next_node(Tree, Stack0, Node) :-
+    (   Tree = [Next|Rest]
+    ->  Stack = [Rest|Stack0]
+    ;   compound(Tree)
+    ->  compound_name_arguments(Tree, _, [Next|Parts]),
+        append(Parts, Stack0, Stack)
+    ;   Stack0 = [Next|Stack]
+    ),
+    next_node(Next, Stack, Node).
+
+%!  accesses(+Tree, -Accesses:list) is det.
+%
+%   Accesses has access(Kind, Root, Location) for each, in order.
+accesses(Tree, Accesses) :-
+    findall(access(Kind, Root, At), access_in(Tree, Kind, Root, _, At), Accesses).
 
 %!  access_in(+Tree, ?Kind:atom, ?Root, -Path:list, -Location:integer) is nondet.
 access_in(Tree, Kind, Root, Path, At) :-

@@ -1,9 +1,10 @@
 :- module(gpupp_loop_flow,
           [ flow/4,                     % +Tree, +Setting, -Uses, -AtEnd
             covers/4,                   % +Name, +Start, +End, +Facts
+            compares_as_written/1,      % +Range
             swept/3                     % +Range, +Facts, -Spans
           ]).
-:- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module(library(apply), [exclude/3, foldl/4, maplist/3]).
 :- use_module(library(assoc), [assoc_to_list/2, empty_assoc/1, get_assoc/3, put_assoc/4]).
 :- use_module(library(lists), [member/2, select/3]).
 :- use_module(library(ordsets), [ord_intersection/3, ord_subset/2, ord_union/3]).
@@ -26,7 +27,8 @@ A _range_ is range(Symbol, Low, High, dense or sparse), the values of a counter.
 %!  flow(+Tree, +Setting:dict, -Uses:list, -AtEnd) is det.
 %
 %   Setting has `values` (polynomial.pl), `extents`, with Name-InnerSizes for
-%   each array, and the `ranges` of collapsed loops.
+%   each array, the `ranges` of collapsed loops, and the `uncertain` roots, which
+%   an assignment may write in part only.
 %
 %   Uses has Use-Facts for each use that can be reached. A Use is use(Kind, Name,
 %   Target, Ranges, Location), with Ranges innermost first. Target is part(Path)
@@ -34,7 +36,7 @@ A _range_ is range(Symbol, Low, High, dense or sparse), the values of a counter.
 %   what is no polynomial is `unknown`. AtEnd is the facts at the iteration's
 %   end, or `unreachable`.
 flow(Tree, Setting, Uses, AtEnd) :-
-    findall(Root, access_in(Tree, lost, Root, _, _), Lost),
+    findall(Root, access_in(Tree, lost, Root, _, _), Lost, Setting.uncertain),
     Context = Setting.put(_{lost: Lost, continue: End, break: End, return: End, frame: _, cases: none}),
     statement(Tree, Context, Code, [label(End)]),
     solve(Code, Uses, AtEnd).
@@ -115,13 +117,24 @@ instruction(Instruction) --> [Instruction].
 
 after_sweep(Turn, Range, Facts) :-
     copy_term(Turn, Code),
-    (   \+ leaves_early(Code),
+    (   compares_as_written(Range),
+        \+ leaves_early(Code),
         solve(Code, _, EachTurn),
         EachTurn \== unreachable
     ->  swept(Range, EachTurn, Spans),
         findall(Fact, holds_after(Range, EachTurn, Fact), Kept),
         ord_union(Spans, Kept, Facts)
     ;   Facts = []
+    ).
+
+%!  compares_as_written(+Range) is semidet.
+%
+%   No negative start meets an unsigned bound, which would end the loop at once.
+compares_as_written(range(Counter, Low, High, _)) :-
+    (   constant(Number, Low),
+        Number >= 0
+    ->  true
+    ;   \+ ( node_in([Counter, Low, High], symbol(_, Class)), Class \= integer(_, signed) )
     ).
 
 leaves_early(Code) :-
@@ -308,6 +321,11 @@ step(jump(Label), Facts, unreachable, Labels0, Labels) -->
 step(facts(New), Facts0, Facts, Labels, Labels) -->
     {   Facts0 == unreachable
     ->  Facts = unreachable
+    ;   New = [_|_],
+        length(Facts0, Count),
+        Count > 256                     % Further spans would cost more time than they could save.
+    ->  exclude(is_span, New, Needed),
+        ord_union(Facts0, Needed, Facts)
     ;   ord_union(Facts0, New, Facts)
     }.
 step(use(Kind, Name, Target, Ranges, At), Facts, Facts, Labels, Labels) -->
@@ -315,6 +333,8 @@ step(use(Kind, Name, Target, Ranges, At), Facts, Facts, Labels, Labels) -->
     ->  []
     ;   [use(Kind, Name, Target, Ranges, At)-Facts]
     ).
+
+is_span(span(_, _, _)).
 
 arriving(Label, Labels, Facts) :-
     (   get_assoc(Label, Labels, Found)

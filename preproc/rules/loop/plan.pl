@@ -9,7 +9,7 @@
 :- use_module('../device/device').
 :- use_module(analysis).
 :- use_module(common).
-:- use_module(effects, [changed_in/2]).
+:- use_module(effects, [accesses/2, changed_in/2]).
 :- use_module(header).
 :- use_module(interference).
 :- use_module(jumps).
@@ -52,7 +52,8 @@ plan_loop(Construct, Blocks, Plan) :-
     outside_types(Declared, Common, Types, AllTypes),
     maplist(device_parameter(Known), Declared, DeviceParameters),
     translate_loop(Unit, DeviceParameters, Body, [types(AllTypes), constants(Constants)], Code),
-    maplist(translated(Code, Tree, Setting), Declared, Translated),
+    accesses(Tree, Accesses),
+    maplist(translated(Code, Accesses, Setting), Declared, Translated),
     check_header(Header, Levels, Translated, Refreshed),
     analyse(Tree, Scope, Header, Setting, Translated, Parameters, Assumed),
     header_checks(Header, Levels, Known, Parameters, Checks),
@@ -163,9 +164,9 @@ row_type([Tokens|Rows], Known, Element, array(Row, Size)) :-
     parse_expression(Expanded, Known, Size),
     row_type(Rows, Known, Element, Row).
 
-translated(Code, Tree, Setting, Declared, Parameter) :-
+translated(Code, Accesses, Setting, Declared, Parameter) :-
     (   memberchk(device_parameter(Declared.name, DeviceName, Effects), Code.parameters)
     ->  true
     ;   DeviceName-Effects = Declared.name-[]
     ),
-    with_effects(Tree, Setting, Declared.put(_{device_name: DeviceName, effects: Effects}), Parameter).
+    with_effects(Accesses, Setting, Declared.put(_{device_name: DeviceName, effects: Effects}), Parameter).

@@ -10,7 +10,7 @@
             symbol_in/2                 % ?Symbol, +Polynomial
           ]).
 :- use_module(library(apply), [foldl/4, partition/4]).
-:- use_module(library(assoc), [empty_assoc/1, get_assoc/3, put_assoc/4]).
+:- use_module(library(assoc), [empty_assoc/1, get_assoc/3, list_to_assoc/2, put_assoc/4]).
 :- use_module(library(lists), [append/3, member/2, selectchk/3]).
 :- use_module(library(ordsets), [ord_memberchk/2]).
 :- use_module('../c/literals', [integer_operation/4]).
@@ -30,21 +30,24 @@ while it is in scope, so equal polynomials are equal numbers.
 %   Name-Class for each value parameter, and unchanged(Name)-Class if the body
 %   cannot write it.
 known_values(Tree, Parameters, values(Known, Unseen, Parameters)) :-
-    findall(Root, changed_in(Tree, Root), AllChanged),
-    sort(AllChanged, Changed),
-    findall(Root, changed_unseen(Tree, Root), AllUnseen),
+    findall(Note, ( node_in(Tree, Node), note(Node, Note) ), Notes),
+    findall(Root-changed, member(changed(Root, _), Notes), AllChanged),
+    sort(AllChanged, Pairs),
+    list_to_assoc(Pairs, Changed),
+    findall(Root, member(changed(Root, unseen), Notes), AllUnseen),
     sort(AllUnseen, Unseen),
     empty_assoc(Empty),
     foldl(know_parameter, Parameters, Empty, Known0),
-    findall(Root-Value, node_in(Tree, declare(Root, Value)), Declared),
+    findall(Root-Value, member(declare(Root, Value), Notes), Declared),
     foldl(know_local(Changed, Unseen, Parameters), Declared, Known0, Known).
 
-changed_unseen(Tree, Root) :-
-    (   access_in(Tree, Kind, Root, _, _),
-        memberchk(Kind, [borrow, escape, lost])
-    ;   node_in(Tree, deferred(Statement)),
-        changed_in(Statement, Root)
-    ).
+note(declare(Root, Value), declare(Root, Value)).
+note(write(place(Root, _), _, _), changed(Root, seen)).
+note(update(_, place(Root, _), _, _), changed(Root, seen)).
+note(borrow(place(Root, _), _), changed(Root, unseen)).
+note(escape(place(Root, _), _), changed(Root, unseen)).
+note(lost(Root, _), changed(Root, unseen)).
+note(deferred(Statement), changed(Root, unseen)) :- changed_in(Statement, Root).
 
 know_parameter(Key-Class, Known0, Known) :-
     (   Key = unchanged(Name),
@@ -55,7 +58,7 @@ know_parameter(Key-Class, Known0, Known) :-
     ).
 
 know_local(Changed, Unseen, Parameters, Root-Value, Known0, Known) :-
-    (   \+ ord_memberchk(Root, Changed),
+    (   \+ get_assoc(Root, Changed, _),
         polynomial(Value, values(Known0, Unseen, Parameters), Polynomial)
     ->  put_assoc(Root, Known0, Polynomial, Known)
     ;   Known = Known0

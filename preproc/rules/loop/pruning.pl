@@ -94,7 +94,10 @@ is_private(Root, Statements, Around, Proof) :-
     ->  \+ memberchk(Name, Proof.written)
     ;   Root == unknown
     ->  Around == iteration,
-        \+ ( access_in(Proof.tree, escape, parameter(Name), _, _), memberchk(Name, Proof.written) )
+        \+ ( access_in(Proof.tree, Kind, parameter(Name), _, _),
+             memberchk(Kind, [borrow, escape]),
+             memberchk(Name, Proof.written)
+           )
     ;   Root = parameter(Name),
         \+ memberchk(Name, Proof.varying)
     ->  true
