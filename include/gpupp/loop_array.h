@@ -43,7 +43,8 @@ auto storage_of(Container& container, Prefer<2> /*rank*/)
   if constexpr (std::is_lvalue_reference_v<decltype(container[0])>) {
     // A row of an Eigen matrix has data() and size() too.
     const auto last = container.size() - 1;
-    storage.is_contiguous = storage.length < 2 || __builtin_addressof(container[last]) == storage.first + last;
+    storage.is_contiguous =
+        storage.length < 2 || __builtin_addressof(container[last]) == storage.first + last;
   }
   return storage;
 }
@@ -54,7 +55,8 @@ Storage<T, false> storage_of(T* pointer, Prefer<1> /*rank*/) {
 }
 
 template <class Owner>
-auto storage_of(Owner& owner, Prefer<1> /*rank*/) -> decltype(owner[0], storage_of(owner.get(), Prefer<1>{})) {
+auto storage_of(Owner& owner, Prefer<1> /*rank*/)
+    -> decltype(owner[0], storage_of(owner.get(), Prefer<1>{})) {
   return {owner.get()};
 }
 
@@ -108,7 +110,8 @@ T* checked_data(Site site, const LoopArray<Held>& array, Count parts = 1) {
   const Count needed = product(array.stated, parts);
   if (needed < 0) fail_loop(site, "the size of '%s' is negative or too large", array.name);
   if (needed > array.storage.length) {
-    fail_loop(site, "'%s' has %lld elements, but the loop needs %lld", array.name, array.storage.length, needed);
+    fail_loop(site, "'%s' has %lld elements, but the loop needs %lld", array.name, array.storage.length,
+              needed);
   }
   if (!array.storage.is_contiguous) {
     fail_loop(site, "the elements of '%s' do not follow each other in memory", array.name);
@@ -138,7 +141,8 @@ std::size_t bytes_of(const LoopArray<Held>& array) {
 
 /// Throws if the header's `text`, which lies at `address`, is part of an array that the body writes.
 template <class... Arrays>
-void check_header_address(Site site, const char* text, const volatile void* address, const Arrays&... written) {
+void check_header_address(Site site, const char* text, const volatile void* address,
+                          const Arrays&... written) {
   const auto check = [&](const auto& array) {
     const std::size_t offset =
         reinterpret_cast<std::size_t>(address) - reinterpret_cast<std::size_t>(array.storage.first);
@@ -154,7 +158,8 @@ void check_header_address(Site site, const char* text, const volatile void* addr
 template <class Declared, class... Arrays>
 void check_header_object(
     Site site, const char* text,
-    std::conditional_t<std::is_const_v<Declared> && std::is_scalar_v<Declared>, Declared, const Declared&> object,
+    std::conditional_t<std::is_const_v<Declared> && std::is_scalar_v<Declared>, Declared, const Declared&>
+        object,
     const Arrays&... written) {
   check_header_address(site, text, __builtin_addressof(object), written...);
 }
@@ -177,7 +182,8 @@ unsigned long long fingerprint(const LoopArray<Held>& array) {
 template <class Held>
 void check_unchanged(Site site, const LoopArray<Held>& array, unsigned long long before) {
   if (fingerprint(array) != before) {
-    fail_loop(site, "the loop's header changes '%s', which the body uses; fill it before the loop", array.name);
+    fail_loop(site, "the loop's header changes '%s', which the body uses; fill it before the loop",
+              array.name);
   }
 }
 

@@ -93,8 +93,8 @@ struct Progression {
 template <class T>
 constexpr Wide room(T value, Count step) {
   if constexpr (std::is_integral_v<T>) {
-    const Wide limit = step > 0 ? std::numeric_limits<T>::max() : std::numeric_limits<T>::min();
-    return (limit - value) / step;
+    const T limit = step > 0 ? std::numeric_limits<T>::max() : std::numeric_limits<T>::min();
+    return (Wide{+limit} - value) / step;
   } else {
     return std::numeric_limits<unsigned long long>::max();
   }
@@ -134,8 +134,7 @@ constexpr Wide first_failure(Wide last, Left left, Number bound) {
 }
 
 template <Relation relation, class Index, class Side, class Bound, class Step>
-Progression<Index> bisect_trips(Site site, Index first, Side side, Bound bound,
-                                Change<Step> step) {
+Progression<Index> bisect_trips(Site site, Index first, Side side, Bound bound, Change<Step> step) {
   using Sum = decltype(first + step.amount);
   using Common = decltype(side.applied_to(first) + bound);
   constexpr bool may_wrap = std::is_unsigned_v<Sum> || sizeof(Sum) > sizeof(Index);
@@ -169,8 +168,7 @@ Progression<Index> bisect_trips(Site site, Index first, Side side, Bound bound,
 
 /// For a step that is no integer, or a bound of class type, the header has to run.
 template <Relation relation, class Index, class Side, class Bound, class Step>
-Progression<Index> walk_trips(Site site, Index first, Side side, const Bound& bound,
-                              Change<Step> step) {
+Progression<Index> walk_trips(Site site, Index first, Side side, const Bound& bound, Change<Step> step) {
   Progression<Index> values{first};
   while (compare<relation>(side.applied_to(values.at(values.count)), bound)) {
     const Index value = values.at(values.count);
@@ -184,11 +182,10 @@ Progression<Index> walk_trips(Site site, Index first, Side side, const Bound& bo
   return values;
 }
 
-/// Counts the iterations, and leaves `variable` as the loop would. `side` makes the left side of the condition
-/// from the variable. Throws gpupp::error if the loop never ends.
+/// Counts the iterations, and leaves `variable` as the loop would. `side` makes the left side of the
+/// condition from the variable. Throws gpupp::error if the loop never ends.
 template <Relation relation, class Index, class Side, class Bound, class Step>
-Progression<Index> count_trips(Site site, Index& variable, Side side, const Bound& bound,
-                               Change<Step> step) {
+Progression<Index> count_trips(Site site, Index& variable, Side side, const Bound& bound, Change<Step> step) {
   static_assert(is_counter<Index>, "gpupp: the variables of collapsed loops must be integers");
   Progression<Index> values;
   if constexpr (std::is_integral_v<Step> && (std::is_arithmetic_v<Bound> || std::is_enum_v<Bound>)) {

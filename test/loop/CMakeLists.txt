@@ -7,4 +7,14 @@ gpupp_unit_test(loop.trip_count SOURCES trip_count_test.cpp LIBRARIES gpupp_runt
 set(strict -std=c++17 -Wall -Wextra -Werror)
 gpupp_program_test(loop.headers SOURCES headers.cpp ON host COMPILE ${strict})
 gpupp_program_test(loop.devices SOURCES devices.cpp other_unit.cpp ON host opencl-off COMPILE ${strict})
-gpupp_program_test(loop.twin SOURCES devices.cpp other_unit.cpp ON host TRANSLATE --serial)
+gpupp_program_test(loop.twin SOURCES devices.cpp other_unit.cpp ON host TRANSLATE --serial
+  COMPILE -DTWIN)
+gpupp_program_test(loop.plain SOURCES plain.cpp EXPECT plain.stdout ON host)
+
+gpupp_error_test(loop.mismatches SOURCE mismatches.cpp COMPILER EXPECT
+  "mismatches.cpp:7:" "the parameter 'wide' is declared 'int', but the variable has another type"
+  "mismatches.cpp:10:" "'doubles' is not an array, a pointer or a contiguous container of 'float'"
+  "mismatches.cpp:13:" "the body writes 'constants', but its elements are const"
+  "'pointer' does not know its length"
+  "mismatches.cpp:16:" "the parameter 'longs' is declared 'std::vector<int>'" "the parameter 'i' is declared 'int'"
+  "mismatches.cpp:22:")

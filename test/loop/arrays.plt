@@ -11,6 +11,7 @@ common("struct Cell { double x, y; double v[2]; void halve() { x /= 2; } };
         void maybe(double* p, int c) { if (c) return; *p = 1; }
         int at(int i, int j, int m) { return i * m + j; }
         struct Tools { static void next(int& k) { k++; } };
+        template <class T> void forward(T&& k) { k++; }
         using std::swap;
         void move(Cell* c) { c->x += c->v[0]; }").
 
@@ -56,6 +57,7 @@ flat("{ int k = i; int* q = &k; *q = 0; a[k] = 1; }", []).
 flat("{ int k = i; Tools::next(k); a[k] = 1; }", []).
 flat("{ int k = i, l = 0; swap(k, l); a[k] = 1; }", []).
 flat("{ int k = i; auto next = [&] { k++; }; next(); a[k] = 1; }", []).
+flat("{ int k = i; forward(k); a[k] = 1; }", []).
 flat("{ int i = 0; a[i] = 1; }", []).
 flat("*(a + i) = 1;", [own, overwrites]).
 flat("{ double& x = a[i]; x = 1; }", [own, overwrites]).

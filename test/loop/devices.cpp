@@ -2,6 +2,7 @@
 // each, as every kernel takes time to build.
 #include <algorithm>
 #include <cmath>
+#include <string>
 #include <thread>
 #include <vector>
 
@@ -118,6 +119,16 @@ static void reductions() {
   EXPECT(best == 89 && route.first == 95 && route.second == 97);
 }
 
+static void failure_names_the_loop() {
+  Route routes[1] = {};
+  const std::string place = "devices.cpp:" + std::to_string(__LINE__ + 2) + ":";
+  const auto run = [&] {
+    vectorized(std::string("no such device").c_str(), 1) gpu<_global Route routes[]>
+    for (Route& route : routes) route.first = 1;
+  };
+  EXPECT(fails_with(place.c_str(), run) && fails_with("no such device", run));
+}
+
 static void templates_and_threads() {
   std::vector<std::thread> threads;
   std::vector<int> sums(4);
@@ -140,5 +151,8 @@ int main() {
   nest();
   reductions();
   templates_and_threads();
+#ifndef TWIN
+  failure_names_the_loop();
+#endif
   return failures;
 }

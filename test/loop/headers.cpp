@@ -132,6 +132,21 @@ struct Limits {
   unsigned bits : 3;
 };
 
+struct Grid {
+  long side = 3'000'000;
+  long cells() const { return side * side; }
+};
+
+// Running this header would take hours. It is counted, and then the array is found too short.
+static void getter_as_bound() {
+  const Grid grid;
+  int one[1];
+  EXPECT(fails_with("but the loop needs 9000000000000", [&] {
+    vectorized(NULL, 1) gpu<_local int *one>
+    for (long i = 0; i < grid.cells(); i++) *one = 0;
+  }));
+}
+
 static void holders() {
   const Limits limits{2};
   const auto owned = std::make_unique<int[]>(3);
@@ -151,11 +166,12 @@ static void holders() {
 static void refusals() {
   std::vector<int> v(4);
   int n = 5;
+  const std::string place = "headers.cpp:" + std::to_string(__LINE__ + 2);
   const auto fill = [&] {
     vectorized(NULL, 1) gpu<int i, _global int v[n]>
     for (int i = 0; i < 4; i++) v[i] = 1;
   };
-  EXPECT(fails_with("headers.cpp:155: 'v' has 4 elements, but the loop needs 5", fill));
+  EXPECT(fails_with((place + ": 'v' has 4 elements, but the loop needs 5").c_str(), fill));
   n = 3;
   EXPECT(fails_with("the loop uses v[3], but the size of 'v' is 3", fill));
   n = -1;
@@ -199,6 +215,7 @@ int main() {
   captured();
   nests();
   evaluated_once();
+  getter_as_bound();
   holders();
   refusals();
   return failures;

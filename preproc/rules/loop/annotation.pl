@@ -107,7 +107,8 @@ hide_macro(Kept, t(Kind, Name, _, _), Macros0, Macros) :-
 check_not_generated(t(_, Name, At, _)) :-
     (   atom_concat(gpupp_, Rest, Name),
         is_generated(Rest)
-    ->  source_error(At, "'~w' is a name that gpupp generates"-[Name], ["give it one that does not start with 'gpupp_'"])
+    ->  source_error(At, "'~w' is a name that gpupp generates"-[Name],
+                     ["give it one that does not start with 'gpupp_'"])
     ;   true
     ).
 

@@ -154,7 +154,7 @@ result_class(Declarations, Common, Class) :-
 is_worth_inlining(function(_, Result, Parameters, Body, _, _), Given, Scope) :-
     (   nth1(Position, Given, Meaning-_),
         (   pointer_of(Meaning, pointer(parameter(_), _, _))
-        ;   Meaning = place(parameter(_), _),
+        ;   memberchk(Meaning, [place(parameter(_), _), place(local(_, integer(_, _)), [])]),
             nth1(Position, Parameters, variable(_, reference(_), _, _, _))
         )
     ;   ( memberchk(min, Scope.reductions) ; memberchk(max, Scope.reductions) )

@@ -1,14 +1,15 @@
 :- module(gpupp_loop_counter,
           [ level_counter/3,            % +Level, +Known, -Counter
             first_value/3,              % +Counter, +Known, -Expression
-            is_fixed/1,                 % +Expression
+            is_fixed/2,                 % +Expression, -Names
             soft_parse/4                % +Kind, +Tokens, +Known, -Tree
           ]).
-:- use_module(library(apply), [maplist/2]).
-:- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(apply), [foldl/4]).
+:- use_module(library(lists), [append/3]).
 :- use_module('../c/macros', [expand_macros/2]).
 :- use_module('../c/parser', [parse_expression/3, parse_statement/3]).
-:- use_module('../c/tree', [descendant/2]).
+:- use_module('../c/tree', [children/2]).
+:- use_module(host_functions, [returned_by/3]).
 :- use_module(words).
 
 /** <module> Recognising a counted header
@@ -41,6 +42,7 @@ parse(statement, Tokens, Known, Tree) :- parse_statement(Tokens, Known, Tree).
 %     - side: what the condition does to i: same, Sign-Tokens or cast(Type)
 %     - bound: tokens; step: Sign-Tokens, or Sign-one
 %     - inputs: the syntax trees of the bound, the step and any offset
+%     - reads: the names that these use
 level_counter(level(for, Header, _), Known, Counter) :-
     split_at(;, Header, [Init, TestTokens, StepTokens]),
     soft_parse(expression, StepTokens, Known, StepTree),
@@ -55,11 +57,11 @@ level_counter(level(for, Header, _), Known, Counter) :-
         Bound-Limit = LeftTokens-Left
     ),
     append([Limit|StepInputs], SideInputs, Inputs),
-    maplist(is_fixed, Inputs),
-    \+ ( member(Input, Inputs), descendant(Input, id(Name, _)) ),
+    foldl(fixed(0), Inputs, Names, []),
+    \+ memberchk(Name, Names),
     !,
     Counter = _{name: Name, at: At, init: Init, relation: Relation, side: Side, bound: Bound, step: Step,
-                inputs: Inputs}.
+                inputs: Inputs, reads: Names}.
 
 % The operator, its name, and its name with the operands swapped.
 relation(<, less, greater).
@@ -111,11 +113,32 @@ first_value(Counter, Known, Value) :-
     ;   Statement = expression(assign(=, id(Name, _), Value, _), _)
     ).
 
-%!  is_fixed(+Expression) is semidet.
+%!  is_fixed(+Expression, -Names:list) is semidet.
 %
-%   Expression has no effect, and so the same value each time.
-is_fixed(Tree) :-
-    \+ ( descendant(Tree, Node), may_have_effect(Node) ).
+%   Expression has no effect, and so the same value as long as Names have.
+is_fixed(Expression, Names) :-
+    fixed(0, Expression, Names, []).
+
+fixed(Depth, Tree) -->
+    { \+ may_have_effect(Tree) },
+    (   { Tree = call(Callee, Arguments, At), \+ is_query(Callee, Arguments) }
+    ->  getter(Depth, Callee, At)
+    ;   { Tree = id(Name, _) ; Tree = member(unary(*, id(this, _), _), Name, _) }
+    ->  [Name]
+    ;   []
+    ),
+    { children(Tree, Children) },
+    foldl(fixed(Depth), Children).
+
+getter(Depth, Callee, At) -->
+    { Depth < 3,
+      ( Callee = id(Name, _) ; Callee = member(_, Name, _) ),
+      atom(Name),
+      returned_by(Name, At, Tokens),
+      soft_parse(expression, Tokens, [], Returned),
+      Deeper is Depth + 1
+    },
+    fixed(Deeper, Returned).
 
 may_have_effect(assign(_, _, _, _)).
 may_have_effect(postfix(_, _, _)).
@@ -123,7 +146,6 @@ may_have_effect(unary(Operator, _, _)) :- memberchk(Operator, [++, --]).
 may_have_effect(binary(',', _, _, _)).
 may_have_effect(lambda(_, _, _)).
 may_have_effect(throw(_, _)).
-may_have_effect(call(Callee, Arguments, _)) :- \+ is_query(Callee, Arguments).
 
 is_query(member(_, Name, _), []) :-
     memberchk(Name, [size, length, rows, cols, front, back]).

@@ -41,7 +41,8 @@ glue(Plan) -->
     assumption_checks(Plan),
     device_checks(Plan),
     procedure(Plan),
-    { findall(Argument, ( member(Parameter, Parameters), argument(Parameter, Header, Argument) ), Arguments, Earlier),
+    { findall(Argument, ( member(Parameter, Parameters), argument(Parameter, Header, Argument) ),
+              Arguments, Earlier),
       pruning_reductions(Parameters, Pruning),
       maplist(get_dict(name), Pruning, Earlier),
       joined(', ', ["gpupp_placement.chosen_placement()"|Arguments], List)

@@ -4,9 +4,8 @@
             level_variables/3           % +Level, +Known, -Variables
           ]).
 :- use_module(library(apply), [exclude/3, foldl/4, maplist/3]).
-:- use_module(library(lists), [append/2, append/3, member/2]).
+:- use_module(library(lists), [append/2, append/3, intersection/3, is_set/1, member/2]).
 :- use_module(library(gpupp), [source_error/3]).
-:- use_module('../c/macros', [expand_macros/2]).
 :- use_module('../c/tree', [descendant/2]).
 :- use_module(common).
 :- use_module(counter).
@@ -97,26 +96,18 @@ declared_variable(Levels, Known, Variable, Hoisted) :-
 
 % An inner loop starts afresh each time, and no header names another's variable.
 is_rectangular(Counters, Known) :-
-    forall(( append(Outer, [Counter|Inner], Counters),
-             ( member(Other, Outer) ; member(Other, Inner) )
-           ),
-           \+ depends_on(Counter, Outer, Other)),
+    maplist(get_dict(name), Counters, Variables),
+    is_set(Variables),
     Counters = [_|Nested],
-    forall(member(Each, Nested), restarts(Each, Known)).
+    maplist(start_reads(Known), Nested, Starts),
+    maplist(get_dict(reads), Counters, Reads),
+    append(Starts, Reads, Both),
+    append(Both, Names),
+    intersection(Variables, Names, []).
 
-depends_on(Counter, Outer, Other) :-
-    (   Counter.name == Other.name
-    ;   member(Input, Counter.inputs),
-        descendant(Input, id(Other.name, _))
-    ;   Outer \== [],
-        expand_macros(Counter.init, Tokens),
-        has_word(Other.name, Tokens)
-    ).
-
-restarts(Counter, Known) :-
+start_reads(Known, Counter, Names) :-
     first_value(Counter, Known, Value),
-    is_fixed(Value),
-    \+ descendant(Value, id(Counter.name, _)).
+    is_fixed(Value, Names).
 
 index_parameter(Levels, Setting, Listed, Counter) -->
     { _{name: Name, at: At} :< Counter,

@@ -89,10 +89,12 @@ alias_checks(Plan) -->
 
 alias_check(Arrays, object(Text)) -->
     { quoted(Text, Literal) },
-    check(origin, "gpupp_glue::check_header_object<decltype(~w)>(gpupp_site, ~w, ~w, ~w);", [Text, Literal, Text, Arrays]).
+    check(origin, "gpupp_glue::check_header_object<decltype(~w)>(gpupp_site, ~w, ~w, ~w);",
+          [Text, Literal, Text, Arrays]).
 alias_check(Arrays, storage(Name)) -->
-    check(origin, "gpupp_glue::check_header_storage(gpupp_site, \"~w\", gpupp_glue::storage_of(~w, gpupp_glue::best_fit), ~w);",
-         [Name, Name, Arrays]).
+    check(origin, "gpupp_glue::check_header_storage(gpupp_site, \"~w\", \c
+                   gpupp_glue::storage_of(~w, gpupp_glue::best_fit), ~w);",
+          [Name, Name, Arrays]).
 alias_check(_, unchanged(_)) --> [].
 
 %!  claim_checks(+Array:dict)// is det.

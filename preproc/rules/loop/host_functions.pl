@@ -1,5 +1,6 @@
 :- module(gpupp_loop_host_functions,
-          [ called_code/3               % +Tokens, -Function, -Code
+          [ called_code/3,              % +Tokens, -Function, -Code
+            returned_by/3               % +Function, +Location, -Tokens
           ]).
 :- use_module(library(apply), [exclude/3]).
 :- use_module(library(lists), [append/3, member/2]).
@@ -15,8 +16,8 @@ file defines once.
 
 %!  indexed_file(?Begin:integer) is nondet.
 %   The file that starts at Begin has been read.
-%!  definition(?Name:atom, ?File:integer, ?Tokens:list) is nondet.
-%   Tokens are the parameters and the body of a function in File.
+%!  definition(?Name:atom, ?File:integer, ?Function:pair) is nondet.
+%   Function is Parameters-Body, the tokens of a function in File.
 :- dynamic indexed_file/1, definition/3.
 
 %!  called_code(+Tokens:list, -Function:atom, -Code:list) is nondet.
@@ -27,14 +28,26 @@ called_code(Tokens, Function, Code) :-
     callees(Tokens, Callees),
     Callees \== [],
     tokens_at(Tokens, At),
+    index_file_around(At, File),
+    reached(Callees, File, [], Function, Code).
+
+%!  returned_by(+Function:atom, +Location:integer, -Tokens:list) is semidet.
+%
+%   The body of Function, in the file around Location, is `return Tokens;`.
+returned_by(Function, At, Tokens) :-
+    index_file_around(At, File),
+    findall(Body, definition(Function, File, _-Body), [Only]),
+    split_at(;, Only, [[t(name, return, _, _)|Tokens], []]),
+    \+ memberchk(directive(_, _, _), Tokens).
+
+index_file_around(At, File) :-
     file_around(At, [File, End]),
     (   indexed_file(File)
     ->  true
     ;   assertz(indexed_file(File)),
         source_tokens([File, End], All),
         forall(defines(All, Name, Definition), assertz(definition(Name, File, Definition)))
-    ),
-    reached(Callees, File, [], Function, Code).
+    ).
 
 callees(Tokens, Names) :-
     findall(Name,
@@ -45,8 +58,10 @@ callees(Tokens, Names) :-
 
 reached([Name|Names], File, Seen, Function, Code) :-
     (   \+ memberchk(Name, Seen),
-        findall(Each, definition(Name, File, Each), [Tokens])
-    ->  (   Function = Name,
+        findall(Each, definition(Name, File, Each), [Parameters-Body])
+    ->  append(Parameters, Body, Both),
+        exclude(is_directive, Both, Tokens),
+        (   Function = Name,
             findall(Own, declares(Tokens, Own), Locals),
             exclude(is_among(Locals), Tokens, Code)
         ;   callees(Tokens, More),
@@ -59,12 +74,10 @@ reached([Name|Names], File, Seen, Function, Code) :-
 is_among(Names, t(name, Name, _, _)) :-
     memberchk(Name, Names).
 
-defines(Tokens, Name, Definition) :-
+defines(Tokens, Name, Parameters-Body) :-
     append(_, [t(name, Name, _, _)|Rest], Tokens),
     \+ memberchk(Name, [if, for, while, switch, catch, constexpr]),
-    phrase(function(Parameters, Body), Rest, _),
-    append(Parameters, Body, Both),
-    exclude(is_directive, Both, Definition).
+    phrase(function(Parameters, Body), Rest, _).
 
 is_directive(directive(_, _, _)).
 

@@ -97,8 +97,7 @@ check_header(Header, Levels, Parameters, Refreshed) :-
                  parameter_named(Name, Parameters, Parameter)
                ),
                check_mention(Parameter, Use, At)),
-        forall(( Header == captured,
-                 called_mention(Tokens, Parameters, Function, Written, InFunction),
+        forall(( called_mention(Tokens, Parameters, Function, Written, InFunction),
                  Written.changed_at \== none,
                  \+ memberchk(Written.name, Refreshed)
                ),

@@ -104,7 +104,8 @@ write_item(Origin, check(At0, Text), Open0, Open) :-
     ;   write_item(Origin, at(At, Text), Open0, Open)
     ).
 write_item(Origin, lines(Text), _, none) :-
-    write_item(Origin, text(Text), none, _).
+    Beside is Origin + 1,               % A `#line` in Text holds until the origin changes.
+    write_item(Origin, at(Beside, Text), none, _).
 write_item(_, source(Span), _, none) :-
     nl,
     write_source(Span).
