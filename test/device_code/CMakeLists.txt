@@ -15,3 +15,5 @@ gpupp_error_test(device_code.disagreements SOURCE disagreements.cpp COMPILER
          "put the macro BARE_SUM in parentheses" "nor a macro" "holds a pointer" "disagreements.cpp:44:")
 gpupp_error_test(device_code.not_a_macro SOURCE not_a_macro.cpp
   EXPECT "not_a_macro.cpp:8:12: error: 'HIGH' is neither a parameter")
+gpupp_error_test(device_code.outside_overload SOURCE outside_overload.cpp
+  EXPECT "outside_overload.cpp:12:13: error: this call may mean" "outside_overload.cpp:6:12: note")

@@ -20,6 +20,7 @@
 :- use_module(surroundings).
 :- use_module(templates).
 :- use_module(types).
+:- use_module(unit, [is_common/1]).
 
 /** <module> Finding the functions that a call or an operator may mean
 */
@@ -105,7 +106,8 @@ call_entity(functions(Found, Explicit), Name, Arguments, At, Env, Value) :-
     ->  unknown_name(Name, At)
     ;   Arguments = [v([First|Items], list, _)], Ids = [Id|_], folds_a_list(Id)
     ->  foldl(fold_item(functions(Found, Explicit), Name, At, Env), Items, First, Value)
-    ;   call_best(Attempts, Explicit, Name, At, Env, Value)
+    ;   no_rival_outside(Name, Attempts, Explicit, At),
+        call_best(Attempts, Explicit, Name, At, Env, Value)
     ).
 call_entity(Entity, Name, Arguments, At, Env, Value) :-
     (   entity_type(Entity, At, Found)
@@ -117,6 +119,27 @@ call_entity(Entity, Name, Arguments, At, Env, Value) :-
     ;   entity_value(Entity, Name, At, Env, Function),
         call_value(Function, Arguments, At, Env, Value)
     ).
+
+% The compiler also weighs the overloads that are not common, but none of them
+% beats a plain function that matches exactly.
+no_rival_outside(Name, Attempts, Explicit, At) :-
+    (   Attempts = [attempt(Id, _, Arguments)|_],
+        syntax(Id, generic(Scope, _, _)),
+        scope(Scope, _, namespace(_)),
+        Scope \== std,
+        length(Arguments, Arity),
+        exclude(is_template, Attempts, Plain),
+        declares_function(At, Name, Rival, Arity),
+        \+ syntax(Id, generic(_, _, function(_, _, _, _, _, Rival))),
+        \+ has_exact_match(Plain, Explicit, At),
+        \+ is_common(Rival)
+    ->  refuse(At, "this call may mean an overload of '~w' that is not common"-[Name],
+               note(Rival, "put this one in a common block, or give it another name"))
+    ;   true
+    ).
+
+is_template(attempt(Id, _, _)) :-
+    syntax(Id, generic(_, [_|_], _)).
 
 fold_item(Entity, Name, At, Env, Item, Value0, Value) :-
     call_entity(Entity, Name, [Value0, Item], At, Env, Value).

@@ -33,10 +33,10 @@ standard_entity(Name, How, At, Entity) :-
     ;   atom(Name), sub_atom(Name, 0, _, _, is_), sub_atom(Name, _, _, 0, '_v')
     ->  Entity = trait(Name)
     ;   atom(Name), is_builtin(std, Name),
-        \+ ( is_opencl_only(Name), declares_function(At, Name, _) )
+        \+ ( is_opencl_only(Name), declares_function(At, Name, _, _) )
     ->  Entity = functions([builtin(Name, How)], [])
     ;   standard_source(Name, Text),
-        \+ ( How == plain, declares_function(At, Name, _) )
+        \+ ( How == plain, declares_function(At, Name, _, _) )
     ->  remembered(standard(Name), At, load(Name, Text), Entity)
     ).
 

@@ -1,7 +1,7 @@
 :- module(gpupp_device_surroundings,
           [ surroundings/2,             % +Location, -Levels
             declared_in_input/2,        % +Name, -Location
-            declares_function/3,        % +Location, +Name, -Where
+            declares_function/4,        % +Location, +Name, -Where, -Arity
             is_declared_inside/1,       % +Name
             precedes/2,                 % +Location1, +Location2
             surely_visible/2            % +Declaration, +Use
@@ -9,6 +9,7 @@
 :- use_module(library(apply), [foldl/4]).
 :- use_module(library(lists), [member/2, reverse/2]).
 :- use_module(library(gpupp)).
+:- use_module('../c/tokens', [bracketed//1]).
 
 /** <module> What the plain C++ around a block or a loop says about names
 
@@ -20,7 +21,7 @@ declared. Nothing else of it is understood.
 :- dynamic
     skimmed/1,                          % File
     reaches/4,                          % File, Begin, End, namespace(Names) | using(Declaration)
-    looks_declared/4.                   % Name, File, Location, function | inside | other
+    looks_declared/4.                   % Name, File, Location, function(Arity) | inside | other
 
 %!  surroundings(+Location:integer, -Levels:list) is det.
 %
@@ -57,15 +58,15 @@ declared_in_input(Name, At) :-
     looks_declared(Name, File, At, _),
     !.
 
-%!  declares_function(+Location:integer, +Name:atom, -Where:integer) is semidet.
+%!  declares_function(+Location:integer, +Name:atom, -Where:integer, -Arity) is nondet.
 %
-%   The file of Location declares a function Name before it, outside any class.
-declares_function(At, Name, Where) :-
-    looks_declared(Name, File, Where, function),
+%   The file of Location declares a function Name before it, outside any
+%   class. Arity counts the parameters of a definition, and is `none` otherwise.
+declares_function(At, Name, Where, Arity) :-
+    looks_declared(Name, File, Where, function(Arity)),
     Where < At,
     file_of(At, [File, _]),
-    \+ ( reaches(File, Begin, End, namespace(_)), Begin < Where, Where < End, End < At ),
-    !.
+    \+ ( reaches(File, Begin, End, namespace(_)), Begin < Where, Where < End, End < At ).
 
 %!  is_declared_inside(+Name:atom) is semidet.
 %
@@ -137,18 +138,25 @@ step(using, name, At, _, _, [brace(Kind, Pending)|Braces], [brace(Kind, [At-usin
     path([First|Rest]),
     [t(punct, ;, _, _)],
     { foldl(scoped, Rest, First, Name) }.
-step(Name, name, At, Previous, File-_, Braces, Braces), [Next] -->
-    [Next],
-    { Next = t(punct, After, _, _),
-      Braces = [brace(Kind, _)|_],
-      declaration(After, Previous, Name, Kind, What),
-      assertz(looks_declared(Name, File, At, What))
-    }.
+step(Name, name, At, Previous, File-_, Braces, Braces, Tokens, Tokens) :-
+    Tokens = [t(punct, After, _, _)|_],
+    Braces = [brace(Kind, _)|_],
+    declaration(After, Previous, Name, Kind, What),
+    ( What = function(Arity) -> defined_arity(Tokens, Arity) ; true ),
+    assertz(looks_declared(Name, File, At, What)).
+
+defined_arity(Tokens, Arity) :-
+    (   bracketed(Parameters, Tokens, [t(_, Next, _, _)|_]),
+        Next \== (;)
+    ->  findall(comma, member(t(punct, ',', _, _), Parameters), Commas),
+        length([last|Commas], Arity)
+    ;   Arity = none
+    ).
 
 declaration('(', t(name, Type, _, _), _, Kind, What) :-
     !,
     \+ is_operator_word(Type),
-    ( Kind == namespace -> What = function ; What = inside ).
+    ( Kind == namespace -> What = function(_) ; What = inside ).
 declaration(=, t(name, auto, _, _), _, other, inside) :-
     !.
 declaration(After, Previous, Name, Kind, other) :-

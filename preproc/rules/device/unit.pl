@@ -4,6 +4,7 @@
             unit_declarations/3,        % +Unit, +View, -Declarations
             state_after/3,              % +Unit, +View, -State
             unit_assumptions/3,         % +Unit, +Syntax, -Assumptions
+            is_common/1,                % +Location
             is_on_host/2,               % +Unit, +HostName
             loop_scope/3,               % +Unit, +Location, -Scope
             plain_record/3              % +Unit, +Location, -Type
@@ -102,6 +103,13 @@ last_state(Unit, View, State) :-
 unit_assumptions(Unit, Syntax, Assumptions) :-
     reached_macro_uses(Unit, Syntax, Uses),
     findall(Condition, unit_condition(Unit, Condition), Assumptions, Uses).
+
+%!  is_common(+Location:integer) is semidet.
+is_common(At) :-
+    unit_spans(_, Spans),
+    member([Begin, End], Spans),
+    between(Begin, End, At),
+    !.
 
 %!  is_on_host(+Unit, +HostName:atom) is semidet.
 %
