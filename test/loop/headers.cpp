@@ -79,6 +79,12 @@ static void captured() {
   vectorized(NULL, 1) gpu<reduction(+) long sum>
   while (int left = --calls) sum += left;
   EXPECT(sum == 15);
+
+  const auto next = [&](int& value) { return (value = ++calls) < 9; };
+  int unset;
+  vectorized(NULL, 1) gpu<int unset, _global int out[]>
+  while (next(unset) && unset < 4) out[unset] = -1;
+  EXPECT(out[3] == -1 && out[4] == 8 && unset == 4);
 }
 
 static void nests() {

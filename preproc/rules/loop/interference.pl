@@ -168,6 +168,7 @@ header_check(captured, Levels, Known, _, Check) :-
     ),
     atom(Name),
     \+ memberchk(Name, [this|Declared]),
+    \+ ( Use == object, is_named_again(Name, Levels) ),     % The header may be the first to set it.
     Check =.. [Use, Name].
 header_check(captured, Levels, _, Parameters, unchanged(Name)) :-
     \+ ( Levels = [Level], level_parts(Level, _, _, range) ),
@@ -179,6 +180,10 @@ header_check(captured, Levels, _, Parameters, unchanged(Name)) :-
         Name = Array.name
     ),
     Array.effects \== [].
+
+is_named_again(Name, Levels) :-
+    repeated_tokens(Levels, Tokens),
+    findall(At, mention(Tokens, Name, At, _), [_, _|_]).
 
 % The objects that a fixed expression is sure to read.
 object_in(Tree, Object) :-

@@ -2,7 +2,7 @@
           [ plan_loop/3                 % +Construct, +Blocks, -Plan
           ]).
 :- use_module(library(apply), [exclude/3, foldl/4, maplist/3, partition/4]).
-:- use_module(library(lists), [append/2, append/3, member/2]).
+:- use_module(library(lists), [append/2, append/3, member/2, subtract/3]).
 :- use_module(library(gpupp)).
 :- use_module('../c/macros', [expand_macros/2]).
 :- use_module('../c/parser', [parse_expression/3]).
@@ -33,13 +33,14 @@ plan_loop(Construct, Blocks, Plan) :-
     _{levels: Levels, body: Span} :< Construct,
     shared_code(Blocks, Unit, Commons),
     Levels = [level(_, _, At)|_],
-    template_parameters(At, Types, Constants),
+    template_parameters(At, Types, NotTypes),
     findall(type(Type), member(Type, Types), Local),
     unit_names(Unit, Shared),
     append(Local, Shared, Known),
     read_parameters(Construct.parameters, Known, Listed),
     Commons = [Common|_],
     outside_types(Listed, Common, Types, ParameterTypes),
+    subtract(NotTypes, ParameterTypes, Constants),      % `template <Concept T>` looks like a constant.
     findall(type(Type), member(Type, ParameterTypes), BodyKnown),
     sides(Unit, Commons, Span, BodyKnown, Body, Statements),
     forall(member(_-Statement, Statements), check_jumps(Statement)),
