@@ -146,6 +146,10 @@ shaped(Kind, Declared, Sizes, Known, Base, Parameter) :-
     ->  array_shape(Tokens, Sizes, Base, Element, Shape),
         typed(Element, Known, Base.put(Shape), Parameter),
         check_array(Parameter)
+    ;   Kind \== value,
+        Sizes \== []
+    ->  source_error(Base.at, "the array '~w' cannot be a reduction"-[Base.name],
+                     ["declare it '_global', and update its elements with 'gpupp::atomic_add' or the like"])
     ;   ( Sizes \== [] ; pointee(Tokens, _) ; container(Tokens, vector, _) ; container(Tokens, span, _) )
     ->  source_error(Base.at, "'~w' is an array or a pointer, so it cannot be passed as a value"-[Base.name],
                      ["declare it with '_global' and its size, as in '_global float ~w[n]'"-[Base.name]])

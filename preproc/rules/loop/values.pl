@@ -72,7 +72,12 @@ check_lost_result(Parameter, Tree, Uses, AtEnd, Common) :-
 way_out(Parameter, Tree, Notes) :-
     Name = Parameter.name,
     tokens_text(Parameter.spelling, Type),
-    (   member(Operator, [+, *, min, max, '||', &&, '|', &, ^]),
+    (   node_in(Tree, if(Test, Then, Else)),
+        member(Extreme, [min, max]),
+        guarded_update(if(Test, Then, Else), fold(Leader, Extreme, auto, []), guarded(_, _, _, Beside, _)),
+        access_in(Beside, write, parameter(Name), _, _)
+    ->  Notes = ["to keep it with the best '~w', declare it 'reduction(at ~w) ~w ~w'"-[Leader, Leader, Type, Name]]
+    ;   member(Operator, [+, *, min, max, '||', &&, '|', &, ^]),
         node_in(Tree, Statement),
         is_update(Statement, fold(Name, Operator, Parameter.class, []), Others)
     ->  First = "to combine what the iterations give it, declare it 'reduction(~w) ~w ~w'"-[Operator, Type, Name],
