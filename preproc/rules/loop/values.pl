@@ -76,7 +76,7 @@ way_out(Parameter, Tree, Notes) :-
         member(Extreme, [min, max]),
         guarded_update(if(Test, Then, Else), fold(Leader, Extreme, auto, []), guarded(_, _, _, Beside, _)),
         access_in(Beside, write, parameter(Name), _, _)
-    ->  Notes = ["to keep it with the best '~w', declare it 'reduction(at ~w) ~w ~w'"-[Leader, Leader, Type, Name]]
+    ->  Notes = ["to keep it together with '~w', declare it 'reduction(at ~w) ~w ~w'"-[Leader, Leader, Type, Name]]
     ;   member(Operator, [+, *, min, max, '||', &&, '|', &, ^]),
         node_in(Tree, Statement),
         is_update(Statement, fold(Name, Operator, Parameter.class, []), Others)
