@@ -9,17 +9,17 @@ refuses() {
   errors_are
 }
 
-refuses '#endif' <<'END'
+refuses '#endif' '#scan()' <<'END'
 in.cpp:1:1: error: #endif without #if
 #endif
 ^
 END
-refuses 'int a;' $'\t#ifdef A' <<'END'
+refuses '#scan()' $'\t#ifdef A' <<'END'
 in.cpp:2:2: error: this conditional has no #endif
 	#ifdef A
 	^
 END
-refuses '#if 1' '#else' '#elif 2' '#endif' <<'END'
+refuses '#if 1' '#else' '#elif 2' '#endif' '#scan()' <<'END'
 in.cpp:3:1: error: #elif after #else
 #elif 2
 ^

@@ -4,7 +4,7 @@ source "$(dirname "$0")/common.sh"
 write_large() { seq -f 'int variable_%g;' 20000 >in.cpp; }
 
 start "an error leaves the old output and dependency file"
-save in.cpp '#endif'
+save in.cpp '#scan('
 save out.cpp old
 run 1 -MD in.cpp out.cpp
 same "$(ls -A | xargs) $(<out.cpp)" 'in.cpp out.cpp old'

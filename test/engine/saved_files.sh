@@ -52,6 +52,11 @@ same "$(head -1 "$root/out")" $'\xEF\xBB\xBF#line 1 "in.cpp"'
 run 0 -nosourcelines empty.cpp
 [[ ! -s $root/out ]] || fail "an empty file gives output"
 
+start "mistakes in a plain file's conditionals are left to the compiler"
+save in.cpp '#endif' '#if 1' '#else' '#else' '#ifdef A'
+run 0 -nosourcelines in.cpp
+cmp -s in.cpp "$root/out" || fail "the file changed"
+
 for encoding in UTF-16 UTF-16LE UTF-16BE; do
   start "$encoding"
   echo 'int main() {}' | iconv -t $encoding >in.cpp

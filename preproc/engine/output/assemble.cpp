@@ -34,6 +34,10 @@ class Assembler {
       reliance_.add_file(unit_.segments[unit_.segment_at(edit.range.begin)].file);
     find_covered_conditionals();
     reliance_.finish();
+    for (Index file = 0; file < unit_.files.size(); ++file) {
+      const std::optional<Error>& fault = unit_.files[file].fault;
+      if (fault && reliance_.is_inlined(file)) throw Error(*fault);
+    }
 
     const std::string_view input = sources.text(unit_.input);
     result_.text.append_source(input.substr(0, byte_order_mark_size(input)), unit_.input.begin);

@@ -42,6 +42,22 @@ Branch::State ConditionalStack::decide(const Directive& directive, bool is_const
   return open.is_settled ? State::chosen : State::hidden;
 }
 
+void ConditionalStack::note_fault(const Error& error) {
+  if (!unit_.files[file_].fault) unit_.files[file_].fault = error;
+}
+
+bool ConditionalStack::accepts(const Directive& directive) {
+  if (directive.name().starts_with("if")) return true;
+  if (open_.empty()) {
+    note_fault({directive.location(), "#" + directive.name() + " without #if"});
+    return false;
+  }
+  if (directive.name() == "endif" || !unit_.conditionals[open_.back().conditional].has_else) return true;
+  note_fault(Error(directive.location(), "#" + directive.name() + " after #else")
+                 .note(open_.back().location, "the conditional begins here"));
+  return false;
+}
+
 Segment ConditionalStack::follow(const Directive& directive, const MacroDefinitions& macros) {
   if (directive.name().starts_with("if")) {
     if (open_.size() == limits::nesting) {
@@ -52,8 +68,6 @@ Segment ConditionalStack::follow(const Directive& directive, const MacroDefiniti
     added.file = file_;
     added.parent = branch();
     open_.push_back({static_cast<Index>(unit_.conditionals.size() - 1), directive.location()});
-  } else if (open_.empty()) {
-    throw Error(directive.location(), "#" + directive.name() + " without #if");
   }
 
   const Index index = open_.back().conditional;
@@ -68,10 +82,6 @@ Segment ConditionalStack::follow(const Directive& directive, const MacroDefiniti
     open_.pop_back();
     return segment;
   }
-  if (conditional.has_else) {
-    throw Error(directive.location(), "#" + directive.name() + " after #else")
-        .note(open_.back().location, "the conditional begins here");
-  }
   segment.kind = Segment::Kind::branch;
   segment.item = open_.back().branch = static_cast<Index>(unit_.branches.size());
   conditional.branches.push_back(segment.item);
@@ -83,8 +93,8 @@ Segment ConditionalStack::follow(const Directive& directive, const MacroDefiniti
   return segment;
 }
 
-void ConditionalStack::check_closed() const {
-  if (!open_.empty()) throw Error(open_.back().location, "this conditional has no #endif");
+void ConditionalStack::finish() {
+  if (!open_.empty()) note_fault({open_.back().location, "this conditional has no #endif"});
 }
 
 }  // namespace gpupp

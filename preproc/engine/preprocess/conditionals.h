@@ -20,10 +20,12 @@ class ConditionalStack {
   [[nodiscard]] bool is_hidden() const { return is_hidden(branch()); }
   [[nodiscard]] std::size_t depth() const { return open_.size(); }
 
-  /// Gives the directive's segment, less its range. Throws Error.
+  /// False, after noting the file's fault, for an #else, #elif or #endif that has no place here.
+  bool accepts(const Directive& directive);
+  /// Gives the segment, less its range, of a directive that it accepts. Throws Error past a limit.
   Segment follow(const Directive& directive, const MacroDefinitions& macros);
-  /// At the end of the file. Throws Error.
-  void check_closed() const;
+  /// At the end of the file.
+  void finish();
 
  private:
   struct Open {
@@ -38,7 +40,8 @@ class ConditionalStack {
   [[nodiscard]] bool is_hidden(Index branch) const {
     return branch != no_index && unit_.branches[branch].state >= Branch::State::hidden;
   }
-  Branch::State decide(const Directive& directive, bool is_constant, const MacroDefinitions& macros);
+  void note_fault(const Error& error);
+ Branch::State decide(const Directive& directive, bool is_constant, const MacroDefinitions& macros);
 
   Unit& unit_;
   Index file_;

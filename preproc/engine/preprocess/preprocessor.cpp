@@ -115,7 +115,7 @@ class Preprocessor {
       }
     }
     add_segment(reading, Kind::text, reading.text.size());
-    reading.conditionals.check_closed();
+    reading.conditionals.finish();
 
     FileHistory& history = histories_[file];
     history.is_open = false;
@@ -187,7 +187,7 @@ class Preprocessor {
     if (std::ranges::any_of(directive.operands(), [](const Token& token) { return token.is("__REENT__"); })) {
       unit_.names_reent = true;
     }
-    if (ConditionalStack::is_conditional(directive) && !reading.is_hidden_header) {
+    if (ConditionalStack::is_conditional(directive) && !reading.is_hidden_header && reading.conditionals.accepts(directive)) {
       follow_conditional(reading, directive, end);
     } else if (const auto kind = meta_kind(directive)) {
       add_segment(reading, *kind, end);

@@ -11,6 +11,7 @@
 
 #include "preproc/engine/macro_table.h"
 #include "preproc/engine/meta_result.h"
+#include "preproc/engine/source/diagnostics.h"
 #include "preproc/engine/source/mapped_text.h"
 
 namespace gpupp {
@@ -69,6 +70,8 @@ struct SourceFile {
   std::string real_path;
   bool is_own = false;  ///< One of gpupp's libraries.
   bool is_in_plan_block = false;
+  /// The first mistake in its conditionals. That is the compiler's to report unless the file is changed.
+  std::optional<Error> fault = {};
 };
 
 /// An #include whose header gpupp found.
