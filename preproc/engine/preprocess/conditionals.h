@@ -41,7 +41,7 @@ class ConditionalStack {
     return branch != no_index && unit_.branches[branch].state >= Branch::State::hidden;
   }
   void note_fault(const Error& error);
- Branch::State decide(const Directive& directive, bool is_constant, const MacroDefinitions& macros);
+  Branch::State decide(const Directive& directive, bool is_constant, const MacroDefinitions& macros);
 
   Unit& unit_;
   Index file_;

@@ -187,7 +187,8 @@ class Preprocessor {
     if (std::ranges::any_of(directive.operands(), [](const Token& token) { return token.is("__REENT__"); })) {
       unit_.names_reent = true;
     }
-    if (ConditionalStack::is_conditional(directive) && !reading.is_hidden_header && reading.conditionals.accepts(directive)) {
+    if (ConditionalStack::is_conditional(directive) && !reading.is_hidden_header &&
+        reading.conditionals.accepts(directive)) {
       follow_conditional(reading, directive, end);
     } else if (const auto kind = meta_kind(directive)) {
       add_segment(reading, *kind, end);
