@@ -57,6 +57,7 @@ void loop(std::string_view input) {
   const std::string error = translate(input, true);
   // An error anywhere else is an exception in our rules, or a fault in what they wrote.
   require(error.empty() || error.starts_with(input_name), error);
+  require(error.find("a fault in gpupp") == std::string::npos, error);
 }
 
 }  // namespace gpupp::fuzz
