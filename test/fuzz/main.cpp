@@ -67,3 +67,6 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
   char* text = reinterpret_cast<char*>(data);
   return gpupp::fuzz::splice_tokens({text, size}, random).copy(text, capacity);
 }
+
+// SWI-Prolog keeps a few bytes each time that it is started and stopped.
+extern "C" const char* __lsan_default_suppressions() { return "leak:libswipl.so"; }
