@@ -33,7 +33,7 @@ Outcome outcome_of(std::string_view condition) {
 /// Fills in what a Word adds to a Token. The open brackets form a chain, so a branch restores them at once.
 class Linker {
  public:
-  Linker(std::vector<Word>& words, const std::vector<Range>& inactive) : words_(words), inactive_(inactive) {}
+  Linker(std::deque<Word>& words, const std::vector<Range>& inactive) : words_(words), inactive_(inactive) {}
 
   void run() {
     for (Index at = 1; at < words_.size();) {
@@ -144,7 +144,7 @@ class Linker {
     word.bracket = open;
   }
 
-  std::vector<Word>& words_;
+  std::deque<Word>& words_;
   const std::vector<Range>& inactive_;
   State state_;
   std::vector<Conditional> conditionals_;

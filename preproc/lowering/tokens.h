@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -82,7 +83,7 @@ class Tokens {
   [[nodiscard]] std::size_t skip_template_arguments(const Indexes& tokens, std::size_t at) const;
 
   const MappedText& text_;
-  std::vector<Word> words_;
+  std::deque<Word> words_;  ///< Not a vector, whose growth would triple the peak memory of a large file.
 };
 
 }  // namespace gpupp::lowering

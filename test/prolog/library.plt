@@ -27,6 +27,13 @@ test(comments_and_splices_go, Tokens == [t(name, ab, 5, 9)]) :-
 test(directives, Tokens == [directive([t(name, if, 1, 3), t(name, x, 4, 5)], 0, 5), directive([], 6, 7),
                             t(name, y, 8, 9)]) :-
     tokens("#if x\n#\ny", Tokens).
+test(lazy_tokens_are_the_same, Lazy == Eager) :-
+    findall("a; # b\n#if ;\n", between(1, 3000, _), Lines),
+    atomic_list_concat(Lines, Text),
+    text_span(Text, Span),
+    source_tokens(Span, Eager),
+    lazy_source_tokens(Span, Lazy),
+    once(last(Lazy, _)).
 test(no_text, Tokens == []) :-
     tokens("", Tokens).
 test(every_byte_comes_back, Codes == Bytes) :-

@@ -1,6 +1,7 @@
 :- module(gpupp,
           [ source_text/2,              % +Span, -String
             source_tokens/2,            % +Span, -Tokens
+            lazy_source_tokens/2,       % +Span, -Tokens
             text_span/2,                % +Text, -Span
             source_position/4,          % +Location, -File, -Line, -Column
             macro_at/3,                 % +Location, +Name, -Macro
@@ -15,6 +16,7 @@
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(error), [must_be/2]).
+:- use_module(library(lists), [append/3]).
 
 /** <module> The translator, as rules see it
 
@@ -41,6 +43,20 @@ source_text([Begin, End], Text) :-
 %   `directive(Tokens, Begin, End)`, without its `#` among Tokens.
 source_tokens([Begin, End], Tokens) :-
     gpupp_host:tokens(Begin, End, Tokens).
+
+%!  lazy_source_tokens(+Span:list, -Tokens:list) is det.
+%   As source_tokens/2, but the list is made as it is walked. So a whole file
+%   takes little memory, provided that nothing holds on to the list's start.
+lazy_source_tokens([Begin, End], Tokens) :-
+    gpupp_host:token_block(Begin, End, Block, Unread),
+    (   Unread =:= End
+    ->  Tokens = Block
+    ;   append(Block, Rest, Tokens),
+        freeze(Rest, more_tokens([Unread, End], Rest))
+    ).
+
+more_tokens(Span, [Token|Tokens]) :-
+    lazy_source_tokens(Span, [Token|Tokens]).
 
 %!  text_span(+Text:text, -Span:list) is det.
 %   Span holds Text, in a new file named `<text>`.

@@ -37,13 +37,16 @@ class TokenReader {
   TokenReader(Place begin, Place end) : base_(begin), lexer_(context->host.text(begin, end)) { advance(); }
 
   // In the replacement of a macro, `#` starts no directive.
-  term_t read_all(bool with_directives) {
+  // After `enough` tokens it stops at a `;`, where another reader can take over.
+  term_t read_all(bool with_directives, std::size_t enough = SIZE_MAX) {
     ListBuilder list;
-    while (next_.kind != TokenKind::end) {
+    for (std::size_t count = 0; next_.kind != TokenKind::end && (count < enough || !next_.is(";")); ++count) {
       list.add([&] { return with_directives && next_.starts_directive() ? read_directive() : read_token(); });
     }
     return list.finish();
   }
+
+  Place unread(Place end) const { return next_.kind == TokenKind::end ? end : base_ + next_.begin; }
 
  private:
   void advance() {
@@ -79,6 +82,13 @@ bool text(term_t begin, term_t end, term_t result) {
 
 bool tokens(term_t begin, term_t end, term_t result) {
   return PL_unify(result, TokenReader(integer_of(begin), integer_of(end)).read_all(true));
+}
+
+bool token_block(term_t begin, term_t end, term_t result, term_t unread) {
+  constexpr std::size_t block_tokens = 4096;
+  TokenReader reader(integer_of(begin), integer_of(end));
+  return PL_unify(result, reader.read_all(true, block_tokens)) &&
+         PL_unify_uint64(unread, reader.unread(integer_of(end)));
 }
 
 bool add_text(term_t source, term_t begin, term_t end) {
@@ -219,6 +229,7 @@ void define_host_predicates(Context& new_context) {
   context = &new_context;
   define<text>("text");
   define<tokens>("tokens");
+  define<token_block>("token_block");
   define<add_text>("add_text");
   define<position>("position");
   define<macro>("macro");

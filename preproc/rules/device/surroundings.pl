@@ -106,7 +106,7 @@ skim([File, _]) :-
     skimmed(File),
     !.
 skim([File, End]) :-
-    source_tokens([File, End], Tokens),
+    lazy_source_tokens([File, End], Tokens),
     skim(Tokens, none, File-End, [brace(namespace, [])]),
     assertz(skimmed(File)).
 

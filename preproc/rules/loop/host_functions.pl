@@ -4,7 +4,7 @@
           ]).
 :- use_module(library(apply), [exclude/3]).
 :- use_module(library(lists), [append/3, member/2]).
-:- use_module(library(gpupp), [source_tokens/2]).
+:- use_module(library(gpupp), [lazy_source_tokens/2]).
 :- use_module(words).
 
 /** <module> A look into the functions that a header calls
@@ -45,8 +45,7 @@ index_file_around(At, File) :-
     (   indexed_file(File)
     ->  true
     ;   assertz(indexed_file(File)),
-        source_tokens([File, End], All),
-        forall(defines(All, Name, Definition), assertz(definition(Name, File, Definition)))
+        forall(defines([File, End], Name, Definition), assertz(definition(Name, File, Definition)))
     ).
 
 callees(Tokens, Names) :-
@@ -74,7 +73,8 @@ reached([Name|Names], File, Seen, Function, Code) :-
 is_among(Names, t(name, Name, _, _)) :-
     memberchk(Name, Names).
 
-defines(Tokens, Name, Parameters-Body) :-
+defines(Span, Name, Parameters-Body) :-
+    lazy_source_tokens(Span, Tokens),
     append(_, [t(name, Name, _, _)|Rest], Tokens),
     \+ memberchk(Name, [if, for, while, switch, catch, constexpr]),
     phrase(function(Parameters, Body), Rest, _).

@@ -32,7 +32,7 @@ index_file_of(At) :-
     ->  assertz(indexed_file(Begin)),
         source_text([Begin, End], Text),
         (   sub_string(Text, _, _, _, "template")
-        ->  source_tokens([Begin, End], Tokens),
+        ->  lazy_source_tokens([Begin, End], Tokens),
             index(Tokens, 0, [])
         ;   true
         )
