@@ -13,6 +13,8 @@ namespace gpupp::prolog {
 namespace {
 
 constexpr int tick_milliseconds = 20;
+// Waiting has to count, or a rule could sleep for ever; but on a busy machine it is not the rule's fault.
+constexpr double share_of_waiting = 0.25;
 constexpr int patience_milliseconds = 5000;  // Of one thread for the other, once the end is decided.
 constexpr std::size_t stack_bytes = 512 << 10;
 
@@ -25,7 +27,8 @@ std::atomic<Watchdog*> instance = nullptr;
 
 Watchdog::Watch::Watch(Watchdog& watchdog) : watchdog_(watchdog) {
   const std::lock_guard lock(watchdog_.mutex_);
-  watchdog_.ticks_ = 0;
+  watchdog_.seconds_ = 0;
+  watchdog_.last_clock_ = std::clock();
   watchdog_.is_watching_ = true;
 }
 
@@ -153,8 +156,10 @@ Breach Watchdog::measure() {
   if (!is_watching_) return Breach::none;
   gained_ = std::min(gained_ + growth, resident);  // The translator frees some of it between calls.
   if (limits_.bytes != 0 && std::cmp_greater(gained_, limits_.bytes)) return Breach::memory;
-  const double seconds = static_cast<double>(ticks_++) * tick_milliseconds / 1000;
-  return limits_.seconds != 0 && seconds > limits_.seconds ? Breach::time : Breach::none;
+  const std::clock_t now = std::clock();
+  const double worked = static_cast<double>(now - std::exchange(last_clock_, now)) / CLOCKS_PER_SEC;
+  seconds_ += std::max(worked, share_of_waiting * tick_milliseconds / 1000);
+  return limits_.seconds != 0 && seconds_ > limits_.seconds ? Breach::time : Breach::none;
 }
 
 std::ptrdiff_t Watchdog::resident_bytes() const {

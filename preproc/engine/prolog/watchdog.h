@@ -8,6 +8,7 @@
 #include <csignal>
 #include <cstddef>
 #include <cstdint>
+#include <ctime>
 #include <functional>
 #include <mutex>
 #include <utility>
@@ -77,7 +78,8 @@ class Watchdog {
   std::atomic<bool> is_closing_ = false;
   std::atomic<bool> has_reported_ = false;
   std::atomic<Breach> breach_ = Breach::none;
-  long ticks_ = 0;  // Of this Watch. Unlike a clock, they stand still while the process is suspended.
+  double seconds_ = 0;  // Of this Watch. They stand still while the process is suspended.
+  std::clock_t last_clock_ = 0;
   std::ptrdiff_t last_resident_ = 0;
   std::ptrdiff_t gained_ = 0;
 };
