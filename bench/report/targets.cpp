@@ -120,7 +120,7 @@ std::vector<Target> all_targets() {
 }
 
 bool applies(const Target& target, const Row& row) {
-  const bool any_size = row.mode == "host" || row.mode == "program" || row.mode == "facts";
+  const bool any_size = row.mode == "host" || row.mode == "program";
   return target.workloads.has(row.workload) && target.modes.has(row.mode) &&
          (any_size || row.iterations == 1 << 20 || row.iterations == 1 << 22);
 }
