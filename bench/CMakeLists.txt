@@ -43,5 +43,9 @@ gpupp_test(bench.build "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --conf
 set_tests_properties(bench.build PROPERTIES FIXTURES_SETUP bench RUN_SERIAL TRUE)
 gpupp_test(bench.answers $<TARGET_FILE:gpupp_bench> --sizes 10 --small --patience 0
   --workloads cells-pivot,even,wave --modes copies,resident,split,host,program)
+# The macro spoils the hand-written kernel's indexes, and the check must notice.
+gpupp_test(bench.wrong_answer $<TARGET_FILE:gpupp_bench> --sizes 10 --workloads gather --modes copies
+  --columns hand --hand-options -Dj=n --output wrong)
+set_tests_properties(bench.wrong_answer PROPERTIES PASS_REGULAR_EXPRESSION "FAILED gather.*differ from the serial twin")
 gpupp_test(bench.report sh "${PROJECT_SOURCE_DIR}/test/bench/report.sh" $<TARGET_FILE:gpupp_bench>)
-set_tests_properties(bench.answers bench.report PROPERTIES FIXTURES_REQUIRED bench)
+set_tests_properties(bench.answers bench.wrong_answer bench.report PROPERTIES FIXTURES_REQUIRED bench)

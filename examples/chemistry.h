@@ -104,8 +104,8 @@ $ inline Cell integrate(Cell cell, double duration, double tolerance) {
 // How much of the mechanism's time passes in a cell during one time step, by Arrhenius's law. The front
 // starts at 0.3 of the cube's side from its centre and moves a quarter of a cell in each step.
 inline double reaction_time(int index, int side, int step) {
-  const double centre = 0.5 * side;
-  const double x = index % side - centre, y = index / side % side - centre, z = index / side / side - centre;
+  const int column = index % side, row = index / side % side, layer = index / side / side;
+  const double x = column - 0.5 * side, y = row - 0.5 * side, z = layer - 0.5 * side;
   const double ahead = (std::sqrt(x * x + y * y + z * z) - (0.3 * side + 0.25 * step)) / 3;
   const double temperature = 1 + std::exp(-ahead * ahead);
   return 1e-9 * std::exp(80 * (1 - 1 / temperature));

@@ -116,7 +116,8 @@ struct Population {
       if (generation == 0)
         programs[slot] = random_program(slot);
       else
-        programs[slot] = slot == 0 ? parents[best] : child(&parents[0], &error[0], count, generation, slot);
+        programs[slot] =
+            slot == 0 ? parents[best] : child(parents.data(), error.data(), count, generation, slot);
     }
   }
 

@@ -52,7 +52,7 @@ inline Tour shortest_tour(const std::vector<int>& distance, int cities) {
                                reduction(min) int best, reduction(at best) long best_number>
     for (long number = first; number < first + batch; number++) {
       int tour[most_cities];
-      const int length = follow_tour(number, cities, &distance[0], limit, tour);
+      const int length = follow_tour(number, cities, distance.data(), limit, tour);
       if (length < best) {
         best = length;
         best_number = number;

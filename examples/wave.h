@@ -58,7 +58,7 @@ struct Wave {
     collapse(2) vectorized(NULL, 1024) gpu<int a, int b, int n, _global std::vector<double> u>
     for (int b = 1; b <= n; b++) {
       for (int a = 1; a <= n; a++) {
-        fill_ghosts(&u[0], n, a, b);
+        fill_ghosts(u.data(), n, a, b);
       }
     }
 
@@ -68,7 +68,7 @@ struct Wave {
       for (int y = 1; y <= n; y++) {
         for (int x = 1; x <= n; x++) {
           const int at = point(n, x, y, z);
-          earlier[at] = leapfrog(&u[0], earlier[at], n, at);
+          earlier[at] = leapfrog(u.data(), earlier[at], n, at);
         }
       }
     }

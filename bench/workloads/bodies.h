@@ -73,7 +73,8 @@ inline int peak_stiffness(int traits) { return 2000 + (traits >> 12) * 6000 / 40
 inline float drifting(float x, int step) {
   int traits = (int)x, distance = ((traits + 13 * step) & 4095) - 2048;
   int height = distance * distance < 160 * 160 ? (160 * 160 - distance * distance) / 100 : 0;
-  return 0.25f + (calm_stiffness(traits) + peak_stiffness(traits) * height * height / (256 * 256));
+  int stiffness = calm_stiffness(traits) + peak_stiffness(traits) * height * height / (256 * 256);
+  return 0.25f + stiffness;
 }
 
 // One cell in 25 is stiff in even calls, and another in odd calls.

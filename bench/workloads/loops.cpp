@@ -79,7 +79,8 @@ struct Mandelbrot {
   // Fewer pixels than the picture has are rows spread evenly over it; more repeat it.
   static float input(int i, int n, Random&) {
     const int row_spacing = std::max(1, (1 << 20) / n);
-    return (i / 1024 * row_spacing + row_spacing / 2) * 1024 + i % 1024;
+    const int row = i / 1024 * row_spacing + row_spacing / 2;
+    return row * 1024 + i % 1024;
   }
   static void iteration(int i, int, int, const float* x, float* y, int*) {
     int steps;
