@@ -25,6 +25,17 @@ bool changes_nothing(const Replacement& replacement, const Unit& unit, const Vis
              trim(std::string_view(unit.text.text()).substr(raw.begin, raw.size()));
 }
 
+/// A rule may miss a library only because gpupp took its #include for inactive.
+Error with_hidden_library(Error error, const Unit& unit) {
+  for (const Include& include : unit.includes) {
+    const Segment& line = unit.segments[include.segment];
+    if (!line.is_hidden || !unit.files[include.header].is_own || unit.files[include.header].was_read) continue;
+    return error.note(unit.text.location_at(line.range.begin),
+                      "gpupp takes this #include for inactive; if the compiler does not, pass its macros with -D");
+  }
+  return error;
+}
+
 class Passes {
  public:
   Passes(const MetaOptions& options, SourceManager& sources, Diagnostics& diagnostics)
@@ -41,7 +52,12 @@ class Passes {
       note_files(unit);
       const VisibleText visible(unit, VisibleText::Part::active);
       const Scanners scanners(unit, sources_);
-      PassResult last = expand(unit, visible, scanners);
+      PassResult last;
+      try {
+        last = expand(unit, visible, scanners);
+      } catch (const prolog::RuleError& error) {
+        throw with_hidden_library(to_error(error.message), unit);
+      }
       std::erase_if(last.replacements,
                     [&](const Replacement& each) { return changes_nothing(each, unit, visible); });
       if (!unit.meta.restart_file) return finish(unit, visible, scanners, last);
@@ -55,9 +71,9 @@ class Passes {
 
  private:
   void note_files(const Unit& unit) {
-    for (const SourceFile& file : unit.files) {
-      if (!file.path.empty()) files_read_.push_back(file.path);
-    }
+    files_read_.push_back(unit.files[unit.input_file].path);
+    for (const SourceFile& file : unit.files) files_read_.push_back(file.path);
+    std::erase(files_read_, "");
     for (const RuleFile& file : unit.meta.rule_files) {
       rules_.use_rules(file.path, file.location);
       files_read_.push_back(file.path);

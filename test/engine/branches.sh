@@ -109,6 +109,12 @@ run 0 -DN=4 in.cpp
 compiler_sees 4 -DN=4
 compiler_asks_for N
 
+start "a macro whose value depends on where the compiler first reads a header"
+save size.h '#pragma once' '#undef N' '#define N 2'
+translate '#if EARLY > 0' '#include "size.h"' '#endif' '#undef N' '#define N 3' '#include "size.h"' 'say(N)'
+compiler_sees 3 -I. -DEARLY=1
+compiler_asks_for EARLY -I.
+
 start "a const that a conditional chose"
 translate '#ifdef BIG' 'const int n = 8;' '#else' 'const int n = 2;' '#endif' 'say(n)'
 compiler_sees 'constintn=2;2'
@@ -131,5 +137,19 @@ translate '#def_module() raw(S) {@goal:-brackets_off, write(r), write_source(S).
   '<a' '#ifdef MORE' b '#endif' 'c>'
 compiler_sees rac
 compiler_sees rabc -DMORE
+
+start "a rule that writes back the end of a conditional"
+translate '#def_module() raw(S) {@goal:-brackets_off, write_source(S), nl, write(r).};' \
+  '#def_pattern Raw => raw(//T/@Source) {' @begin '\<(.*)->{T}\>' @end '};' '#add_scan(Raw)' \
+  '#ifndef OFF' '<a' '#endif' 'b>'
+compiler_sees abr
+compiler_asks_for OFF -DOFF
+
+start "the library of the gpu loop in an inactive branch"
+save in.cpp '#ifdef __cplusplus' '#include "gpu_parallelize.h"' '#endif' \
+  'void f(int* a) { vectorized(NULL, 8) gpu<int i, _global int a[8]> for (int i = 0; i < 8; i++) { a[i] = i; } }'
+run 1 in.cpp
+errors_have 'in.cpp:2:1: note: gpupp takes this #include for inactive'
+run 0 -D__cplusplus in.cpp
 
 finish

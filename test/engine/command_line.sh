@@ -103,6 +103,7 @@ fi
 run 0 -MD -MF rule -MT '$(OUT)' -MQ 'x y' -MP in.cpp
 same "$(head -1 rule)" '$(OUT) x\ y: \'
 grep -qx 'plain.h:' rule || fail "no empty rule"
+same "$(sed -n 2p rule)" '  in.cpp \'
 "$GPUPP" -MD in.cpp >redirected.cpp
 same "$(head -1 redirected.d)" 'redirected.cpp: \'
 

@@ -60,7 +60,8 @@ class Assembler {
  private:
   /// How edits cover the lines of a conditional.
   struct Coverage {
-    const Edit* first = nullptr;
+    std::vector<const Segment*> lines;
+ const Edit* first = nullptr;  ///< The one that covers its first line.
     bool is_cut = false;           ///< Its lines are not all in one edit, nor all outside edits.
     bool is_written_back = false;  ///< It is cut, and a rule wrote the lines that its edit covers.
   };
@@ -84,7 +85,8 @@ class Assembler {
       const Index conditional = conditional_of(segment);
       Coverage& coverage = coverage_[conditional];
       const Edit* edit = covering_edit(segment);
-      if (segment.kind == Kind::branch && segment.item == unit_.conditionals[conditional].branches.front()) {
+      coverage.lines.push_back(&segment);
+      if (coverage.lines.size() == 1) {
         coverage.first = edit;
       } else if (edit != coverage.first) {
         coverage.is_cut = true;
@@ -127,6 +129,7 @@ class Assembler {
   void restore(const Segment& segment) {
     result_.text.end_line();
     copy(segment.range);
+    result_.text.end_line();
   }
 
   void mark_inactive(std::size_t begin) {
@@ -156,22 +159,32 @@ class Assembler {
     if (!segment.is_hidden) mark_inactive(begin);
   }
 
-  void add_conditional_line(const Segment& segment) {
-    const Index conditional = conditional_of(segment);
-    const Coverage& coverage = coverage_[conditional];
-    const bool is_covered = covering_edit(segment) != nullptr;
-    if (is_covered) {
-      const bool stays = coverage.is_cut ? !coverage.is_written_back : is_in_check(conditional);
-      advance(segment.range, !stays);
-      if (!stays) return;
-    }
-    if (segment.kind == Kind::endif && reliance_.needs_else(conditional)) add_check(segment);
+  /// Outputs a line of a conditional with the check that belongs to it.
+  void add_checked_line(const Segment& segment, bool is_covered) {
+    if (segment.kind == Kind::endif && reliance_.needs_else(segment.item)) add_check(segment);
     if (is_covered) {
       restore(segment);
     } else {
       advance(segment.range, true);
     }
     if (segment.kind == Kind::branch && reliance_.is_forbidden(segment.item)) add_check(segment);
+  }
+
+  void add_conditional_line(const Segment& segment) {
+    const Index conditional = conditional_of(segment);
+    const Coverage& coverage = coverage_[conditional];
+    if (coverage.is_written_back) {
+      // The rule has placed the branches, so the checks get a copy of the conditional to themselves.
+      advance(segment.range, true);
+      if (segment.kind != Kind::endif || !reliance_.has_check(conditional)) return;
+      for (const Segment* line : coverage.lines) add_checked_line(*line, true);
+    } else if (covering_edit(segment) == nullptr) {
+      add_checked_line(segment, false);
+    } else {
+      const bool stays = coverage.is_cut || is_in_check(conditional);
+      advance(segment.range, !stays);
+      if (stays) add_checked_line(segment, true);
+    }
   }
 
   /// True if the conditional has a check, or one that the same edit covers within it has.

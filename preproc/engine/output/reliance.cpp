@@ -15,7 +15,10 @@ Reliance::Reliance(const Unit& unit, const SourceManager& sources)
       is_forbidden_(unit.branches.size()),
       is_required_(unit.branches.size()),
       needs_else_(unit.conditionals.size()),
-      has_check_(unit.conditionals.size()) {
+      has_check_(unit.conditionals.size()),
+      is_ordered_(unit.files.size()),
+      includes_of_(unit.files.size()) {
+  for (const Include& include : unit.includes) includes_of_[include.header].push_back(&include);
   for (const Conditional& conditional : unit.conditionals) taken_.push_back(conditional.first_active);
 }
 
@@ -91,6 +94,29 @@ void Reliance::add_value(Index segment, Index user) {
   }
 }
 
+/// Where several files change a macro, it matters at which of its includes the compiler first reads each.
+void Reliance::fix_order(const std::vector<MacroChange>& changes) {
+  std::vector<Index> files;
+  files.reserve(changes.size());
+  for (const MacroChange& change : changes) files.push_back(unit_.segments[change.segment].file);
+  if (std::ranges::adjacent_find(files, std::not_equal_to()) == files.end()) return;
+  while (!files.empty()) {
+    const Index file = files.back();
+    files.pop_back();
+    if (is_ordered_[file]) continue;
+    is_ordered_[file] = true;
+    for (const Include* include : includes_of_[file]) {
+      const Segment& line = unit_.segments[include->segment];
+      files.push_back(line.file);
+      if (include->kind == Include::Kind::repeat && include->first != no_index) {
+        add_value(unit_.includes[include->first].segment, include->segment);
+      } else if (line.is_hidden) {
+        forbid(line.branch);
+      }
+    }
+  }
+}
+
 void Reliance::add_macro(const std::string& name, Index user) {
   std::vector<std::pair<std::string, Index>> pending = {{name, user}};
   while (!pending.empty()) {
@@ -99,6 +125,7 @@ void Reliance::add_macro(const std::string& name, Index user) {
     const auto entry = unit_.macro_changes.find(macro);
     if (entry == unit_.macro_changes.end()) continue;
     const std::vector<MacroChange>& changes = entry->second;
+    if (ordered_macros_.insert(macro).second) fix_order(changes);
     auto later = std::ranges::lower_bound(changes, place, {}, &MacroChange::segment);
     if (later == changes.begin() || (later - 1)->in_force == no_index) continue;
     const MacroChange& in_force = changes[(later - 1)->in_force];
@@ -140,20 +167,18 @@ void Reliance::follow_include(const Include& include) {
 }
 
 void Reliance::finish() {
-  std::vector<std::vector<const Include*>> includes_of(unit_.files.size());
   std::vector<std::vector<const Include*>> named_by_macro(unit_.files.size());
   for (const Include& include : unit_.includes) {
-    includes_of[include.header].push_back(&include);
     if (include.macro.empty()) continue;
     // The macro gives way to the header's text, or in an inlined header to a name that still resolves.
     named_by_macro[include.header].push_back(&include);
     const Segment& line = unit_.segments[include.segment];
-    if (line.file != unit_.segments[unit_.first_segment].file) named_by_macro[line.file].push_back(&include);
+    if (line.file != unit_.input_file) named_by_macro[line.file].push_back(&include);
   }
   while (!new_files_.empty()) {
     const Index file = new_files_.back();
     new_files_.pop_back();
-    for (const Include* include : includes_of[file]) follow_include(*include);
+    for (const Include* include : includes_of_[file]) follow_include(*include);
     for (const Include* include : named_by_macro[file]) add_macro(include->macro, include->segment);
   }
 }

@@ -43,6 +43,7 @@ class Reliance {
   void require(Index branch);
   [[nodiscard]] bool encloses(Index outer, Index inner) const;
   void follow_include(const Include& include);
+  void fix_order(const std::vector<MacroChange>& changes);
 
   const Unit& unit_;
   const SourceManager& sources_;
@@ -54,6 +55,9 @@ class Reliance {
   std::vector<Index> taken_;      ///< For each conditional, the branch that the output is for.
   std::vector<Index> new_files_;  ///< Inlined, but their includers are not yet.
   std::set<const MacroChange*> followed_;
+  std::set<std::string> ordered_macros_;
+  std::vector<bool> is_ordered_;                          ///< For each file.
+  std::vector<std::vector<const Include*>> includes_of_;  ///< For each file.
 };
 
 }  // namespace gpupp

@@ -21,7 +21,7 @@ using Kind = Segment::Kind;
 /// What earlier inclusions of a file have shown.
 struct FileHistory {
   bool is_open = false;
-  bool was_read = false;  ///< In an active branch.
+  
   bool was_read_hidden = false;
   bool is_once = false;  ///< It says #pragma once, or holds definitions, which must not be repeated.
   std::string guard;     ///< The macro that makes all of it inactive.
@@ -71,7 +71,7 @@ class Preprocessor {
     unit_.first_offset = unit_.text.size();
     // A fresh range, so that the input's locations come after those of the predefinitions.
     unit_.input = sources_.include_again(input);
-    read_root(unit_.input, options_.search.input_folder);
+    unit_.input_file = read_root(unit_.input, options_.search.input_folder);
     unit_.names_reent = unit_.names_reent && has_reent;
     find_plan_blocks(unit_);
     return std::move(unit_);
@@ -82,9 +82,10 @@ class Preprocessor {
     read(sources_.add_text("<command line>", line + '\n'), "", file_index({}), no_index, false);
   }
 
-  void read_root(Span span, const std::string& folder) {
-    const std::string& path = sources_.path(span.begin);
-    read(span, folder, file_index(find_in("", path).value_or(FoundFile{})), no_index, false);
+  Index read_root(Span span, const std::string& folder) {
+    const Index file = file_index(find_in("", sources_.path(span.begin)).value_or(FoundFile{}));
+    read(span, folder, file, no_index, false);
+    return file;
   }
 
   Index file_index(const FoundFile& file) {
@@ -101,7 +102,7 @@ class Preprocessor {
     Reading reading{span, sources_.text(span), std::move(folder),
                     file, is_hidden_header,    {unit_, file, branch}};
     histories_[file].is_open = true;
-    (is_hidden_header ? histories_[file].was_read_hidden : histories_[file].was_read) = true;
+    (is_hidden_header ? histories_[file].was_read_hidden : unit_.files[file].was_read) = true;
     const bool is_at_file_scope = brace_depth_ == 0;
 
     Lexer lexer(reading.text);
@@ -305,7 +306,7 @@ class Preprocessor {
     }
     if (history.is_open) return Include::Kind::recursive;
     if (is_hidden) return history.was_read_hidden ? Include::Kind::unread : Include::Kind::read;
-    return history.was_read && would_mean_the_same(history) ? Include::Kind::repeat : Include::Kind::read;
+    return history.latest.begin != no_location && would_mean_the_same(history) ? Include::Kind::repeat : Include::Kind::read;
   }
 
   bool try_include(Reading& reading, const Directive& directive, std::size_t end) {
