@@ -29,9 +29,11 @@ bool changes_nothing(const Replacement& replacement, const Unit& unit, const Vis
 Error with_hidden_library(Error error, const Unit& unit) {
   for (const Include& include : unit.includes) {
     const Segment& line = unit.segments[include.segment];
-    if (!line.is_hidden || !unit.files[include.header].is_own || unit.files[include.header].was_read) continue;
-    return error.note(unit.text.location_at(line.range.begin),
-                      "gpupp takes this #include for inactive; if the compiler does not, pass its macros with -D");
+    if (!line.is_hidden || !unit.files[include.header].is_own || unit.files[include.header].was_read)
+      continue;
+    return error.note(
+        unit.text.location_at(line.range.begin),
+        "gpupp takes this #include for inactive; if the compiler does not, pass its macros with -D");
   }
   return error;
 }

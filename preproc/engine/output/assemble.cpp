@@ -61,7 +61,7 @@ class Assembler {
   /// How edits cover the lines of a conditional.
   struct Coverage {
     std::vector<const Segment*> lines;
- const Edit* first = nullptr;  ///< The one that covers its first line.
+    const Edit* first = nullptr;   ///< The one that covers its first line.
     bool is_cut = false;           ///< Its lines are not all in one edit, nor all outside edits.
     bool is_written_back = false;  ///< It is cut, and a rule wrote the lines that its edit covers.
   };

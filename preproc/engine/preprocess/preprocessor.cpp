@@ -21,7 +21,7 @@ using Kind = Segment::Kind;
 /// What earlier inclusions of a file have shown.
 struct FileHistory {
   bool is_open = false;
-  
+
   bool was_read_hidden = false;
   bool is_once = false;  ///< It says #pragma once, or holds definitions, which must not be repeated.
   std::string guard;     ///< The macro that makes all of it inactive.
@@ -306,7 +306,8 @@ class Preprocessor {
     }
     if (history.is_open) return Include::Kind::recursive;
     if (is_hidden) return history.was_read_hidden ? Include::Kind::unread : Include::Kind::read;
-    return history.latest.begin != no_location && would_mean_the_same(history) ? Include::Kind::repeat : Include::Kind::read;
+    return history.latest.begin != no_location && would_mean_the_same(history) ? Include::Kind::repeat
+                                                                               : Include::Kind::read;
   }
 
   bool try_include(Reading& reading, const Directive& directive, std::size_t end) {

@@ -68,9 +68,9 @@ struct Conditional {
 struct SourceFile {
   std::string path;  ///< As first found.
   std::string real_path;
-  bool is_own = false;  ///< One of gpupp's libraries.
+  bool is_own = false;    ///< One of gpupp's libraries.
   bool was_read = false;  ///< In an active branch.
- bool is_in_plan_block = false;
+  bool is_in_plan_block = false;
   /// The first mistake in its conditionals. That is the compiler's to report unless the file is changed.
   std::optional<Error> fault = {};
 };
@@ -140,7 +140,7 @@ struct Unit {
 
   MappedText text;
   Span input;
- Index input_file = no_index;
+  Index input_file = no_index;
   std::vector<Segment> segments;  ///< They cover the text.
   /// The segments before this one are the command line's macros and the prelude, and are never output.
   Index first_segment = 0;
