@@ -1,0 +1,67 @@
+// What all of one program shares: its dice, types, names and common block.
+#ifndef GPUPP_TEST_RANDOM_GENERATOR_UNIT_H
+#define GPUPP_TEST_RANDOM_GENERATOR_UNIT_H
+
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "dice.h"
+#include "text.h"
+
+namespace generator {
+
+enum class Kind { integer, boolean, real, enumeration, record };
+
+struct Type {
+  struct Member {
+    std::string name;
+    const Type* type;
+    std::vector<int> sizes;
+  };
+  std::string name;
+  Kind kind;
+  int bits = 0;
+  bool is_signed = false;
+  std::vector<Member> members = {};
+};
+
+/// A function of the common block. It takes a place, as a pointer and a length or else whole, and a number.
+struct Helper {
+  std::string name;
+  const Type* type;
+  bool takes_pointer;
+  const Type* result;  ///< Null for one that writes its place. The others have no effect.
+};
+
+class Unit {
+ public:
+  explicit Unit(int seed);
+
+  const Type* named(std::string_view name) const;
+  const Type* integer_type();
+  const Type* number_type();
+  const Type* any_type();
+  /// A new name, now and then one that OpenCL C reserves.
+  std::string name(const char* stem);
+
+  Dice dice;
+  std::string macro_prefix;
+  std::string common;     ///< The common block.
+  std::string host_only;  ///< What follows it.
+  std::vector<Helper> helpers;
+  int helpers_left;
+
+ private:
+  void add_record();
+
+  std::deque<Type> types_;
+  std::vector<const Type*> integers_;
+  std::vector<const Type*> records_;
+  std::vector<std::string> reserved_names_;
+  int names_ = 0;
+};
+
+}  // namespace generator
+
+#endif
