@@ -68,7 +68,10 @@ void DeviceRun::place(Region region) {
   Placed& placed = placed_.emplace_back(copies_.place(region));
   copies_.locate(placed);
   copies_.upload(session_.queue(), placed);
-  if (is_contested) copies_.keep_original(placed);
+  if (!is_contested) return;
+  // Host threads are about to write what a direct copy would still be reading.
+  if (!session_.staging().is_staged(region.bytes.size())) session_.finish();
+  copies_.keep_original(placed);
 }
 
 /// Gives the regions that are left: those that can be cut by items.
@@ -162,6 +165,22 @@ void DeviceRun::run_at_once() {
   balancing_.after_kernel(copies_.locations);
 }
 
+/// Has the device copy results into pinned memory while the host threads compute, as far as there is room.
+void DeviceRun::work_ahead() {
+  std::size_t room = failed_line_ != nullptr ? 0 : Staging::slot_count;
+  std::erase_if(placed_, [&](const Placed& placed) {
+    const auto slots = copies_.slots_to_download(placed);
+    if (!slots || *slots > room) return false;
+    room -= *slots;
+    copies_.download(session_.queue(), placed);
+    return true;
+  });
+  cl_event marker = nullptr;
+  check(clEnqueueMarkerWithWaitList(session_.queue(), 0, nullptr, &marker), "clEnqueueMarkerWithWaitList");
+  queue_end_.reset(marker);
+  check(clFlush(session_.queue()), "clFlush");
+}
+
 void DeviceRun::start() {
   build();
   const Stopwatch watch;
@@ -171,12 +190,12 @@ void DeviceRun::start() {
     run_in_waves(sliced, waves);
   } else {
     for (const Region* region : sliced) place(slice_of(call_, *region, {0, items_}));
-    // Host threads are about to write what is being copied in. The report tells copying from computing.
-    if (is_split() || is_reported_) session_.finish();
+    // Only the report needs to tell copying from computing.
+    if (is_reported_) session_.finish();
     measurements_.call.phases.copy_in = watch.seconds();
     run_at_once();
   }
-  if (is_split()) check(clFlush(session_.queue()), "clFlush");
+  if (is_split()) work_ahead();
   start_seconds_ = watch.seconds();
 }
 
@@ -194,15 +213,21 @@ std::vector<std::byte> DeviceRun::finish(double hidden_seconds) {
   for (const Placed& placed : placed_) copies_.download(session_.queue(), placed);
   session_.staging().complete();
   std::vector<std::byte> fold_records = folds_ ? folds_->take() : std::vector<std::byte>();
-  balancing_.read(phases);
   session_.finish(queues_);
-
   for (const Event& event : kernel_events_) phases.kernel += seconds_of(event);
+  balancing_.read(copies_.locations, phases);
+
+  measurements_.device_seconds = std::max(
+      phases.kernel + phases.balancing, queue_end_ ? seconds_of(queue_end_, CL_PROFILING_COMMAND_QUEUED) : 0);
   const double seconds =
-      start_seconds_ + std::min(hidden_seconds, phases.kernel + phases.balancing) + watch.seconds();
+      start_seconds_ + std::min(hidden_seconds, measurements_.device_seconds) + watch.seconds();
   phases.kernel = std::min(phases.kernel, seconds - phases.copy_in);  // The kernels of waves overlap.
-  phases.copy_out = std::max(0.0, seconds - phases.copy_in - phases.kernel - phases.balancing);
+  const double rest = std::max(0.0, seconds - phases.copy_in - phases.kernel - phases.balancing);
+  // With nothing to copy back, the rest is the driver's latency and belongs to no phase.
+  const bool has_output = std::any_of(copies_.traffic.begin(), copies_.traffic.end(),
+                                      [](const Traffic& traffic) { return traffic.bytes_out > 0; });
   if (call_.is_exact()) session_.device().execution_seconds = phases.kernel;
+  if (has_output) phases.copy_out = rest;
   if (sampler_) measurements_.sample = sampler_->read();
   measurements_.traffic = std::move(copies_.traffic);
   measurements_.is_cold = session_.setups() != earlier_setups_ || variant_.is_sampled;

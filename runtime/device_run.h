@@ -43,6 +43,7 @@ class DeviceRun {
   void run_in_waves(const Regions& sliced, std::size_t waves);
   void run_at_once();
   void run_kernel(cl_command_queue queue, ItemRange items);
+  void work_ahead();
   void check_assertions();
 
   Session& session_;
@@ -58,7 +59,8 @@ class DeviceRun {
   Variant variant_;
   Kernels* kernels_ = nullptr;
   std::size_t group_ = 0;
-  std::vector<Placed> placed_;
+  std::vector<Placed> placed_;  ///< Not yet on their way back.
+  Event queue_end_;
   std::vector<Event> kernel_events_;
   int queues_ = 1;
   std::optional<DeviceFolds> folds_;

@@ -95,10 +95,10 @@ void run_tuned(const Work& work, ProcedureState& state, Device& device, Measurem
   lock.unlock();
   const Stopwatch watch;
   run_shared(work, state, &device, share, measurements);
-  const Phases& phases = measurements.call.phases;
+
   lock.lock();
   tuner.record({share, static_cast<double>(work.call.launch.items), watch.seconds(),
-                phases.kernel + phases.balancing, phases.host, measurements.is_cold});
+                measurements.device_seconds, measurements.call.phases.host, measurements.is_cold});
 }
 
 void run(const Call& call, ProcedureState& state, Device* device, Measurements& measurements) {

@@ -55,7 +55,9 @@ void BalancedCall::before_copies(bool is_timed) {
   balancer_->reserve(call_.launch.items);
   if (is_automatic() && state_.policy.starts_afresh()) balancer_->forget();
   // The device sorts while the host fills the first pieces to copy.
-  if (order_ == Order::ordered && !has_forecast_) balancer_->sort(items_);
+  if (order_ != Order::ordered || has_forecast_) return;
+  is_observed_ = !is_automatic() || !balancer_->has_order_of(items_) || !state_.steadiness.may_skip();
+  balancer_->sort(items_);
 }
 
 void BalancedCall::before_kernel(const std::vector<Location>& locations) {
@@ -69,12 +71,19 @@ void BalancedCall::push(Kernel& kernel) const {
 }
 
 void BalancedCall::after_kernel(const std::vector<Location>& locations) {
-  if (balancer_ != nullptr) balancer_->observe(items_, pivot(locations), order_ == Order::ordered);
+  if (balancer_ != nullptr && is_observed_)
+    balancer_->observe(items_, pivot(locations), order_ == Order::ordered);
 }
 
-void BalancedCall::read(Phases& phases) {
+void BalancedCall::read(const std::vector<Location>& locations, Phases& phases) {
   if (balancer_ == nullptr) return;
+  if (!is_observed_) {
+    if (state_.steadiness.skips(phases.kernel)) return;
+    is_observed_ = true;
+    after_kernel(locations);
+  }
   state_.survey = balancer_->survey(items_);
+  state_.steadiness.observed(state_.survey.is_steady, phases.kernel);
   phases.balancing = balancer_->take_seconds();
 }
 

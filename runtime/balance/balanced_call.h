@@ -6,6 +6,7 @@
 
 #include "runtime/balance/balancer.h"
 #include "runtime/balance/policy.h"
+#include "runtime/balance/steadiness.h"
 #include "runtime/report/recorder.h"
 #include "runtime/settings.h"
 
@@ -15,7 +16,8 @@ namespace gpupp::detail {
 struct BalanceState {
   std::optional<Balancer> balancer;
   Policy policy;
-  Survey survey;  ///< Of the latest call that counted marks.
+  Steadiness steadiness;
+  Survey survey;  ///< Of the latest call that was observed.
 };
 
 /// The steps are in the order of their use. All but the last do nothing in a plain call.
@@ -37,8 +39,8 @@ class BalancedCall {
   void before_kernel(const std::vector<Location>& locations);
   void push(Kernel& kernel) const;
   void after_kernel(const std::vector<Location>& locations);
-  /// Waits for the device.
-  void read(Phases& phases);
+  /// Once the kernel has finished. Waits for the device.
+  void read(const std::vector<Location>& locations, Phases& phases);
   void learn(double seconds, Measurements& measurements);
 
  private:
@@ -48,6 +50,7 @@ class BalancedCall {
   const Call& call_;
   Count items_;
   bool has_forecast_ = false;
+  bool is_observed_ = true;
   Balance setting_ = Balance::off;
   Order order_ = Order::plain;
   Balancer* balancer_ = nullptr;  ///< Null in a plain call, and once the call has ended well.

@@ -83,6 +83,10 @@ void Balancer::run(Kernel& kernel, std::size_t work_items) {
 double Balancer::take_seconds() {
   double seconds = 0;
   for (const Event& event : events_) seconds += seconds_of(event);
+  if (getenv("GPUPP_X_PROFILE")) {
+    for (const Event& event : events_) fprintf(stderr, "%.0f ", 1e6 * seconds_of(event));
+    fprintf(stderr, "| ");
+  }
   events_.clear();
   return seconds;
 }
@@ -151,7 +155,7 @@ Survey Balancer::survey(Count items) {
     for (const GroupSurvey& group : group_surveys_) sum += group.*field;
     return sum;
   };
-  Survey survey{.depth = depth_};
+  Survey survey{.depth = depth_, .is_steady = sorted_ == items};
   const double work = total(&GroupSurvey::work);
   if (work <= 0) return survey;
   const double sampled = total(&GroupSurvey::sampled);

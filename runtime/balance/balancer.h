@@ -29,6 +29,8 @@ class Balancer {
     depth_ = 0;
   }
 
+  [[nodiscard]] bool has_order_of(Count items) const { return sorted_ == items; }
+
   /// Takes the pivot's present values as the prediction.
   void forecast(Count items, const Pivot& pivot);
   void sort(Count items);

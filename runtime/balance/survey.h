@@ -12,7 +12,8 @@ struct Survey {
   double lane_use = 1;            ///< As the call ran.
   double hindsight_lane_use = 1;  ///< Had it been ordered by the methods that now lead.
   double accuracy = 0;
-  double peak = 1;  ///< The highest predicted cost over the mean cost.
+  bool is_steady = false;  ///< No prediction moved.
+  double peak = 1;         ///< The highest predicted cost over the mean cost.
 };
 
 }  // namespace gpupp::detail

@@ -35,6 +35,16 @@ void Copies::keep_original(Placed& placed) {
         "clEnqueueCopyBuffer");
 }
 
+std::optional<std::size_t> Copies::slots_to_download(const Placed& placed) const {
+  const bool is_merged = placed.original != nullptr;
+  std::size_t slots = 0;
+  for (const Bytes& output : placed.region.outputs) {
+    if (!is_merged && !session_.staging().is_staged(output.size())) return std::nullopt;
+    slots += parts(output.size(), Staging::slot_bytes / (is_merged ? 2 : 1));
+  }
+  return slots;
+}
+
 void Copies::download(cl_command_queue queue, const Placed& placed) {
   for (const Bytes& output : placed.region.outputs) {
     if (placed.original != nullptr) {

@@ -2,6 +2,7 @@
 #ifndef GPUPP_RUNTIME_DATA_COPIES_H
 #define GPUPP_RUNTIME_DATA_COPIES_H
 
+#include <optional>
 #include <vector>
 
 #include "runtime/data/regions.h"
@@ -40,6 +41,8 @@ class Copies {
   /// For a region that host threads write at the same time.
   void keep_original(Placed& placed);
   void download(cl_command_queue queue, const Placed& placed);
+  /// The staging slots that download() takes; nothing if it would write host memory directly.
+  [[nodiscard]] std::optional<std::size_t> slots_to_download(const Placed& placed) const;
 
   /// For each parameter.
   std::vector<Location> locations;

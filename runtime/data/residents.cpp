@@ -28,13 +28,14 @@ class ResidentArray {
 
   /// The host has written `part`.
   void to_device(Bytes part) {
-    if (host_is_current || part.contains(bytes)) {
-      host_is_current = true;
-      device_is_current = false;
-    } else {
+    if (device != nullptr) {
+      const bool is_whole = !device_is_current || part.contains(bytes);
+      host_is_current |= is_whole;
+      device_is_current = !host_is_current;  // Should the copy fail, one side still counts.
       const OpenDevice session(*device);
-      session->staging().upload(session->queue(), transfer(part));
+      session->staging().upload(session->queue(), transfer(is_whole ? bytes : part));
       session->finish();
+      device_is_current = true;
     }
     remember_host();
   }

@@ -36,7 +36,7 @@
   GPUPP_NATIVE_ATOMIC(gpupp_atomic_max, T, prefix##_max)
 
 // Under contention, NVIDIA's own instruction is far faster than swapping.
-#ifdef GPUPP_NVIDIA_ATOMICS
+#ifdef NVIDIA_TENSOR_CAPABLE
 #define GPUPP_REAL_ADD(T, Bits, swap, suffix, constraint)                                             \
   GPUPP_ATOMIC_FUNCTION gpupp_atomic_add(__global T* target, T value) {                               \
     __asm__ volatile("red.global.add." suffix " [%0], %1;" : : "l"(target), constraint(value) : "memory"); \

@@ -54,7 +54,8 @@ uint observed(__global const uint* traces, PIVOT_PARAMETERS, uint item) {
 #define STEADY 0
 #define TREND 1
 #define BEND 2
-#define METHODS (HISTORY)
+#define METHODS HISTORY
+#define LONGEST_STEP (2 * GPUPP_LEVELS_AN_OCTAVE)
 
 int calls_needed(int method) { return method <= BEND ? method + 1 : method - 1; }
 
@@ -64,35 +65,44 @@ uint extrapolated(int method, const uint* past) {
   if (method > BEND) return past[calls_needed(method) - 1];
   const float last = gpupp_level(past[0]), before = gpupp_level(past[1]);
   const float step = method == TREND ? last - before : 2 * last - 3 * before + gpupp_level(past[2]);
-  return gpupp_trace_at(last + clamp(step, -3 * GPUPP_LEVELS_AN_OCTAVE, 3 * GPUPP_LEVELS_AN_OCTAVE), gpupp_path(past[0]));
+  return gpupp_trace_at(last + clamp(step, -LONGEST_STEP, LONGEST_STEP), gpupp_path(past[0]));
 }
 
-float miss(uint expected, uint actual) {
-  const float levels = abs_diff(gpupp_level(expected), gpupp_level(actual));
-  return gpupp_path(expected) == gpupp_path(actual) ? levels : levels + GPUPP_LEVELS_AN_OCTAVE / 2;
+// One number for a trace, so that a difference tells how far two are apart, in cost or in path.
+float place_of(uint trace) { return gpupp_level(trace) + gpupp_path(trace) * (GPUPP_LEVELS_AN_OCTAVE / 2); }
+
+// By how much a method missed `places[0]`.
+float miss(int method, const float* places) {
+  if (method == TREND) return (places[0] - places[1]) - (places[1] - places[2]);
+  if (method == BEND) return (places[0] - places[3]) - 3 * (places[1] - places[2]);
+  return places[0] - places[calls_needed(method)];
 }
 
 // The winner's prediction of the next call (x), and what it would have said of the latest one (y).
 uint2 compete(const uint* past, int depth) {
-  uint2 best = past[0];
+  float places[HISTORY];
+#pragma unroll
+  for (int age = 0; age < HISTORY; ++age) places[age] = place_of(past[age]);
+  uint2 best = (uint2)(past[0], past[1]);
   float least = INFINITY;
 #pragma unroll
   for (int method = 0; method < METHODS; ++method) {
-    float misses = 0, weights = 0, weight = 1;
+    const int trials = depth - calls_needed(method);
+    float misses = 0;
 #pragma unroll
-    for (int age = 0; age + calls_needed(method) < HISTORY; ++age, weight *= 0.5f) {
-      if (age + calls_needed(method) >= depth) continue;
-      misses += weight * miss(extrapolated(method, past + age + 1), past[age]);
-      weights += weight;
-    }
-    const float mean = weights > 0 ? native_divide(misses, weights) : INFINITY;
+    for (int age = 0; age + calls_needed(method) < HISTORY; ++age)
+      if (age < trials) misses += fabs(miss(method, places + age)) * (1.0f / (1 << age));
+    const float mean = native_divide(misses, 1 - native_exp2((float)-trials));
     // A simpler method keeps the lead unless it is clearly beaten.
-    if (mean < 0.8f * least) {
+    if (trials > 0 && mean < 0.8f * least) {
       least = mean;
       best = (uint2)(extrapolated(method, past), extrapolated(method, past + 1));
     }
   }
-  return best;
+  // An underrated item holds up all its neighbours and an overrated one idles a lane, so a rise that the
+  // winner did not foresee is expected to go on.
+  const float surprise = min((float)sub_sat(gpupp_level(past[0]), gpupp_level(best.y)), LONGEST_STEP);
+  return (uint2)(gpupp_trace_at(gpupp_level(best.x) + surprise, gpupp_path(best.x)), best.y);
 }
 
 // Different paths run one after the other, and each as long as its slowest lane. That lane answers for all.
@@ -117,7 +127,7 @@ typedef struct {
 // A prediction stands until it is off by a 32nd of an octave, so that steady items need no new sort.
 void predict(__global uint* predicted, uint trace, bool is_new, Levels* levels) {
   const uint earlier = is_new ? 0 : *predicted;
-  if (is_new || miss(earlier, trace) > GPUPP_LEVELS_AN_OCTAVE / 32) {
+  if (is_new || fabs(place_of(earlier) - place_of(trace)) > GPUPP_LEVELS_AN_OCTAVE / 32) {
     *predicted = trace;
     levels->changes = 1;
   } else {

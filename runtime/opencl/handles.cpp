@@ -55,12 +55,12 @@ void wait_for(const Event& event) {
   check(clWaitForEvents(1, &handle), "clWaitForEvents");
 }
 
-double seconds_of(const Event& event) {
+double seconds_of(const Event& event, cl_profiling_info since) {
   const auto nanoseconds = [&](cl_profiling_info moment) {
     return query<cl_ulong>("clGetEventProfilingInfo", clGetEventProfilingInfo, event.get(), moment);
   };
-  return 1e-9 *
-         static_cast<double>(nanoseconds(CL_PROFILING_COMMAND_END) - nanoseconds(CL_PROFILING_COMMAND_START));
+  return 1e-9 * static_cast<double>(
+                    static_cast<cl_long>(nanoseconds(CL_PROFILING_COMMAND_END) - nanoseconds(since)));
 }
 
 }  // namespace gpupp::detail

@@ -58,8 +58,8 @@ Value query(const char* call, Query function, Arguments... arguments) {
 
 void wait_for(const Event& event);
 
-/// How long a finished command ran.
-double seconds_of(const Event& event);
+/// How long a finished command took from the moment `since`.
+double seconds_of(const Event& event, cl_profiling_info since = CL_PROFILING_COMMAND_START);
 
 }  // namespace gpupp::detail
 

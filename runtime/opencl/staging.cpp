@@ -9,8 +9,7 @@ namespace gpupp::detail {
 namespace {
 
 constexpr std::size_t kilobyte = 1024;
-constexpr std::size_t slot_bytes = 2048 * kilobyte;
-constexpr std::size_t slot_count = 16;
+
 // Below these sizes the driver's own copy, and a single thread, are the faster ones.
 constexpr std::size_t least_staged_bytes = 128 * kilobyte;
 constexpr std::size_t least_parallel_bytes = 512 * kilobyte;
@@ -53,6 +52,8 @@ Event read_into(cl_command_queue queue, cl_mem buffer, std::size_t offset, std::
 
 }  // namespace
 
+bool Staging::is_staged(std::size_t bytes) const { return pinning_ && bytes >= least_staged_bytes; }
+
 std::byte* Staging::next_slot(cl_command_queue queue) {
   if (ring_ == nullptr) {
     constexpr std::size_t bytes = slot_count * slot_bytes;
@@ -80,7 +81,7 @@ void Staging::complete_oldest() {
 
 void Staging::upload(cl_command_queue queue, const Transfer& transfer) {
   if (transfer.bytes == 0) return;
-  if (!pinning_ || transfer.bytes < least_staged_bytes)
+  if (!is_staged(transfer.bytes))
     return check(clEnqueueWriteBuffer(queue, transfer.buffer, CL_FALSE, transfer.offset, transfer.bytes,
                                       transfer.host, 0, nullptr, nullptr),
                  "clEnqueueWriteBuffer");
@@ -99,7 +100,7 @@ void Staging::upload(cl_command_queue queue, const Transfer& transfer) {
 
 void Staging::download(cl_command_queue queue, const Transfer& transfer) {
   if (transfer.bytes == 0) return;
-  if (!pinning_ || transfer.bytes < least_staged_bytes)
+  if (!is_staged(transfer.bytes))
     return check(clEnqueueReadBuffer(queue, transfer.buffer, CL_FALSE, transfer.offset, transfer.bytes,
                                      transfer.host, 0, nullptr, nullptr),
                  "clEnqueueReadBuffer");

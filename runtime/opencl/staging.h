@@ -21,8 +21,16 @@ struct Transfer {
 /// Host memory must be left alone until complete() has returned and the queue has finished.
 class Staging {
  public:
+  static constexpr std::size_t slot_bytes = 2 << 20;
+  /// So many pieces can be under way; one more completes the oldest.
+  static constexpr std::size_t slot_count = 16;
+
   /// Without `pinning`, for a device that shares the host's memory, uploads and downloads are direct.
   Staging(cl_context context, bool pinning) : context_(context), pinning_(pinning) {}
+
+  /// A staged upload has read the host's memory when it returns; a staged download writes it only when
+  /// completed.
+  [[nodiscard]] bool is_staged(std::size_t bytes) const;
 
   void upload(cl_command_queue queue, const Transfer& transfer);
   void download(cl_command_queue queue, const Transfer& transfer);

@@ -18,6 +18,7 @@ struct Measurements {
   BuildCounts builds;
   long long balancing_bytes = 0;
   std::optional<LaneSample> sample;
+  double device_seconds = 0;  ///< In a split: how long the device worked beside the host threads.
   bool is_cold = false;
 };
 

@@ -31,7 +31,9 @@ void Tuner::learn_speeds(const SplitOutcome& outcome) {
   if (outcome.device_seconds <= 0 || outcome.host_seconds <= 0) return;
   const double device_speed = outcome.share / outcome.device_seconds;
   const double host_speed = (1 - outcome.share) / outcome.host_seconds;
-  host_an_item_ = 1 / host_speed / outcome.items;
+  // A small share overstates the host's time, because starting its threads takes as long as ever.
+  const double host_an_item = 1 / host_speed / outcome.items;
+  host_an_item_ = calls_ == 1 ? host_an_item : std::min(host_an_item_, host_an_item);
   const double even = device_speed / (device_speed + host_speed);
   // Once settled, small moves would only follow noise, and cost a new sort each.
   if (!is_settled_) even_share_ = calls_ <= 2 ? even : (even_share_ + 2 * even) / 3;
@@ -41,28 +43,31 @@ void Tuner::learn_speeds(const SplitOutcome& outcome) {
 
 void Tuner::next_contender() {
   if (way_ == Way::split && even_share_ > 0.25) return enter(Way::device, false);
-  if (way_ != Way::host && (best_an_item_ == 0 || host_an_item_ < 1.3 * best_an_item_))
+  if (way_ != Way::host && (best_an_item_ == 0 || host_an_item_ < 3 * best_an_item_))
     return enter(Way::host, false);
   settled_seconds_ = patience * (contest_seconds_ - best_an_item_ * contest_items_);
   enter(best_, true);
 }
 
 void Tuner::record(const SplitOutcome& outcome) {
+  const bool is_first_call = host_an_item_ == 0 && calls_ == 0;
   ++calls_;
   seconds_ += outcome.seconds;
   if (way_ == Way::split) learn_speeds(outcome);
   if (is_settled_) {
-    if (calls_ < 32 || seconds_ < settled_seconds_) return;
+    if (calls_ < 64 || seconds_ < settled_seconds_) return;
     best_an_item_ = contest_seconds_ = contest_items_ = 0;
     return enter(Way::split, false);
   }
   const bool is_lopsided =
-      way_ == Way::split && calls_ > 1 && (even_share_ < negligible || even_share_ > 1 - negligible);
+      way_ == Way::split && !is_first_call && (even_share_ < negligible || even_share_ > 1 - negligible);
   const bool is_last = calls_ >= (way_ == Way::split ? 4 : 3);
-  if (!outcome.is_cold || is_last) {
-    ++warm_calls_;
+  if (!is_first_call) {
     contest_seconds_ += outcome.seconds;
     contest_items_ += outcome.items;
+  }
+  if (!outcome.is_cold || is_last) {
+    ++warm_calls_;
     // A split is more easily disturbed than one side, so it has to win by a little.
     const double an_item = outcome.seconds / outcome.items * (way_ == Way::split ? 1.02 : 1);
     if (!is_lopsided && (best_an_item_ == 0 || an_item < best_an_item_)) {

@@ -13,7 +13,7 @@ gpupp_unit_test(runtime_fault_test SOURCES fault_test.cpp LIBRARIES gpupp_test_s
 set_property(TEST runtime_launch_test runtime_fault_test APPEND PROPERTY ENVIRONMENT
   SHIM_DEVICE=gpu LD_PRELOAD=$<TARGET_FILE:gpupp_test_shim>)
 
-gpupp_program_test(runtime.program SOURCES program.cpp ON host ARGS threads)
+gpupp_program_test(runtime.program SOURCES program.cpp ON host opencl-on ARGS threads)
 set(program ${GPUPP_TEST_PROGRAMS}/runtime.program/program)
 gpupp_test(runtime.conditions bash ${CMAKE_CURRENT_SOURCE_DIR}/conditions.sh ${program} $<TARGET_FILE:gpupp_test_shim>)
 gpupp_test(runtime.oclgrind bash ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh ${program})

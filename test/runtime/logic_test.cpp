@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "runtime/balance/policy.h"
+#include "runtime/balance/steadiness.h"
 #include "runtime/opencl/kernel_cache.h"
 #include "runtime/opencl/program.h"
 #include "runtime/ranks.h"
@@ -87,6 +88,18 @@ TEST(Policy, FollowsAWorkloadThatChanges) {
   EXPECT_TRUE(simulation.run(cells, 20).ends_with("oooooooo"));
   EXPECT_TRUE(simulation.run(uniform, 20).ends_with("pppppppp"));
   EXPECT_TRUE(simulation.run({6, 0.6, 0.1, 5}, 30).ends_with("oooooooo"));
+}
+
+TEST(Steadiness, SkipsQuietCallsUntilTheirTimeMoves) {
+  Steadiness steadiness;
+  std::string looks;
+  for (int call = 0; call < 40; ++call) {
+    const double seconds = call < 25 ? 1 : 2;
+    const bool is_skipped = steadiness.may_skip() && steadiness.skips(seconds);
+    if (!is_skipped) steadiness.observed(call != 0 && call != 25, seconds);
+    looks += is_skipped ? '.' : 'o';
+  }
+  EXPECT_EQ(looks, "ooo...............o......ooooooooo......");
 }
 
 /// The mean time of calls 10 to 1000, where a split costs `merge` on top of the slower side.

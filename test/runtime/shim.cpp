@@ -110,6 +110,7 @@ ENQUEUE(clEnqueueWriteBuffer, (cl_command_queue q, cl_mem m, cl_bool b, size_t a
 ENQUEUE(clEnqueueCopyBuffer, (cl_command_queue q, cl_mem a, cl_mem b, size_t from, size_t to, size_t n, WAITS), (q, a, b, from, to, n, waits, list, event))
 ENQUEUE(clEnqueueFillBuffer, (cl_command_queue q, cl_mem m, const void* p, size_t size, size_t at, size_t n, WAITS), (q, m, p, size, at, n, waits, list, event))
 ENQUEUE(clEnqueueNDRangeKernel, (cl_command_queue q, cl_kernel k, cl_uint n, const size_t* at, const size_t* all, const size_t* group, WAITS), (q, k, n, at, all, group, waits, list, event))
+ENQUEUE(clEnqueueMarkerWithWaitList, (cl_command_queue q, WAITS), (q, waits, list, event))
 CREATE(cl_context, clCreateContext, (const cl_context_properties* p, cl_uint n, const cl_device_id* d, void (*f)(const char*, const void*, size_t, void*), void* u, cl_int* status), (p, n, d, f, u, status))
 CREATE(cl_command_queue, clCreateCommandQueue, (cl_context c, cl_device_id d, cl_command_queue_properties p, cl_int* status), (c, d, p, status))
 CREATE(cl_mem, clCreateBuffer, (cl_context c, cl_mem_flags f, size_t n, void* p, cl_int* status), (c, f, n, p, status))
