@@ -30,7 +30,9 @@ DeviceRun::DeviceRun(Session& session, DeviceState& state, const Work& work, Cou
       measurements_(measurements),
       copies_(session, work.call),
       balancing_(session.device(), state.balance, work.call, items),
-      earlier_setups_(session.setups()) {}
+      earlier_setups_(session.setups()) {
+  build();
+}
 
 void DeviceRun::build() {
   const Stopwatch watch;
@@ -133,7 +135,7 @@ void DeviceRun::run_in_waves(const Regions& sliced, std::size_t waves) {
   }
 }
 
-void DeviceRun::run_kernel(cl_command_queue queue, ItemRange items) {
+void DeviceRun::run_kernel(cl_command_queue queue, ItemRange items, bool with_event) {
   Kernel& kernel = kernels_->run;
   cl_mem fold_records = folds_ ? folds_->records() : nullptr;
   push_parameters(kernel, call_, variant_, items, copies_.locations);
@@ -141,8 +143,8 @@ void DeviceRun::run_kernel(cl_command_queue queue, ItemRange items) {
   balancing_.push(kernel);
   if (sampler_) sampler_->push(kernel);
   if (failed_line_ != nullptr) kernel.push(failed_line_);
-  const bool is_timed = variant_.is_traced || is_split() || is_reported_ || call_.is_exact();
-  if (Event event = kernel.run(queue, items.size(), group_, is_timed))
+  with_event |= variant_.is_traced || is_split() || is_reported_ || call_.is_exact();
+  if (Event event = kernel.run(queue, items.size(), group_, with_event))
     kernel_events_.push_back(std::move(event));
   work_.residents.note_device_writes();
 }
@@ -181,8 +183,33 @@ void DeviceRun::work_ahead() {
   check(clFlush(session_.queue()), "clFlush");
 }
 
+bool DeviceRun::run_ahead() {
+  constexpr long long calls_between_timings = 100;
+  const double seconds = state_.seconds_an_item * static_cast<double>(items_);
+  const bool is_short = seconds > 0 && seconds < Backlog::longest_seconds && items_ <= batch &&
+                        state_.calls - state_.timed_call < calls_between_timings &&
+                        state_.long_waits_then == session_.backlog().long_waits();
+  if (!is_short || call_.is_exact() || call_.launch.placement.split != Split::none || is_reported_ ||
+      balancing_.needs_true_time())
+    return false;
+  if (kernels_->fold || kernels_->has_assertions || kernels_->prints) return false;
+  // Whoever wants the results has to ask a resident array for them, and that waits.
+  const auto& regions = work_.regions;
+  if (std::none_of(regions.begin(), regions.end(),
+                   [](const Region& region) { return region.is_written(); }) ||
+      !std::all_of(regions.begin(), regions.end(),
+                   [&](const Region& region) { return work_.residents.is_ready(region); }))
+    return false;
+  place_shared_regions();
+  run_kernel(session_.backlog().queue(), {0, items_}, true);
+  session_.backlog().add(std::move(kernel_events_.back()), call_.procedure.file, call_.procedure.line);
+  balancing_.learn(seconds, measurements_);
+  ++state_.calls;
+  return true;
+}
+
 void DeviceRun::start() {
-  build();
+  session_.backlog().wait();
   const Stopwatch watch;
   balancing_.before_copies(is_split() || is_reported_);
   const Regions sliced = place_shared_regions();
@@ -213,9 +240,10 @@ std::vector<std::byte> DeviceRun::finish(double hidden_seconds) {
   for (const Placed& placed : placed_) copies_.download(session_.queue(), placed);
   session_.staging().complete();
   std::vector<std::byte> fold_records = folds_ ? folds_->take() : std::vector<std::byte>();
+  balancing_.read_survey();
   session_.finish(queues_);
   for (const Event& event : kernel_events_) phases.kernel += seconds_of(event);
-  balancing_.read(copies_.locations, phases);
+  balancing_.review(copies_.locations, phases);
 
   measurements_.device_seconds = std::max(
       phases.kernel + phases.balancing, queue_end_ ? seconds_of(queue_end_, CL_PROFILING_COMMAND_QUEUED) : 0);
@@ -232,7 +260,10 @@ std::vector<std::byte> DeviceRun::finish(double hidden_seconds) {
   measurements_.traffic = std::move(copies_.traffic);
   measurements_.is_cold = session_.setups() != earlier_setups_ || variant_.is_sampled;
   balancing_.learn(seconds, measurements_);
-  ++state_.calls;
+  state_.seconds_an_item =
+      variant_.is_traced || measurements_.is_cold ? 0 : seconds / static_cast<double>(items_);
+  state_.timed_call = state_.calls++;
+  state_.long_waits_then = session_.backlog().long_waits();
   return fold_records;
 }
 

@@ -26,6 +26,9 @@ class DeviceRun {
  public:
   DeviceRun(Session& session, DeviceState& state, const Work& work, Count items, Measurements& measurements);
 
+  /// Queues the whole call and gives true if nothing needs its end, and it is known to be short.
+  bool run_ahead();
+
   void start();
   /// `hidden_seconds` have passed since start(). Gives the fold records of the device's items.
   std::vector<std::byte> finish(double hidden_seconds);
@@ -42,7 +45,7 @@ class DeviceRun {
   void place(Region region);
   void run_in_waves(const Regions& sliced, std::size_t waves);
   void run_at_once();
-  void run_kernel(cl_command_queue queue, ItemRange items);
+  void run_kernel(cl_command_queue queue, ItemRange items, bool with_event = false);
   void work_ahead();
   void check_assertions();
 

@@ -82,6 +82,7 @@ void run_shared(const Work& work, ProcedureState& state, Device* device, double 
   measurements.device = device;
   measurements.call.phases.build = opening.seconds();
   DeviceRun run(*session, state.on(*device), work, device_items, measurements);
+  if (run.run_ahead()) return;
   run.start();
   auto host_records = run_host_items();
   work.folds.commit(run.finish(measurements.call.phases.host));

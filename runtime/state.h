@@ -16,6 +16,10 @@ struct DeviceState {
   KernelSet kernels;
   BalanceState balance;
   long long calls = 0;
+  /// From the latest plain call that was waited for.
+  double seconds_an_item = 0;
+  long long timed_call = 0;
+  long long_waits_then = 0;
 };
 
 struct ProcedureState {

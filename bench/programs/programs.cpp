@@ -1,5 +1,7 @@
 #include "bench/programs/programs.h"
 
+#include <gpupp/resident.h>
+
 #include <optional>
 #include <stdexcept>
 
@@ -19,7 +21,10 @@ void Contest::hold(long long iterations, const Contender& gpupp, const Contender
       steer_gpupp(options.device, balance);
       contender.reset();
     };
-    column.call = [&](int) { contender.run(); };
+    column.call = [&](int) {
+      contender.run();
+      gpupp::wait();
+    };
     column.verify = [&](int) {
       if (!contender.is_right()) throw std::runtime_error("the program's own check fails");
     };

@@ -102,6 +102,10 @@ class DeviceRows {
     columns_ = {make.on_device(column::gpupp, workload_.annotated[resident_site], device_.name()),
                 make.on_device(column::unbalanced, workload_.annotated[resident_off_site], device_.name())};
     for (Column& column : columns_) {
+      column.call = [loop = column.call](int step) {
+        loop(step);
+        gpupp::wait();
+      };
       column.poison = [&] {
         kept.poison();
         y.to_device();

@@ -158,7 +158,8 @@ struct Launch {
   Count group_size = 0;  ///< Exact launches: the work-group size, or 0 for any.
 };
 
-/// Runs all items and waits. Any number of threads may call it at once. Throws gpupp::error.
+/// Runs all items and waits (but see gpupp::wait). Any number of threads may call it at once. Throws
+/// gpupp::error.
 void launch(Procedure& procedure, const Launch& launch);
 
 /// Builds the procedure's kernel on the default OpenCL device, as for a launch without per-item values.

@@ -44,6 +44,10 @@ class resident {
   detail::ResidentArray* array_ = nullptr;  // Shared with a keeper of an array that holds this one.
 };
 
+/// A short loop whose arrays are all resident may return before the device has finished it. No result depends
+/// on that; call this before reading a clock.
+void wait();
+
 }  // namespace gpupp
 
 #endif

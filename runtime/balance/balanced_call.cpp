@@ -75,14 +75,18 @@ void BalancedCall::after_kernel(const std::vector<Location>& locations) {
     balancer_->observe(items_, pivot(locations), order_ == Order::ordered);
 }
 
-void BalancedCall::read(const std::vector<Location>& locations, Phases& phases) {
+void BalancedCall::read_survey() {
+  if (balancer_ != nullptr && is_observed_) state_.survey = balancer_->survey(items_);
+}
+
+void BalancedCall::review(const std::vector<Location>& locations, Phases& phases) {
   if (balancer_ == nullptr) return;
   if (!is_observed_) {
     if (state_.steadiness.skips(phases.kernel)) return;
     is_observed_ = true;
     after_kernel(locations);
+    read_survey();
   }
-  state_.survey = balancer_->survey(items_);
   state_.steadiness.observed(state_.survey.is_steady, phases.kernel);
   phases.balancing = balancer_->take_seconds();
 }

@@ -31,6 +31,10 @@ class BalancedCall {
   [[nodiscard]] Order order() const { return order_; }
   /// Whether later calls may run in another order.
   [[nodiscard]] bool is_automatic() const { return setting_ == Balance::automatic; }
+  /// Whether an estimate of the call's time would mislead.
+  [[nodiscard]] bool needs_true_time() const {
+    return setting_ == Balance::on || (is_automatic() && !state_.policy.is_resting());
+  }
   /// Whether the call is sorted, and a few items take most of its time.
   [[nodiscard]] bool is_top_heavy() const;
 
@@ -39,8 +43,9 @@ class BalancedCall {
   void before_kernel(const std::vector<Location>& locations);
   void push(Kernel& kernel) const;
   void after_kernel(const std::vector<Location>& locations);
-  /// Once the kernel has finished. Waits for the device.
-  void read(const std::vector<Location>& locations, Phases& phases);
+  void read_survey();
+  /// Once the kernel's time is known.
+  void review(const std::vector<Location>& locations, Phases& phases);
   void learn(double seconds, Measurements& measurements);
 
  private:

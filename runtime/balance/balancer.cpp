@@ -37,11 +37,13 @@ bool Balancer::can_balance(const Device& device, Count items) {
   constexpr Count most_items = Count{1} << 30;
   return items <= most_items && with_slack(items) * bytes_an_item <= device.global_bytes / 4 &&
          with_slack(items) * history_length * sizeof(cl_uint) <= device.max_buffer_bytes &&
-         device.local_bytes > bin_count * sizeof(cl_uint);
+         device.local_bytes >= 2 * bin_count * sizeof(cl_uint);
 }
 
 Balancer::Balancer(Session& session, BuildCounts& counts)
-    : session_(session), most_groups_(static_cast<std::size_t>(session.device().compute_units) * 4) {
+    : session_(session),
+      most_groups_(static_cast<std::size_t>(session.device().compute_units) *
+                   (getenv("GPUPP_X_OBS") ? atoi(getenv("GPUPP_X_OBS")) : 4)) {
   // A kernel's own limit is known only once it is built.
   for (std::size_t limit = std::min<std::size_t>(256, session.device().max_group_size);
        group_ == 0 || limit < group_;) {

@@ -30,6 +30,7 @@ class Policy {
   [[nodiscard]] Order next(bool has_forecast) const;
   /// Whether the history is too old for the next call to build on.
   [[nodiscard]] bool starts_afresh() const { return phase_ == Phase::watching && calls_ == 0; }
+  [[nodiscard]] bool is_resting() const { return phase_ == Phase::resting; }
   void record(const Outcome& outcome);
 
   /// What the kernel of an ordered call would have taken in source order.

@@ -186,6 +186,12 @@ std::optional<ResidentBuffer> Residents::buffer_for(Session& session, const Regi
   return std::nullopt;
 }
 
+bool Residents::is_ready(const Region& region) const {
+  return std::any_of(uses_.begin(), uses_.end(), [&](const Use& use) {
+    return use.is_in_place && use.array->device_is_current && use.array->bytes.contains(region.bytes);
+  });
+}
+
 void Residents::note_device_writes() {
   for (const Use& use : uses_)
     if (use.is_in_place && use.is_written) use.array->host_is_current = false;
@@ -217,6 +223,13 @@ resident::~resident() noexcept(false) {
   }
   detail::with_registry([&] { detail::let_go(array_); });
   if (failure && std::uncaught_exceptions() == 0) std::rethrow_exception(failure);
+}
+
+void wait() {
+  detail::with_registry([] {
+    for (const detail::ResidentArray& array : detail::registry().arrays)
+      if (array.device != nullptr) detail::OpenDevice(*array.device)->backlog().wait();
+  });
 }
 
 void resident::to_host() {

@@ -38,6 +38,8 @@ class Residents {
 
   /// The current device copy of a region, if that is where the call is to use it.
   std::optional<ResidentBuffer> buffer_for(Session& session, const Region& region);
+  /// Whether buffer_for() has the region without a copy.
+  [[nodiscard]] bool is_ready(const Region& region) const;
   /// Call as soon as a kernel is queued.
   void note_device_writes();
 

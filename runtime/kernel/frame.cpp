@@ -71,13 +71,15 @@ class FrameWriter {
       : call_(call), folds_(folds), variant_(variant) {}
 
   std::string write() {
-    const std::pair<const char*, bool> switches[] = {{"GPUPP_TRACED", variant_.is_traced},
-                                                     {"GPUPP_SAMPLED", variant_.is_sampled},
-                                                     {"GPUPP_CHECKED", variant_.is_checked},
-                                                     {"GPUPP_EXACT", variant_.is_exact},
-                                                     {"GPUPP_WIDE", variant_.is_wide},
-                                                     {"GPUPP_FOLDS", !folds_.empty()},
-                                                     {"GPUPP_ASSERTS", has_assertions(call_.procedure)}};
+    const std::pair<const char*, bool> switches[] = {
+        {"GPUPP_TRACED", variant_.is_traced},
+        {"GPUPP_COUNTED", variant_.is_traced && variant_.counts_marks},
+        {"GPUPP_SAMPLED", variant_.is_sampled},
+        {"GPUPP_CHECKED", variant_.is_checked},
+        {"GPUPP_EXACT", variant_.is_exact},
+        {"GPUPP_WIDE", variant_.is_wide},
+        {"GPUPP_FOLDS", !folds_.empty()},
+        {"GPUPP_ASSERTS", has_assertions(call_.procedure)}};
     for (const auto& [name, is_on] : switches) define(name, is_on ? "1" : "0");
     write_marks();
     for (int number = 0; number < call_.size(); ++number) write_parameter(number);
@@ -280,6 +282,7 @@ Variant variant_of(const Call& call, bool is_aliased) {
   Variant variant;
   // The items of an exact launch may talk through memory, across barriers.
   variant.is_aliased = is_aliased || call.is_exact();
+  variant.counts_marks = call.procedure.marks.size > 1 || call.pivot_parameter() < 0;
   variant.is_exact = call.is_exact();
   variant.is_wide = call.launch.items > std::numeric_limits<cl_int>::max();
   for (int number = 0; number < call.size(); ++number)

@@ -13,8 +13,9 @@ namespace gpupp::detail {
 
 /// What distinguishes the kernels of one procedure.
 struct Variant {
-  bool is_traced = false;   ///< Counts marks, and can run in any order.
-  bool is_sampled = false;  ///< Stores every mark's count for some items, for the report.
+  bool is_traced = false;     ///< Can run in any order, and leaves a trace of each item.
+  bool counts_marks = false;  ///< If traced; not where a pivot gives the costs and there is only one path.
+  bool is_sampled = false;    ///< Stores every mark's count for some items, for the report.
   bool is_checked = false;
   bool is_aliased = false;  ///< Parameters overlap, so they cannot be `restrict`.
   bool is_exact = false;

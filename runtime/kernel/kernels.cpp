@@ -31,8 +31,8 @@ Kernels& KernelSet::get(Session& session, const Call& call, const Folds& folds, 
   std::optional<Kernel> fold;
   if (!folds.empty()) fold.emplace(session, program, "gpupp_fold");
   return built_
-      .emplace(variant,
-               Kernels{std::move(program), std::move(run), std::move(fold), has_assertions(call.procedure)})
+      .emplace(variant, Kernels{std::move(program), std::move(run), std::move(fold),
+                                has_assertions(call.procedure), has_word(call.procedure.source, "printf")})
       .first->second;
 }
 

@@ -14,6 +14,7 @@ struct Kernels {
   Kernel run;
   std::optional<Kernel> fold;
   bool has_assertions = false;
+  bool prints = false;
 };
 
 class KernelSet {

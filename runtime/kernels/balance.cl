@@ -7,6 +7,8 @@
 #define LANES (GROUP < 32 ? GROUP : 32)
 #define PATHS (1 << GPUPP_PATH_BITS)
 #define ITEMS_A_SORTER 16
+// In a prediction: the item's whole history is this very trace, so there is no need to read or extend it.
+#define SETTLED 0x80000000u
 
 // What one work-group saw: all of its items for the levels, a sample of them for the sums.
 typedef struct {
@@ -125,16 +127,12 @@ typedef struct {
 } Levels;
 
 // A prediction stands until it is off by a 32nd of an octave, so that steady items need no new sort.
-void predict(__global uint* predicted, uint trace, bool is_new, Levels* levels) {
-  const uint earlier = is_new ? 0 : *predicted;
-  if (is_new || fabs(place_of(earlier) - place_of(trace)) > GPUPP_LEVELS_AN_OCTAVE / 32) {
-    *predicted = trace;
-    levels->changes = 1;
-  } else {
-    trace = earlier;
-  }
+uint predict(uint earlier, uint trace, bool is_new, Levels* levels) {
+  const bool moves = is_new || fabs(place_of(earlier) - place_of(trace)) > GPUPP_LEVELS_AN_OCTAVE / 32;
+  levels->changes |= moves;
   levels->top = max(levels->top, gpupp_level(trace));
   if (gpupp_level(trace) > 0) levels->bottom = min(levels->bottom, gpupp_level(trace));
+  return moves ? trace : earlier;
 }
 
 void store_survey(Levels levels, float8 sums, __local float8* all_sums, __local Levels* all_levels,
@@ -174,27 +172,32 @@ __kernel void observe(uint items, uint tiles, uint known, uint capacity, int new
   for (uint tile = 0; tile < tiles; ++tile) {
     const uint item = ((uint)get_group_id(0) * tiles + tile) * GROUP + get_local_id(0);
     if (item >= items) break;
-    uint past[HISTORY];
-    past[0] = observed(traces, pivot, pivot_offset, pivot_type, item);
-    history[(size_t)newest * capacity + item] = past[0];
+    const uint trace = observed(traces, pivot, pivot_offset, pivot_type, item);
+    const uint stored = item < known ? predicted[item] : 0, earlier = stored & ~SETTLED;
+    uint2 winner = trace;
     bool is_steady = true;
+    if (stored != (trace | SETTLED)) {
+      uint past[HISTORY];
+      past[0] = history[(size_t)newest * capacity + item] = trace;
 #pragma unroll
-    for (int age = 1; age < HISTORY; ++age) {
-      __global uint* row = history + (size_t)((newest + HISTORY - age) % HISTORY) * capacity;
-      past[age] = age < depth && item < known ? row[item] : past[0];
-      if (age < depth && item >= known) row[item] = past[0];
-      is_steady &= past[age] == past[0];
+      for (int age = 1; age < HISTORY; ++age) {
+        __global uint* row = history + (size_t)((newest + HISTORY - age) % HISTORY) * capacity;
+        past[age] = age < depth && item < known ? row[item] : trace;
+        if (age < depth && item >= known) row[item] = trace;
+        is_steady &= past[age] == trace;
+      }
+      if (!is_steady) winner = compete(past, depth);
     }
-    const uint2 winner = is_steady ? (uint2)past[0] : compete(past, depth);
+    uint next = predict(earlier, winner.x, item >= known, &levels);
+    if (is_steady && depth == HISTORY) next = trace | SETTLED;
+    if (next != stored || item >= known) predicted[item] = next;
     if (tile == surveyed_tile) {
-      const uint run = is_ordered ? observed(traces, pivot, pivot_offset, pivot_type, order[item]) : past[0];
-      const float cost = gpupp_cost(past[0]);
-      const float error = item < known ? fabs(gpupp_cost(predicted[item]) - cost) : cost;
-      sums = (float8)(1, cost, 0, gpupp_cost(run), 0, cost, error, 0);
-      surveyed_paths = (uint2)(gpupp_path(past[0]), gpupp_path(run));
-      excess = gpupp_path(winner.y) == gpupp_path(past[0]) ? fmax(cost - gpupp_cost(winner.y), 0.0f) : cost;
+      const uint run = is_ordered ? observed(traces, pivot, pivot_offset, pivot_type, order[item]) : trace;
+      const float cost = gpupp_cost(trace);
+      sums = (float8)(1, cost, 0, gpupp_cost(run), 0, cost, fabs(gpupp_cost(earlier) - cost), 0);
+      surveyed_paths = (uint2)(gpupp_path(trace), gpupp_path(run));
+      excess = gpupp_path(winner.y) == gpupp_path(trace) ? fmax(cost - gpupp_cost(winner.y), 0.0f) : cost;
     }
-    predict(predicted + item, winner.x, item >= known, &levels);
   }
   sums.s2 = lockstep_cost(sums.s1, surveyed_paths.x, costs, paths);
   sums.s4 = lockstep_cost(sums.s3, surveyed_paths.y, costs, paths);
@@ -212,8 +215,9 @@ __kernel void forecast(uint items, uint tiles, uint known, __global uint* predic
   for (uint tile = 0; tile < tiles; ++tile) {
     const uint item = ((uint)get_group_id(0) * tiles + tile) * GROUP + get_local_id(0);
     if (item >= items) break;
-    const uint path = item < known ? gpupp_path(predicted[item]) : 0;
-    predict(predicted + item, gpupp_trace(pivot_cost(pivot, pivot_offset, pivot_type, item), path), item >= known, &levels);
+    const uint earlier = item < known ? predicted[item] & ~SETTLED : 0;
+    const uint trace = gpupp_trace(pivot_cost(pivot, pivot_offset, pivot_type, item), gpupp_path(earlier));
+    predicted[item] = predict(earlier, trace, item >= known, &levels);
   }
   store_survey(levels, 0, all_sums, all_levels, surveys);
 }
@@ -224,7 +228,7 @@ __kernel void forecast(uint items, uint tiles, uint known, __global uint* predic
 // Items without a prediction go first.
 uint bin_of(uint item, uint known, uint top_level, float bins_a_level, __global const uint* predicted) {
   if (item >= known) return 0;
-  const uint below = sub_sat(top_level, gpupp_level(predicted[item]));
+  const uint below = sub_sat(top_level, gpupp_level(predicted[item] & ~SETTLED));
   return min((uint)(below * bins_a_level), (uint)(BINS / PATHS - 1)) * PATHS + gpupp_path(predicted[item]);
 }
 
@@ -248,19 +252,23 @@ __kernel void count(SORT_PARAMETERS) {
 
 // One group turns the counts into cursors, and leaves zeros for the next sort.
 __kernel void scan(__global uint* bins) {
+  __local uint counts[BINS];
   __local uint totals[GROUP];
   const uint me = get_local_id(0), first = me * (BINS / GROUP);
+#pragma unroll 16
+  for (uint turn = 0; turn < BINS / GROUP; ++turn) counts[turn * GROUP + me] = bins[turn * GROUP + me];
+  barrier(CLK_LOCAL_MEM_FENCE);
   uint total = 0;
-  for (uint bin = first; bin < first + BINS / GROUP; ++bin) total += bins[bin];
+  for (uint bin = first; bin < first + BINS / GROUP; ++bin) total += counts[bin];
   totals[me] = total;
   barrier(CLK_LOCAL_MEM_FENCE);
   uint cursor = 0;
-  for (uint other = 0; other < me; ++other) cursor += totals[other];
+#pragma unroll 32
+  for (uint other = 0; other < GROUP; ++other) cursor += other < me ? totals[other] : 0;
   for (uint bin = first; bin < first + BINS / GROUP; ++bin) {
-    const uint count = bins[bin];
     bins[BINS + bin] = cursor;
     bins[bin] = 0;
-    cursor += count;
+    cursor += counts[bin];
   }
 }
 

@@ -52,7 +52,7 @@ void gpupp_fail(gpupp_context* context, int line) { atomic_cmpxchg(context->gpup
 #endif
 
 void gpupp_count_mark(gpupp_context* context, int mark) {
-#if GPUPP_TRACED
+#if GPUPP_COUNTED
   context->spent[gpupp_counter_of[mark]] += gpupp_weight_of[mark];
 #endif
 #if GPUPP_SAMPLED
@@ -78,7 +78,8 @@ uint gpupp_trace_of(const gpupp_context* context) {
 #define GPUPP_TRACE_PARAMETERS \
   , __global uint* restrict gpupp_traces, __global const uint* restrict gpupp_order, int gpupp_is_ordered
 #define GPUPP_ITEM (gpupp_is_ordered ? gpupp_order[gpupp_position] : gpupp_position)
-#define GPUPP_STORE_TRACE gpupp_traces[gpupp_item] = gpupp_trace_of(gpupp_);
+// Without counters all traces are alike, and neighbours can store theirs side by side.
+#define GPUPP_STORE_TRACE gpupp_traces[GPUPP_COUNTED ? gpupp_item : gpupp_position] = gpupp_trace_of(gpupp_);
 #else
 #define GPUPP_TRACE_PARAMETERS
 #define GPUPP_ITEM (gpupp_first + gpupp_position)

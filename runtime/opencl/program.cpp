@@ -172,13 +172,13 @@ void Kernel::push_bytes(const void* bytes, std::size_t size) {
   check(status, "clSetKernelArg");
 }
 
-Event Kernel::run(cl_command_queue queue, std::size_t items, std::size_t group, bool timed) {
+Event Kernel::run(cl_command_queue queue, std::size_t items, std::size_t group, bool with_event) {
   next_argument_ = 0;
   if (!std::exchange(has_run_, true)) session_->note_setup();
   const std::size_t covered = group == 0 ? items : (items + group - 1) / group * group;
   cl_event event = nullptr;
   check(clEnqueueNDRangeKernel(queue, handle_.get(), 1, nullptr, &covered, group == 0 ? nullptr : &group, 0,
-                               nullptr, timed ? &event : nullptr),
+                               nullptr, with_event ? &event : nullptr),
         "clEnqueueNDRangeKernel");
   return Event{event};
 }

@@ -41,8 +41,8 @@ class Kernel {
     return *this;
   }
 
-  /// Covers `items` with whole groups; `group` 0 runs exactly `items`. Only a `timed` run has an event.
-  Event run(cl_command_queue queue, std::size_t items, std::size_t group, bool timed = false);
+  /// Covers `items` with whole groups; `group` 0 runs exactly `items`. The event is null unless asked for.
+  Event run(cl_command_queue queue, std::size_t items, std::size_t group, bool with_event = false);
 
  private:
   [[nodiscard]] std::size_t property(cl_kernel_work_group_info what) const;

@@ -18,10 +18,18 @@ Context open_context(const Device& device) {
 }  // namespace
 
 Session::Session(Device& device)
-    : device_(device), context_(open_context(device)), staging_(context_.get(), !device.shares_host_memory) {
+    : device_(device),
+      context_(open_context(device)),
+      backlog_(context_.get(), device.id),
+      staging_(context_.get(), !device.shares_host_memory) {
   for (Queue& queue : queues_)
     queue = create<Queue>("clCreateCommandQueue", clCreateCommandQueue, context(), device.id,
                           CL_QUEUE_PROFILING_ENABLE);
+}
+
+cl_command_queue Session::queue(int number) {
+  backlog_.wait();
+  return queues_[number].get();
 }
 
 void Session::require_room(std::size_t bytes) const {
@@ -60,12 +68,12 @@ cl_mem Session::borrow(std::size_t bytes) {
   return spares_[borrowed_++].memory.get();
 }
 
-void Session::write_now(cl_mem buffer, const void* from, std::size_t bytes) const {
+void Session::write_now(cl_mem buffer, const void* from, std::size_t bytes) {
   check(clEnqueueWriteBuffer(queue(), buffer, CL_TRUE, 0, bytes, from, 0, nullptr, nullptr),
         "clEnqueueWriteBuffer");
 }
 
-void Session::read_now(cl_mem buffer, void* to, std::size_t bytes) const {
+void Session::read_now(cl_mem buffer, void* to, std::size_t bytes) {
   check(clEnqueueReadBuffer(queue(), buffer, CL_TRUE, 0, bytes, to, 0, nullptr, nullptr),
         "clEnqueueReadBuffer");
 }
@@ -86,6 +94,7 @@ void Session::end_launch(bool failed) noexcept {
   borrowed_ = 0;
   if (!failed) return;
   for (const Queue& queue : queues_) clFinish(queue.get());
+  backlog_.abandon();
   staging_.abandon();
   spares_.clear();
 }

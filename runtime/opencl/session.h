@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/opencl/backlog.h"
 #include "runtime/opencl/device.h"
 #include "runtime/opencl/staging.h"
 
@@ -22,7 +23,9 @@ class Session {
 
   [[nodiscard]] Device& device() const { return device_; }
   [[nodiscard]] cl_context context() const { return context_.get(); }
-  [[nodiscard]] cl_command_queue queue(int number = 0) const { return queues_[number].get(); }
+  /// Waits for the backlog first, so that whatever is queued comes after it.
+  cl_command_queue queue(int number = 0);
+  Backlog& backlog() { return backlog_; }
   Staging& staging() { return staging_; }
 
   /// Throws a Failure that gives both sizes unless the device can hold that much at once.
@@ -34,8 +37,8 @@ class Session {
 
   /// Copies that wait, for the runtime's own variables: those may be gone before a failed launch is cleaned
   /// up.
-  void write_now(cl_mem buffer, const void* from, std::size_t bytes) const;
-  void read_now(cl_mem buffer, void* to, std::size_t bytes) const;
+  void write_now(cl_mem buffer, const void* from, std::size_t bytes);
+  void read_now(cl_mem buffer, void* to, std::size_t bytes);
   /// A borrowed buffer of zeros.
   cl_mem borrow_zeroed(std::size_t bytes);
 
@@ -62,6 +65,7 @@ class Session {
   Device& device_;
   Context context_;
   std::array<Queue, queue_count> queues_;
+  Backlog backlog_;
   Staging staging_;
   std::vector<Spare> spares_;
   std::size_t borrowed_ = 0;

@@ -245,6 +245,9 @@ TEST(Balancing, NeighboursCostAlike) {
     return 30 * std::pow(i % 2 != 0 ? 1.3F : 0.75F, call + i % 5 - 5);
   };
   EXPECT_LT(lockstep_waste(steady, 2, reads), 1.15);
+  // Long enough for items to settle, and then to be woken.
+  EXPECT_LT(lockstep_waste([](int i, int call) { return steps_of(call < 12 ? i : i + 500); }, 15, reads),
+            1.15);
   EXPECT_LT(lockstep_waste(growing, 10, reads), 1.15);
   for (const int period : {2, 3, 4})
     EXPECT_LT(
@@ -302,6 +305,21 @@ TEST_F(Doubling, AResidentArrayStaysOnTheDeviceUntilAskedFor) {
     inner.to_device();
   }
   EXPECT_EQ(data_, (std::vector{80, 0, 16, 16, 16, 32, 2, 2}));
+}
+
+TEST_F(Doubling, ShortResidentLoopsKeepTheirOrderWithEverythingElse) {
+  resident keep(data_);
+  for (int round = 0; round < 30; ++round) {
+    std::fill(data_.begin(), data_.end(), 1);
+    keep.to_device();
+    for (int call = 0; call < 10; ++call) double_part(0, 8);
+    double_part(0, 4, {.use_device = round % 2 == 0});
+    for (int call = 0; call < 10; ++call) double_part(2, 4);
+    if (round % 3 == 0) wait();
+    keep.to_host();
+    ASSERT_EQ(data_, (std::vector{1 << 11, 1 << 11, 1 << 21, 1 << 21, 1 << 20, 1 << 20, 1 << 10, 1 << 10}));
+    double_part(0, 8);
+  }
 }
 
 TEST_F(Doubling, CheckReportsAHostWriteToAResidentArray) {

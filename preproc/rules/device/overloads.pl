@@ -21,7 +21,7 @@
 An attempt is attempt(Function, Object, Arguments). Object is a value,
 operand(Value) for a member operator, or `implicit`. Where the choice depends
 on a type that only the host knows, it is made for each scalar type, and the
-device's compiler picks with _Generic.
+device's compiler picks (not by _Generic, in which no type matches on NVIDIA).
 */
 
 %!  is_callable(+Attempts:list, +Location:integer) is semidet.
@@ -194,8 +194,7 @@ carry_out(by_type(Host, Cases), Attempts, Explicit, At, Env, v(Code, Type, rvalu
     maplist(carry_out_case(Attempts, Explicit, At, Env), Cases, Results),
     append(_, [_-v(_, Last, _)], Results),
     foldl(case_type(Host), Results, Last, Type),
-    maplist(association, Results, Associations),
-    Code = ['_Generic((', type(Host), ')0', Associations, ')'],
+    choice_code(Results, Host, Code),
     !.
 carry_out(Id, Attempts, Explicit, At, Env, Value) :-
     Attempt = attempt(Id, Object, Arguments),
@@ -215,6 +214,10 @@ case_type(Host, Scalar-v(_, Result, _), Otherwise, Type) :-
     ;   Type = host(spelled('::gpupp::detail::IfSameScalar<~w, ~w, ~w, ~w>', [Host, Scalar, Result, Otherwise]))
     ).
 
-% Only one case runs, so only that for float adds to the weight.
-association(Scalar-v(Code, _, _), [', ', type(Scalar), ': ', Weighed]) :-
-    ( Scalar == float -> Weighed = Code ; Weighed = weighed(0, Code) ).
+choice_code([], _, '(void)0').
+choice_code([Scalar-v(Code, _, _)|Results], Host,
+            ['__builtin_choose_expr(__builtin_types_compatible_p(', type(Host), ', ', type(Scalar), '), ', Weighed, ', ',
+             Otherwise, ')']) :-
+    % Only one case runs, so only that for float adds to the weight.
+    ( Scalar == float -> Weighed = Code ; Weighed = weighed(0, Code) ),
+    choice_code(Results, Host, Otherwise).
