@@ -4,6 +4,7 @@
 #define GPUPP_LOOP_H
 
 #include <cstddef>
+#include <initializer_list>
 #include <type_traits>
 
 #include "loop_array.h"
@@ -56,6 +57,15 @@ template <class T, std::enable_if_t<std::is_class_v<T> || std::is_union_v<T>, in
 constexpr const T& value_of(const T& value) {
   return value;
 }
+
+/// For decltype: the type of `x` in `for (auto x : range)`.
+template <class Range>
+auto element_of(Range&& range) {
+  for (auto&& element : range) return element;
+  __builtin_unreachable();
+}
+template <class T>
+T element_of(std::initializer_list<T> range);
 
 /// Stands in for a variable that the body never reads before it assigns, and which may be uninitialised.
 template <class T>

@@ -64,6 +64,10 @@ flat("{ double& x = a[i]; x = 1; }", [own, overwrites]).
 flat("{ double* q = &a[i]; q[1] = 1; }", []).
 flat("{ double* q = &a[i]; q++; *q = 1; }", []).
 flat("{ double* q = b[i] ? &a[i] : &a[0]; *q = 1; }", []).
+flat("{ double* q = &a[i]; double* r = q; *q = 1; std::exchange(q, r); *q = 2; }", []).
+flat("{ double* q = &a[2 * i]; double* r = q + 1; swap(q, r); q[1] = 2; }", []).
+flat("{ const float& old = a[i]; a[i] = 1; a[i] += old; }", [own]).
+flat("{ a[i] = 1; const double& now = a[i]; a[i] += now; }", [own, overwrites]).
 flat("set(&a[i], 1);", [own, overwrites]).
 flat("set_next(&a[i]);", []).
 flat("bump(a[i]);", [own]).

@@ -75,6 +75,12 @@ static void captured() {
   for (const auto& [key, weight] : weights) mean += key * weight;
   EXPECT(mean == 1.5);
 
+  long product = 1;
+  collapse(2) vectorized(NULL, 1) gpu<reduction(*) long product>
+  for (const auto& factor : list)
+    for (auto extra : {0, 1}) product *= factor + extra;
+  EXPECT(product == 480);
+
   long sum = 0;
   vectorized(NULL, 1) gpu<reduction(+) long sum>
   while (int left = --calls) sum += left;

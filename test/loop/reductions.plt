@@ -4,6 +4,7 @@ common("void add(double* s, double v) { *s += v; }
         void lower(double& s, double v) { if (v < s) s = v; }
         double least(double a, double b) { return a < b ? a : b; }
         double peek(const double* s) { return *s; }
+        double last(const double* v, int m) { return v[m - 1]; }
         double tour(const double* d, int m, double bound) {
           double length = 0;
           for (int k = 0; k < m; k++) { length += d[k]; if (length >= bound) return length; }
@@ -40,6 +41,7 @@ case("reduction(+) double s", Body, misused) :-
                    "if (s < 9) s += 1;", "a[i] = peek(&s);", "{ double* p = a[i] ? &s : 0; *p += 1; }" ]).
 case("reduction(+) long s", "s += (long)d[i] + (d[i] > 0.5);", sound).
 case("reduction(+) long s", "s += d[i];", fraction).
+case("reduction(+) long s", "s += atan(m);", fraction).
 case("reduction(+) long s", "s = s + 0.5 * a[i];", fraction).
 case("reduction(+) long s", "s = (s + a[i]) % 7;", misused).
 case("reduction(*) double s", "{ s *= d[i]; s /= 2; }", sound).
@@ -49,6 +51,7 @@ case("reduction(|) int s", "s = 1;", misused).
 case("reduction(||) bool s", Body, sound) :-
     member(Body, [ "if (a[i]) s = true;", "s = s || a[i];", "s |= a[i] > 0;", "if (!s && a[i]) s = true;",
                    "{ if (s) continue; if (a[i] == 3) s = true; }" ]).
+case("reduction(||) bool s", "{ double v = 1; s = s || last(&v, m); }", sound).
 case("reduction(||) bool s", "s = a[i] > 0;", misused).
 case("reduction(||) bool s", "s = false;", misused).
 case("reduction(||) bool s", "s = s || a[i]++;", misused).

@@ -80,6 +80,8 @@ exposed_argument(Meaning-At, Tree) :-
 
 library_call(Qualified, Arguments, Scope, value(op(library(Name), Trees))) :-
     plain_name(Qualified, Name),
+    forall(( nth1(Position, Arguments, Argument), exchanged_argument(Name, Position) ),
+           check_not_shared(Argument, Scope)),
     maplist(argument(Scope), Arguments, Given),
     foldl(library_argument(Name), Given, Plain, 1, _),
     (   Qualified = instance(_, [type(Type)])
@@ -98,27 +100,31 @@ library_argument(Name, Meaning-At, Tree, Position, Next) :-
         pointer_of(Meaning, _),
         target_of(Meaning, At, place(Root, Path))
     ->  Tree = write(place(Root, Path), opaque, At)
-    ;   updated_argument(Name, Position)
+    ;   exchanged_argument(Name, Position)
+    ->  updated(Meaning, Name, At, Tree)
+    ;   memberchk(Name-Position, [atomic_add-1, atomic_min-1, atomic_max-1])
     ->  (   pointer_of(Meaning, _)
         ->  target_of(Meaning, At, Target)
         ;   Target = Meaning
         ),
-        (   Target = place(_, _)
-        ->  Tree = update(Name, Target, opaque, At)
-        ;   exposed(escape, Target, At, Tree)
-        )
+        updated(Target, Name, At, Tree)
     ;   value_of(Meaning, At, Tree)
+    ).
+
+updated(Target, Function, At, Tree) :-
+    (   Target = place(_, _)
+    ->  Tree = update(Function, Target, opaque, At)
+    ;   Target = handle(pointer(Root, _, _))
+    ->  Tree = lost(Root, At)
+    ;   exposed(escape, Target, At, Tree)
     ).
 
 output_argument(Name, Position) :-
     member(Double-Position, [frexp-2, modf-2, remquo-3, sincos-2, sincos-3]),
     ( Name == Double ; atom_concat(Double, f, Name) ).
 
-updated_argument(swap, _).
-updated_argument(exchange, 1).
-updated_argument(atomic_add, 1).
-updated_argument(atomic_min, 1).
-updated_argument(atomic_max, 1).
+exchanged_argument(swap, _).
+exchanged_argument(exchange, 1).
 
 helper_call(Declarations, Call, Given, Scope, Meaning) :-
     Call = call(id(Name, _), _, _),

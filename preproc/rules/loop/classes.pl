@@ -48,7 +48,8 @@ expression_class(choice(_, Then, Else), Known, Class) :-
     expression_class(op(+, [Then, Else]), Known, Class).
 expression_class(op(Operator, Operands), Known, Class) :-
     (   memberchk(Operator, [+, -, *, /, '%', cast(auto), library(abs), library(fabs), library(min), library(max),
-                             library(fmin), library(fmax)])
+                             library(fmin), library(fmax), library(fabsf), library(fminf), library(fmaxf),
+                             library(clamp), library(copysign)])
     ->  findall(Each, ( member(Operand, Operands), expression_class(Operand, Known, Each) ), Classes),
         common_class(Classes, Class)
     ;   result_class(Operator, Class)
@@ -66,7 +67,9 @@ result_class(cast(Class), Class).
 result_class(helper(_, Class), Class).
 result_class(size(_), integer(64, unsigned)).
 result_class(library(Function), floating(double)) :-
-    member(Base, [sqrt, cbrt, exp, log, log2, log10, pow, sin, cos, tan, hypot, fmod, random_uniform]),
+    member(Base, [sqrt, cbrt, exp, exp2, expm1, log, log2, log10, log1p, pow, sin, cos, tan, asin, acos, atan, atan2,
+                  sinh, cosh, tanh, asinh, acosh, atanh, erf, erfc, tgamma, lgamma, hypot, fmod, remainder, fdim,
+                  fma, ldexp, scalbn, frexp, modf, random_uniform]),
     ( Function == Base ; atom_concat(Base, f, Function) ).
 
 place_class(Root, Path, Tree-Context, Class) :-

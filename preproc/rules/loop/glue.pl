@@ -183,7 +183,9 @@ type_checks(Plan) -->
     foldl(type_check, Parameters).
 
 type_alias(Parameter) -->
-    (   { _{implicit: alias, name: Name, spelling: Alias} :< Parameter, \+ is_array(Parameter) }
+    (   { _{range: Range, spelling: Alias} :< Parameter }
+    ->  line(Range, "using ~w = decltype(gpupp_glue::element_of(~w));", [Alias, Range])
+    ;   { _{implicit: alias, name: Name, spelling: Alias} :< Parameter, \+ is_array(Parameter) }
     ->  line("using ~w = gpupp_glue::PlainType<decltype(~w)>;", [Alias, Name])
     ;   []
     ).

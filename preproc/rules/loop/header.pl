@@ -25,7 +25,8 @@ A header is one of
 
 The header's variables become parameters where the user has left them out. Such
 a one has `implicit`: true, `alias` if the glue must give its type a name, or
-`hidden` if no variable stands behind it.
+`hidden` if no variable stands behind it. With `range`, the alias is the type of
+that range's elements.
 */
 
 %!  read_header(+Levels:list, +Body, +Setting:dict, +Listed:list(dict), +Elements:boolean,
@@ -51,7 +52,7 @@ read_header(Levels, Body, Setting, Listed, Elements, Header, Parameters) :-
     exclude(is_named_in(Own), Listed, Others),
     append(Own, Others, Explicit),
     findall(Variable-Hoisted, declared_variable(Levels, Setting.known, Variable, Hoisted), Declared),
-    foldl(add_declared(Body, Setting), Declared, Explicit, Parameters).
+    foldl(add_declared(Levels, Body, Setting), Declared, Explicit, Parameters).
 
 counter_of(Setting, Level, Counter) :-
     level_counter(Level, Setting.known, Counter).
@@ -156,13 +157,16 @@ written_type(Type, Text) :-
         type_text(Plain, Text)
     ).
 
-add_declared(Body, Setting, variable(Name, Type, _, _, At)-Hoisted, Parameters0, Parameters) :-
+add_declared(Levels, Body, Setting, variable(Name, Type, _, _, At)-Hoisted, Parameters0, Parameters) :-
     (   \+ parameter_named(Name, Parameters0, _),
         descendant(Body, id(Name, _))
     ->  implicit_parameter(Name, Type, At, Setting.known, Parameter),
         (   type_class(Type, Setting.common, pointer)
         ->  source_error(At, "the body cannot use the pointer '~w' of the loop's header"-[Name],
                          ["count with an index, and declare the array '_global'"])
+        ;   Parameter.implicit == alias,
+            independent_range(Levels, Setting.known, Name, Range)
+        ->  append(Parameters0, [Parameter.put(range, Range)], Parameters)
         ;   Parameter.implicit == alias,
             Hoisted == false
         ->  source_error(At, "the type of '~w' is not written out"-[Name],
@@ -172,10 +176,19 @@ add_declared(Body, Setting, variable(Name, Type, _, _, At)-Hoisted, Parameters0,
     ;   Parameters = Parameters0
     ).
 
-range_header(Level, Setting, Listed, Header, Own) :-
-    Level = level(for, Tokens, _),
+% Name runs over Range, which can be written before the loop.
+independent_range(Levels, Known, Name, Range) :-
+    append(Outer, [Level|_], Levels),
+    range_parts(Level, _, Range),
+    level_variables(Level, Known, [variable(Name, _, _, _, _)]),
+    \+ ( declared_variable(Outer, Known, variable(Other, _, _, _, _), _), has_word(Other, Range) ).
+
+range_parts(level(for, Tokens, _), Declaration, Range) :-
     split_at(;, Tokens, [_]),
-    phrase(( up_to([:], Declaration), word(:), rest(Container) ), Tokens),
+    phrase(( up_to([:], Declaration), word(:), rest(Range) ), Tokens).
+
+range_header(Level, Setting, Listed, Header, Own) :-
+    range_parts(Level, Declaration, Container),
     level_variables(Level, Setting.known, [variable(Name, Type, _, _, At)]),
     (   unparenthesised(Container, [t(name, ArrayName, _, _)]),
         parameter_named(ArrayName, Listed, Array)

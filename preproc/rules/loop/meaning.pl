@@ -3,6 +3,7 @@
             resolve_value/3,            % +Expression, +Scope, -Tree
             value_of/3,                 % +Meaning, +Location, -Tree
             exposed/4,                  % +How, +Meaning, +Location, -Tree
+            check_not_shared/2,         % +Expression, +Scope
             pointer_of/2,               % +Meaning, -Pointer
             target_of/3                 % +Meaning, +Location, -Target
           ]).
@@ -98,6 +99,9 @@ subscripted(Meaning, Index, At, Target) :-
 
 moved(Pointer, _, number(0), Pointer) :-
     !.
+moved(pointer(Root, [], Rank), Sign, Distance, Moved) :-      % A variable is an array of one.
+    !,
+    moved(pointer(Root, [at(number(0))], Rank), Sign, Distance, Moved).
 moved(pointer(Root, Path0, Rank), Sign, Distance, pointer(Root, Path, Rank)) :-
     once(append(Front, [at(Start)], Path0)),
     (   Start-Sign == number(0)-(+)
@@ -212,6 +216,9 @@ meaning(lambda(Captures, function(_, _, Parameters, Body, _, _), At), Scope, val
     resolve_statement(block([declare(Parameters, At), Body], At), Scope.put(result, reference), Statement),
     foldl(captured(Scope), Captures, deferred(Statement), Tree).
 
+%!  check_not_shared(+Target, +Scope:dict) is det.
+%
+%   Reports an assigned expression that is an array parameter's own pointer.
 check_not_shared(Target, Scope) :-
     (   Target = id(Name, At),
         Scope.calls == [],

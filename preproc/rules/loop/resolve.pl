@@ -10,7 +10,7 @@
 :- use_module(common).
 :- use_module(effects).
 :- use_module(meaning).
-:- use_module(parameters, [is_array/1]).
+:- use_module(parameters, [is_array/1, is_reduction/1]).
 
 /** <module> Statements of the syntax tree to the effect tree
 
@@ -27,8 +27,9 @@ loop_scope(Parameters, Constants, Common, Scope) :-
     findall(Operator, ( member(Parameter, Parameters), get_dict(kind, Parameter, reduction(Operator)) ),
             Operators),
     findall(Name, ( member(Array, Parameters), is_array(Array), Array.kind \== local, Name = Array.name ), Shared),
-    Scope = _{names: Names, common: Common, reductions: Operators, shared: Shared, calls: [], result: value,
-              counts: counts(0, 0)}.
+    findall(Name, ( member(Fold, Parameters), is_reduction(Fold), Name = Fold.name ), Folded),
+    Scope = _{names: Names, common: Common, reductions: Operators, folded: Folded, shared: Shared, calls: [],
+              result: value, counts: counts(0, 0)}.
 
 bind_constant(Name, Names0, Names) :-
     put_assoc(Name, Names0, value(template_constant(Name)), Names).
@@ -200,7 +201,8 @@ initial_meaning(Type, Initialiser, Scope, Meaning) :-
 declaration(variable(Name, Type, _, _, _), Meaning, Scope0, Scope, At) -->
     { type_class(Type, Scope0.common, Class) },
     (   { alias(Type, Class, Meaning, Alias) }
-    ->  frozen(Alias, Scope0, Bound)
+    ->  frozen(Alias, Scope0, Bound),
+        converted_copy(Type, Bound, Scope0, At)
     ;   { fresh_number(Scope0, Id),
           Root = local(Id, Class),
           initial_value(Type, Class, Meaning, At, Value),
@@ -209,6 +211,17 @@ declaration(variable(Name, Type, _, _, _), Meaning, Scope0, Scope, At) -->
         [declare(Root, Value)]
     ),
     { bind(Name, Bound, Scope0, Scope) }.
+
+% A `const double&` that is given a float holds a copy, which is made here.
+converted_copy(Type, Meaning, Scope, At) -->
+    (   { Type = reference(const(_)),
+          Meaning = place(parameter(Name), _),
+          get_dict(folded, Scope, Folded),
+          \+ memberchk(Name, Folded)
+        }
+    ->  [do(read(Meaning, At))]
+    ;   []
+    ).
 
 alias(reference(_), _, Meaning, Meaning) :-
     !,
