@@ -54,6 +54,11 @@ run 0 -DDEPTH=1000 in.cpp
 run 1 -DDEPTH=1001 in.cpp
 errors_have "in.cpp:4:1: error: module 'down' is expanded deeper than the limit of 1000 calls"
 
+start "calls that double"
+save in.cpp '#def_module() two(N) {' "@goal:-brackets_off, N > 0, M is N - 1, format('two(~d) two(~d)', [M, M])." '};' 'two(60)'
+run 1 in.cpp
+errors_have "in.cpp:4:1: error: module 'two' takes this expansion past the limit of 100000 calls"
+
 start "starting over for ever"
 save in.cpp '#preproc_passes(1, "next")' '#def_module() m() {' \
   "@goal:-open(next, write, S), write(S, '#preproc_passes(1, \"next\")'), close(S)." '};' 'm()'

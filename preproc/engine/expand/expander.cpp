@@ -185,7 +185,8 @@ class Expander {
     try {
       return search_again(written, depth);
     } catch (Error& error) {
-      if (depth == 1) error.note(call.module.place, "in text that module '" + call.module.name + "' wrote");
+      const bool names_module = !error.notes.empty() && error.notes.back().location == call.module.place;
+      if (depth == 1 && !names_module) error.note(call.module.place, "in text that module '" + call.module.name + "' wrote");
       throw;
     }
   }
