@@ -186,7 +186,8 @@ class Expander {
       return search_again(written, depth);
     } catch (Error& error) {
       const bool names_module = !error.notes.empty() && error.notes.back().location == call.module.place;
-      if (depth == 1 && !names_module) error.note(call.module.place, "in text that module '" + call.module.name + "' wrote");
+      if (depth == 1 && !names_module)
+        error.note(call.module.place, "in text that module '" + call.module.name + "' wrote");
       throw;
     }
   }
