@@ -55,7 +55,6 @@ void DeviceRun::build() {
 /// A group holds its place until its slowest item ends, so loops get small groups. The smallest leave half
 /// the device's places empty, which pays when it spreads a few heavy items evenly over the compute units.
 std::size_t DeviceRun::wanted_group() const {
-  if (const auto forced = environment("GPUPP_X_GROUP"); !forced.empty()) return atoi(forced.data());
   const List<Mark>& marks = call_.procedure.marks;
   const bool has_loop = std::any_of(marks.begin(), marks.end(), [](const Mark& mark) { return mark.loop; });
   const Device& device = session_.device();

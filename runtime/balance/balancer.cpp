@@ -41,9 +41,7 @@ bool Balancer::can_balance(const Device& device, Count items) {
 }
 
 Balancer::Balancer(Session& session, BuildCounts& counts)
-    : session_(session),
-      most_groups_(static_cast<std::size_t>(session.device().compute_units) *
-                   (getenv("GPUPP_X_OBS") ? atoi(getenv("GPUPP_X_OBS")) : 4)) {
+    : session_(session), most_groups_(static_cast<std::size_t>(session.device().compute_units) * 4) {
   // A kernel's own limit is known only once it is built.
   for (std::size_t limit = std::min<std::size_t>(256, session.device().max_group_size);
        group_ == 0 || limit < group_;) {
@@ -85,10 +83,6 @@ void Balancer::run(Kernel& kernel, std::size_t work_items) {
 double Balancer::take_seconds() {
   double seconds = 0;
   for (const Event& event : events_) seconds += seconds_of(event);
-  if (getenv("GPUPP_X_PROFILE")) {
-    for (const Event& event : events_) fprintf(stderr, "%.0f ", 1e6 * seconds_of(event));
-    fprintf(stderr, "| ");
-  }
   events_.clear();
   return seconds;
 }

@@ -156,7 +156,8 @@ void store_survey(Levels levels, float8 sums, __local float8* all_sums, __local 
 }
 
 // After a traced call. `history` has a row of `capacity` for each call, `newest` the row of this one; only
-// the first `known` items have a past. A group takes `tiles` stretches of GROUP items, and surveys one.
+// the first `known` items have a past. A group takes `tiles` stretches of GROUP items, far apart so that
+// busy regions are shared out, and surveys one.
 __kernel void observe(uint items, uint tiles, uint known, uint capacity, int newest, int depth, int is_ordered,
                       __global const uint* traces, __global const uint* order, __global uint* history,
                       __global uint* predicted, __global Survey* surveys, PIVOT_PARAMETERS) {
@@ -170,7 +171,7 @@ __kernel void observe(uint items, uint tiles, uint known, uint capacity, int new
   float excess = 0;
   uint2 surveyed_paths = 0;
   for (uint tile = 0; tile < tiles; ++tile) {
-    const uint item = ((uint)get_group_id(0) * tiles + tile) * GROUP + get_local_id(0);
+    const uint item = tile * get_global_size(0) + get_global_id(0);
     if (item >= items) break;
     const uint trace = observed(traces, pivot, pivot_offset, pivot_type, item);
     const uint stored = item < known ? predicted[item] : 0, earlier = stored & ~SETTLED;
@@ -213,7 +214,7 @@ __kernel void forecast(uint items, uint tiles, uint known, __global uint* predic
   __local Levels all_levels[GROUP];
   Levels levels = {0, UINT_MAX, 0};
   for (uint tile = 0; tile < tiles; ++tile) {
-    const uint item = ((uint)get_group_id(0) * tiles + tile) * GROUP + get_local_id(0);
+    const uint item = tile * get_global_size(0) + get_global_id(0);
     if (item >= items) break;
     const uint earlier = item < known ? predicted[item] & ~SETTLED : 0;
     const uint trace = gpupp_trace(pivot_cost(pivot, pivot_offset, pivot_type, item), gpupp_path(earlier));

@@ -62,6 +62,12 @@ marks(Common, Body, Marks) :-
 test(arms_and_loops, Marks == [false-"if (i < 2)", false-"else of if (i < 2)", true-"while (i)", false-"case 2", false-"default"]) :-
     marks("", "{ if (i < 2) i++; else i--; while (i) i--; switch (i) { case 1: case 2: i++; default: i--; } }", Marks).
 
+test(short_fixed_loops_have_none, Marks == [true-"for (...; k < i; k++)", true-"for (...; k < 400; k++)"]) :-
+    marks("enum { N = 3 };",
+          "{ for (int r = 0; r < N; r++) for (int c = r + 1; c <= N - 1; ++c) a[0] += c;
+             for (int k = 0; k < i; k++) a[0]++;
+             for (int k = 0; k < 400; k++) a[0]++; }", Marks).
+
 test(traced_function_through_a_plain_one, Marks == [true-"while (n > 1)"]) :-
     marks("$ int f(int n) { while (n > 1) n /= 2; return n; } int g(int n) { if (n) n++; return 1 + f(n); }",
           "a[0] = 2 * g(i);", Marks).

@@ -12,6 +12,7 @@
 :- use_module(initialisers).
 :- use_module(locals).
 :- use_module(marks).
+:- use_module(short_loops).
 :- use_module(types).
 :- use_module(values).
 
@@ -199,7 +200,13 @@ for_loop(Pragma, Init, Test, Step, Body, Region, Env0, Code) :-
     ),
     ( Test == none -> Truth = [] ; condition(Test, Env, v(Truth, _, _)) ),
     ( Step == none -> Next = [] ; expression(Step, Env, v(Next, _, _)) ),
-    loop_body(Region, [Truth, Next], Body, Env, Repeated),
+    (   short_loop(Init, Test, Step, Body, Env, Inner, Trips)
+    ->  contents(Body, Inner, Plain),
+        code_weight(Plain, Weight),
+        Whole is Trips * Weight,
+        Repeated = [' {', weighed(Whole, Plain), ' }']
+    ;   loop_body(Region, [Truth, Next], Body, Env, Repeated)
+    ),
     Code = ['{', First, ' ', Pragma, 'for (; ', weighed(0, [Truth, '; ', Next]), ')', Repeated, ' }'].
 
 range_loop(variable(Name, Type, _, Specifiers, _), Range, Body, At, Env, Code) :-
