@@ -257,7 +257,10 @@ __kernel void scan(__global uint* bins) {
   __local uint totals[GROUP];
   const uint me = get_local_id(0), first = me * (BINS / GROUP);
 #pragma unroll 16
-  for (uint turn = 0; turn < BINS / GROUP; ++turn) counts[turn * GROUP + me] = bins[turn * GROUP + me];
+  for (uint turn = 0; turn < BINS / GROUP; ++turn) {
+    counts[turn * GROUP + me] = bins[turn * GROUP + me];
+    bins[turn * GROUP + me] = 0;
+  }
   barrier(CLK_LOCAL_MEM_FENCE);
   uint total = 0;
   for (uint bin = first; bin < first + BINS / GROUP; ++bin) total += counts[bin];
@@ -268,7 +271,6 @@ __kernel void scan(__global uint* bins) {
   for (uint other = 0; other < GROUP; ++other) cursor += other < me ? totals[other] : 0;
   for (uint bin = first; bin < first + BINS / GROUP; ++bin) {
     bins[BINS + bin] = cursor;
-    bins[bin] = 0;
     cursor += counts[bin];
   }
 }

@@ -25,6 +25,7 @@ expect 'program.cpp:[0-9]+: on .*: the loop uses double' LD_PRELOAD="$shim" SHIM
 expect 'takes [0-9]+ bytes, but the device has 20000 bytes' LD_PRELOAD="$shim" SHIM_DEVICE=small_memory "$program" large
 
 # Sixteen processes fill one cache.
+rm -r "$work/cache"
 pids=()
 expect '^ran on' GPUPP_CACHE_DIR= "$program"
 for _ in $(seq 16); do
