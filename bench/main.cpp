@@ -1,5 +1,6 @@
 // gpupp beside what a programmer would write instead. docs/benchmarks.md has the method.
 #include <algorithm>
+#include <chrono>
 #include <cstdio>
 #include <stdexcept>
 
@@ -28,11 +29,14 @@ bool measure_all(const Options& options) {
 #endif
   std::printf("Hand-written kernels are built with the options \"%s\".\n", options.hand_options.c_str());
   start_csv(options.output + ".csv");
+  const auto start = std::chrono::steady_clock::now();
   bool succeeded = true;
   for (const int size : options.sizes)
     succeeded &= run_in_fresh_process([&] { measure_workloads(size, options); });
   if (options.modes.has("program")) succeeded &= run_in_fresh_process([&] { measure_programs(options); });
   if (options.modes.has("facts")) succeeded &= measure_facts(options);
+  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+  std::printf("\nThe run took %.0f s.\n", taken.count());
   return succeeded;
 }
 

@@ -17,6 +17,9 @@ namespace {
 
 constexpr int rounds = 3;
 
+/// A turn of calls shorter than this starts with one that is not counted.
+constexpr double short_milliseconds = 50;
+
 /// The last check of every column uses this step, so that one reference answer serves all.
 constexpr int closing_step = 1001;
 
@@ -41,11 +44,15 @@ class Timing {
     const Effort& effort = column_.effort;
     const auto wants_more = [&] {
       const auto calls = static_cast<double>(times_.size());
-      if (calls < part * effort.least_calls) return true;
-      return calls < part * patience * effort.most_calls &&
-             total() / column_.scale < 1000 * part * patience * effort.seconds;
+      const double spent = total() / column_.scale / (1000 * part * effort.seconds);
+      if (calls < part * std::min(effort.least_calls, rounds)) return true;
+      if (calls < part * effort.least_calls && spent < 4) return true;
+      return calls < part * patience * effort.most_calls && spent < patience;
     };
     unless_failed([&] {
+      // The column before leaves caches, clocks and OpenMP's threads in its own state.
+      const bool is_short = !result_.first_calls.empty() && result_.first_calls.back() < short_milliseconds;
+      if (is_short) next_call();
       while (wants_more()) times_.push_back(next_call());
     });
   }
@@ -99,6 +106,17 @@ double milliseconds(const std::function<void()>& work) {
   const auto start = std::chrono::steady_clock::now();
   work();
   return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
+
+void wake_host_threads() {
+  const auto meet = [] {
+#pragma omp parallel
+    {
+#pragma omp barrier
+    }
+  };
+  for (int tries = 0, prompt = 0; tries < 50 && prompt < 3; tries++)
+    prompt = milliseconds(meet) < 0.2 ? prompt + 1 : 0;
 }
 
 void steer_gpupp(const std::string& device, const std::string& balance) {

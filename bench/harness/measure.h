@@ -12,6 +12,7 @@
 namespace bench {
 
 /// How long a column is timed: `first_calls` apart, then for `seconds` within the bounds on calls.
+/// Very slow calls may stay below `least_calls`.
 struct Effort {
   int first_calls;
   int least_calls;
@@ -39,6 +40,10 @@ struct Column {
 };
 
 double milliseconds(const std::function<void()>& work);
+
+/// Returns once the OpenMP team answers promptly. Threads that wake from sleep may share a core for a while,
+/// and until they part every barrier costs a time slice.
+void wake_host_threads();
 
 /// Points gpupp's next loops at a device (as GPUPP_DEVICE) and a balancing mode (as GPUPP_BALANCE).
 void steer_gpupp(const std::string& device, const std::string& balance);

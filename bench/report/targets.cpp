@@ -97,7 +97,7 @@ std::vector<Target> all_targets() {
        {{"split"}},
        time_of(column::split),
        [](const Figures& row) { return 1.05 * better_side(row); }},
-      {"optimized(auto) ahead of both sides", {{"even"}}, {{"split"}}, time_of(column::split), better_side},
+      {"optimized(auto) ahead of both sides", {{"table"}}, {{"split"}}, time_of(column::split), better_side},
       {"host threads within 10% of OpenMP",
        any,
        {{"host"}},

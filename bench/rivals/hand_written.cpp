@@ -90,7 +90,12 @@ Column HandWritten::column(const char* name, Order order, Transfer transfer, con
   column.name = name;
   column.device = device_.name();
   column.note = "groups of " + std::to_string(group);
-  if (order == Order::perfect) column.prepare = [this](int step) { find_perfect_order(step); };
+  if (order == Order::perfect) {
+    column.prepare = [=, this](int step) {
+      find_perfect_order(step);
+      if (transfer == Transfer::pinned && workload_.changes) wake_host_threads();
+    };
+  }
   column.call = [=, this](int step) {
     if (sorting) sort(*sorting);
     copy_in(transfer);

@@ -110,6 +110,21 @@ $ inline float polish(float x, int* steps) {
   *steps = rounds;
   return s;
 }
+
+// Counts the collisions among 256 draws from 1024 values. The table fits a CPU's nearest cache, but the
+// tables of all a GPU's threads fit none of its own, so the two sides compute at comparable speeds.
+$ inline float collisions(float x, int* steps) {
+  int seen[1024];
+  for (int value = 0; value < 1024; value++) seen[value] = 0;
+  unsigned bits = (unsigned)x;
+  int count = 0;
+  for (int draw = 0; draw < 256; draw++) {
+    bits = bits * 1664525u + 1013904223u;
+    count += seen[bits >> 22]++;
+  }
+  *steps = 256;
+  return (float)count;
+}
 #pragma plan common end
 
 #endif

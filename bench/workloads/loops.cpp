@@ -222,6 +222,31 @@ struct Even {
   }
 };
 
+struct Table : RandomTraits {
+  static constexpr auto expression = "collisions(x[i], &steps)";
+  static void iteration(int i, int, int, const float* x, float* y, int*) {
+    int steps;
+    y[i] = collisions(x[i], &steps);
+  }
+
+  template <int Site>
+  static void annotated(int n, int, const float* x, float* y, int*) {
+    vectorized(NULL, 1024) gpu<int i, _global const float x[n], _global float y[n]>
+    for (int i = 0; i < n; i++) {
+      int steps;
+      y[i] = collisions(x[i], &steps);
+    }
+  }
+
+  static void split(int n, int, const float* x, float* y, int*) {
+    optimized(auto) vectorized(NULL, 1024) gpu<int i, _global const float x[n], _global float y[n]>
+    for (int i = 0; i < n; i++) {
+      int steps;
+      y[i] = collisions(x[i], &steps);
+    }
+  }
+};
+
 template <class Kind>
 std::vector<float> input(int n) {
   Random random(1);
@@ -247,7 +272,7 @@ std::array<Loop, site_count> copies_of_loop(std::integer_sequence<int, Sites...>
   return {Kind::template annotated<Sites>...};
 }
 
-enum Trait { heavy = 1, changes = 2, stores_cost = 4, chaotic = 8 };
+enum Trait { heavy = 1, changes = 2, stores_cost = 4, chaotic = 8, split_only = 16 };
 
 template <class Kind>
 Workload describe(const char* name, int traits, Loop split = nullptr) {
@@ -257,6 +282,7 @@ Workload describe(const char* name, int traits, Loop split = nullptr) {
   workload.stores_cost = (traits & stores_cost) != 0;
   workload.changes = (traits & changes) != 0;
   workload.heavy = (traits & heavy) != 0;
+  workload.split_only = (traits & split_only) != 0;
   workload.outliers = (traits & chaotic) != 0 ? 0.02 : 0;
   workload.input = input<Kind>;
   workload.iteration = Kind::iteration;
@@ -283,7 +309,8 @@ std::vector<Workload> all_workloads() {
           describe<Mandelbrot>("mandelbrot", heavy | chaotic),
           describe<Gather>("gather", 0),
           describe<Uniform>("uniform", 0, Uniform::split),
-          describe<Even>("even", 0, Even::split)};
+          describe<Even>("even", split_only, Even::split),
+          describe<Table>("table", split_only, Table::split)};
 }
 
 }  // namespace bench

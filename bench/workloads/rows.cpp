@@ -133,7 +133,7 @@ class DeviceRows {
   void split(const std::string& note) {
     add_gpupp(column::gpupp, workload_.annotated[device_site]);
     columns_.push_back(make_.on_host(column::host, workload_.annotated[host_site]));
-    if (!workload_.heavy) columns_.back().effort = learning_effort;
+    if (!workload_.heavy) columns_.back().effort = {2, 6, 300, 0.2};
     add_gpupp(column::split, workload_.split);
     columns_.back().device += " and " + host_name();
     columns_.back().note = note;
@@ -216,16 +216,17 @@ int even_rounds(const Workload& workload, Arrays& arrays, const Options& options
 
 }  // namespace
 
-void measure_workloads(int size, const Options& options) {
+void measure_workloads(int size, Options options) {
+  const bool has_targets = size == 20 || size == 22;
+  if (!has_targets) options.patience /= 3;
   const auto wants_extra = [&](const char* mode) {
-    return options.modes.names.empty() ? size == 20 || size == 22 : options.modes.has(mode);
+    return options.modes.names.empty() ? has_targets : options.modes.has(mode);
   };
   std::optional<opencl::Device> device;
   for (const Workload& workload : all_workloads()) {
     if (!options.workloads.has(workload.name)) continue;
-    const bool only_split = workload.name == "even";
-    const bool copies = options.modes.has("copies") && !only_split;
-    const bool resident = options.modes.has("resident") && !only_split;
+    const bool copies = options.modes.has("copies") && !workload.split_only;
+    const bool resident = options.modes.has("resident") && !workload.split_only;
     const bool chunks = wants_extra("chunk") && !workload.chunks.empty();
     const bool split = wants_extra("split") && workload.split != nullptr;
     if (copies || resident || chunks || split) {
@@ -233,7 +234,7 @@ void measure_workloads(int size, const Options& options) {
       if (!device) device.emplace(options.hand_options);
       Arrays arrays = workload.make_arrays(1 << size);
       std::string note;
-      if (only_split) {
+      if (workload.name == "even") {
         const int rounds = even_rounds(workload, arrays, options);
         set_rounds(arrays, rounds);
         note = std::to_string(rounds) + " rounds of work";
@@ -244,7 +245,7 @@ void measure_workloads(int size, const Options& options) {
       if (chunks) rows.chunks();
       if (split) rows.split(note);
     }
-    if (wants_extra("host") && !only_split && !workload.changes)
+    if (wants_extra("host") && !workload.split_only && !workload.changes)
       measure_host_row(workload, 1 << size, options);
   }
 }

@@ -6,7 +6,7 @@
 namespace bench {
 
 /// Measures the chosen workloads, in the chosen modes, at 2^size iterations.
-void measure_workloads(int size, const Options& options);
+void measure_workloads(int size, Options options);
 
 }  // namespace bench
 

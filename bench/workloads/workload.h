@@ -42,6 +42,7 @@ struct Workload {
   bool stores_cost = false;     ///< cost[i] is an output.
   bool changes = false;         ///< The answer depends on the step.
   bool heavy = false;           ///< Bound by arithmetic, so that the host's time is in proportion to n.
+  bool split_only = false;      ///< It has no other rows.
   double outliers = 0;          ///< The share of answers that fused multiply-add may change altogether.
 
   std::vector<float> (*input)(int n) = nullptr;
