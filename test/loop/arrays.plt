@@ -12,6 +12,9 @@ common("struct Cell { double x, y; double v[2]; void halve() { x /= 2; } };
         int at(int i, int j, int m) { return i * m + j; }
         struct Tools { static void next(int& k) { k++; } };
         template <class T> void forward(T&& k) { k++; }
+        void operator>>(Tools, int& k) { k++; }
+        using Counter = int&;
+        void advance(Counter k) { k++; }
         using std::swap;
         void move(Cell* c) { c->x += c->v[0]; }").
 
@@ -58,6 +61,12 @@ flat("{ int k = i; Tools::next(k); a[k] = 1; }", []).
 flat("{ int k = i, l = 0; swap(k, l); a[k] = 1; }", []).
 flat("{ int k = i; auto next = [&] { k++; }; next(); a[k] = 1; }", []).
 flat("{ int k = i; forward(k); a[k] = 1; }", []).
+flat("{ int k = i; Tools tools; tools >> k; a[k] = 1; }", []).
+flat("{ int k = i; Counter r = k; r++; a[k] = 1; }", []).
+flat("{ int k = i; typedef int& Own; Own r = k; r++; a[k] = 1; }", []).
+flat("{ int k = i; decltype((k)) r = k; r++; a[k] = 1; }", []).
+flat("{ int k = i; advance(k); a[k] = 1; }", []).
+flat("{ const unsigned char& k = i; a[k] = 1; }", []).
 flat("{ int i = 0; a[i] = 1; }", []).
 flat("*(a + i) = 1;", [own, overwrites]).
 flat("{ double& x = a[i]; x = 1; }", [own, overwrites]).
@@ -133,6 +142,10 @@ test(shaped, [forall(shaped(Array, Body, Expected)), true(Parts == Expected)]) :
 test(nest, [forall(nest(Outer, Body, Expected)), true(Parts == Expected)]) :-
     string_concat("collapse(2) gpu<int i, int m, _global int a[n * m]> ", Outer, Head),
     outcome("", Head, Body, part, Parts).
+
+test(braces_may_bind_a_reference, Parts == []) :-
+    outcome("struct View { int& k; };", "gpu<int i, _global int a[n]> for (i = 0; i < n; i++)",
+            "{ int k = i; View view{k}; view.k++; a[k] = 1; }", part, Parts).
 
 test(an_assignment_operator_may_write_a_part, Parts == [own]) :-
     outcome("struct S { int x, y; void operator=(int v) { x = v; } };",

@@ -90,8 +90,9 @@ check_writable(Parameter) :-
 %
 %   Reports what would make the iterations depend on each other. Each of
 %   Parameters gets its `claims`: `input` for a value that is one, `prunes` for a
-%   reduction that may start from its earlier value, ties(Which) for a partner,
-%   and for an array those of arrays.pl and `not_negative`.
+%   reduction that may start from its earlier value, `not_integer` for one that
+%   takes fractions, ties(Which) for a partner, and for an array those of
+%   arrays.pl and `not_negative`.
 %   Assumed has Name-Number for the constants that these rest on.
 analyse(Tree, Scope, Header, Setting, Parameters0, Parameters, Assumed) :-
     foldl(value_keys, Parameters0, Keys, []),
@@ -285,6 +286,11 @@ value_claim(Found, Parameter, Uses, input) :-
 value_claim(Found, Parameter, _, prunes) :-
     memberchk(prunes(Parameter.name), Found.findings),
     \+ memberchk(ties(Parameter.name, last), Found.findings).
+value_claim(Found, Parameter, _, not_integer) :-
+    memberchk(not_integer(Parameter.name), Found.findings).
 value_claim(Found, Parameter, _, ties(Ties)) :-
     Parameter.kind = at(Partner),
-    memberchk(ties(Partner, Ties), Found.findings).
+    (   Parameter.changed_at == none
+    ->  Ties = first                    % `last` tells the runtime that each winner assigns it.
+    ;   memberchk(ties(Partner, Ties), Found.findings)
+    ).

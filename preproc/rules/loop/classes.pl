@@ -1,5 +1,6 @@
 :- module(gpupp_loop_classes,
-          [ check_operands/3            % +Tree, +Context, +Fold
+          [ check_operands/3,           % +Tree, +Context, +Fold
+            takes_fractions/3           % +Tree, +Context, +Fold
           ]).
 :- use_module(library(lists), [append/3, max_member/2, member/2]).
 :- use_module(library(gpupp), [source_error/3]).
@@ -24,6 +25,16 @@ check_operands(Tree, Context, fold(Name, Operator, Class, Partners)) :-
     ->  source_error(At, Message, [Note])
     ;   true
     ).
+
+%!  takes_fractions(+Tree, +Context:dict, +Fold) is semidet.
+%
+%   Only the compiler knows Fold's type, and an integer would be a mismatch.
+takes_fractions(Tree, Context, fold(Name, Operator, other(_), Partners)) :-
+    mismatch(floating(_), _, Operator, Partners, Name, _, _),
+    node_in(Tree, folded(Name, Operands, _, _, _)),
+    member(Operand, Operands),
+    expression_class(Operand, Tree-Context, floating(_)),
+    !.
 
 % An integer drops the fraction after each step.
 mismatch(floating(_), _, Operator, Partners, Name,

@@ -2,11 +2,15 @@
           [ common_index/2,             % +Declarations, -Common
             declarations_of/3,          % +Name, +Common, -Declarations
             type_class/3,               % +Type, +Common, -Class
-            unqualified/2               % +Type, -Plain
+            unqualified/2,              % +Type, -Plain
+            with_alias/3,               % +Alias, +Common0, -Common
+            spelled_reference/3         % +Common, +Type, -Reference
           ]).
 :- use_module(library(apply), [foldl/4]).
-:- use_module(library(assoc), [get_assoc/3, list_to_assoc/2]).
+:- use_module(library(assoc), [get_assoc/3, list_to_assoc/2, put_assoc/4]).
+:- use_module(library(lists), [member/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
+:- use_module(effects, [map_nodes/3]).
 
 /** <module> What the analyses know of the common blocks
 
@@ -23,7 +27,24 @@ common_index(Declarations, Common) :-
     foldl(entries, Declarations, Entries, []),
     keysort(Entries, Sorted),
     group_pairs_by_key(Sorted, Groups),
-    list_to_assoc(Groups, Common).
+    list_to_assoc(Groups, Written),
+    (   memberchk(_-alias(_, reference(_), _), Entries)
+    ->  map_nodes(spelled_reference(Written), Written, Common)
+    ;   Common = Written
+    ).
+
+%!  with_alias(+Alias, +Common0, -Common) is det.
+%
+%   Common also knows a `typedef` or `using` in a function.
+with_alias(alias(Name, Type, At), Common0, Common) :-
+    put_assoc(Name, Common0, [alias(Name, Type, At)], Common).
+
+%!  spelled_reference(+Common, +Type, -Reference) is semidet.
+%
+%   Type is a name for the type Reference.
+spelled_reference(Common, named(Name, _), reference(Target)) :-
+    declarations_of(Name, Common, Declarations),
+    memberchk(alias(_, reference(Target), _), Declarations).
 
 entries(namespace(_, Declarations, _)) -->
     !,
@@ -35,6 +56,7 @@ entries(template(Parameters, Declaration, _)) -->
 entries(record(Name, Members, Specifiers, At)) -->
     !,
     entry(Name, record(Name, Members, Specifiers, At)),
+    aggregate_constructor(Members, At),
     foldl(member_entry, Members).
 entries(enum(Name, _, _, Enumerators, _)) -->
     !,
@@ -46,6 +68,14 @@ entries(Declaration) -->
 entries(Declaration) -->
     { arg(1, Declaration, Name) },
     entry(Name, Declaration).
+
+% Braces bind a member that is a reference, as a constructor would.
+aggregate_constructor(Members, At) -->
+    (   { memberchk(variable(_, reference(_), _, _, _), Members) }
+    ->  { findall(Field, ( member(Field, Members), Field = variable(_, _, _, _, _) ), Fields) },
+        entry(constructor, member(function(constructor, none, Fields, none, [], At)))
+    ;   []
+    ).
 
 % It may hide a constant or a type of the same name.
 template_entry(Parameter) -->

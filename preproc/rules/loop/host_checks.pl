@@ -26,6 +26,11 @@ type_check(Parameter) -->
     ->  static_assert(At, "gpupp_glue::has_elements<~w, decltype(gpupp_array_~w)>"-[Type, Array],
                       "'~w' is declared '~w', but the range has elements of another type"-[Name, Type])
     ;   same_type(At, Name, Type)
+    ),
+    (   { get_dict(claims, Parameter, Claims), memberchk(not_integer, Claims) }
+    ->  static_assert(At, "!::std::is_integral_v<~w>"-[Type],
+                      "the integer reduction '~w' is updated with a floating-point value"-[Name])
+    ;   []
     ).
 
 same_type(At, Name, Type) -->

@@ -9,7 +9,7 @@
           ]).
 :- use_module(library(apply), [foldl/4]).
 :- use_module(library(assoc), [empty_assoc/1, get_assoc/3]).
-:- use_module(library(lists), [append/3]).
+:- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(gpupp), [source_error/3]).
 :- use_module('../c/literals', [integer_literal/3]).
 :- use_module('../c/tree', [location/2]).
@@ -141,8 +141,8 @@ meaning(unary(Operator, Operand, At), Scope, Meaning) :-
 meaning(postfix(Operator, Operand, At), Scope, Meaning) :-
     meaning(unary(Operator, Operand, At), Scope, Meaning).
 meaning(binary(Operator, Left0, Right0, _), Scope, Meaning) :-
-    meaning(Left0, Scope, LeftMeaning),
-    resolve_value(Right0, Scope, Right),
+    operand_meaning(Operator, Left0, Scope, LeftMeaning),
+    operand_value(Operator, Right0, Scope, Right),
     (   memberchk(Operator, [+, -]),
         pointer_of(LeftMeaning, Pointer),
         Right \= escape(_, _),
@@ -156,7 +156,7 @@ meaning(binary(Operator, Left0, Right0, _), Scope, Meaning) :-
 meaning(assign(Operator, Target0, Value0, _), Scope, value(Tree)) :-
     check_not_shared(Target0, Scope),
     meaning(Target0, Scope, Target),
-    resolve_value(Value0, Scope, Value),
+    operand_value(Operator, Value0, Scope, Value),
     location(Target0, At),
     atom_concat(Plain, =, Operator),
     !,
@@ -215,6 +215,26 @@ meaning(throw(Value, _), Scope, value(op(throw, [Tree]))) :-
 meaning(lambda(Captures, function(_, _, Parameters, Body, _, _), At), Scope, value(Tree)) :-
     resolve_statement(block([declare(Parameters, At), Body], At), Scope.put(result, reference), Statement),
     foldl(captured(Scope), Captures, deferred(Statement), Tree).
+
+operand_value(Operator, Expression, Scope, Tree) :-
+    operand_meaning(Operator, Expression, Scope, Meaning),
+    location(Expression, At),
+    value_of(Meaning, At, Tree).
+
+% An overloaded operator may change a local number, as in `generator >> k`.
+operand_meaning(Operator, Expression, Scope, Meaning) :-
+    meaning(Expression, Scope, Plain),
+    (   Plain = place(local(_, Class), []),
+        Class \= record(_),
+        declarations_of(operator(Operator), Scope.common, Overloads),
+        node_in(Overloads, function(_, _, Parameters, _, _, _)),
+        member(variable(_, reference(Target), _, _, _), Parameters),
+        Target \= const(_),
+        \+ type_class(Target, Scope.common, record(_))
+    ->  location(Expression, At),
+        Meaning = value(borrow(Plain, At))
+    ;   Meaning = Plain
+    ).
 
 %!  check_not_shared(+Target, +Scope:dict) is det.
 %

@@ -25,7 +25,8 @@ access that is left is an error:
 %   Setting has `common`, `classes` (Name-Class for each parameter), `written`
 %   (the arrays that are) and `varying` (the values that differ by iteration).
 %   Findings has ties(Name, first or last), prunes(Name) if the body compares
-%   with it, and not_negative(Array) for what has to be checked at run time.
+%   with it, not_integer(Name) for the compiler to check, and not_negative(Array)
+%   for what has to be checked at run time.
 check_reductions(_, [], _, []) :-
     !.
 check_reductions(Tree0, Folds, Setting, Findings) :-
@@ -37,7 +38,9 @@ check_reductions(Tree0, Folds, Setting, Findings) :-
     foldl(ties(Tree), Folds, Ties, []),
     check_pruning(Tree, Ties, Context, Arrays),
     findall(prunes(Name), ( node_in(Tree, glance(Name, _, Kind, _)), Kind \== none ), Pruning),
-    append([Ties, Arrays, Pruning], Findings).
+    findall(not_integer(Name), ( member(Fold, Folds), takes_fractions(Tree, Context, Fold), arg(1, Fold, Name) ),
+            Fractions),
+    append([Ties, Arrays, Pruning, Fractions], Findings).
 
 % A helper gets the best value so far as an argument.
 bound_copy(Tree, Folds, Copy, Name) :-
@@ -125,6 +128,7 @@ partner_statement(Partners, Context, Statement) -->
         [(Name-Steps)-Value]
     ;   { Statement = sweep(_, _, Low, High, _, loop(_, _, Body, _)) }
     ->  { is_same_each_time(Low-High, Context), flat_statements(Body, Statements) },
+        { \+ access_in(Statements, write, parameter(_), [], _) },     % The loop may have no turn.
         foldl(partner_statement(Partners, Context), Statements)
     ;   { Statement = declare(_, Value), is_pure(Value) },
         [none-Value]

@@ -169,7 +169,12 @@ without_own_labels(switch(_, Body), block(Labels)) :-
 
 declarations([], Scope, Scope) --> [].
 declarations([Declaration|Declarations], Scope0, Scope) -->
-    (   { Declaration = variable(_, Type, Initialiser, _, At) }
+    (   { Declaration = alias(_, _, _) }
+    ->  { get_dict(common, Scope0, Common0),
+          with_alias(Declaration, Common0, Common),
+          put_dict(common, Scope0, Common, Scope1)
+        }
+    ;   { Declaration = variable(_, Type, Initialiser, _, At) }
     ->  { initial_meaning(Type, Initialiser, Scope0, Meaning) },
         declaration(Declaration, Meaning, Scope0, Scope1, At)
     ;   { Declaration = enum(_, false, _, Enumerators, _) }
@@ -198,8 +203,11 @@ initial_meaning(Type, Initialiser, Scope, Meaning) :-
 %!  declaration(+Variable, +Meaning, +Scope0:dict, -Scope:dict, +Location:integer)// is det.
 %
 %   The statements that declare Variable with the initial Meaning, or `none`.
-declaration(variable(Name, Type, _, _, _), Meaning, Scope0, Scope, At) -->
-    { type_class(Type, Scope0.common, Class) },
+declaration(variable(Name, Written, _, _, _), Meaning, Scope0, Scope, At) -->
+    { get_dict(common, Scope0, Common),
+      ( spelled_reference(Common, Written, Type) -> true ; Type = Written ),
+      type_class(Type, Common, Class)
+    },
     (   { alias(Type, Class, Meaning, Alias) }
     ->  frozen(Alias, Scope0, Bound),
         converted_copy(Type, Bound, Scope0, At)
@@ -223,8 +231,9 @@ converted_copy(Type, Meaning, Scope, At) -->
     ;   []
     ).
 
-alias(reference(_), _, Meaning, Meaning) :-
+alias(reference(Target), Class, Meaning, Meaning) :-
     !,
+    \+ ( Target = const(_), Meaning = place(_, []), Class = integer(Bits, _), Bits < 32 ),    % It may hold a part.
     Meaning \= value(_),
     Meaning \== none.
 alias(_, Class, Meaning, handle(Pointer)) :-
@@ -234,7 +243,10 @@ alias(_, Class, Meaning, handle(Pointer)) :-
 initial_value(Type, Class, Meaning, At, Value) :-
     (   Meaning == none
     ->  Value = none
-    ;   ( Type = reference(Target), Target \= const(_) ; Class == pointer )
+    ;   (   Type = reference(Target), Target \= const(_)
+        ;   Class == pointer
+        ;   Type = decltype(_), Meaning = place(local(_, _), _)         % It may be a reference.
+        )
     ->  exposed(borrow, Meaning, At, Value)
     ;   value_of(Meaning, At, Read),
         Value = op(cast(Class), [Read])
