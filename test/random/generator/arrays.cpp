@@ -82,10 +82,10 @@ void Loop::add_rows(const Type* type, Use use) {
   const std::string slot = dice_.pick(slots_);
   if (dice_.one_in(3)) {
     const std::string name = unit_.name("a");
-    add_store(type, name, "largest * width");
-    before_call_ += format("auto* @1 = reinterpret_cast<@0(*)[width]>(@1_store.data());\n", {type->name, name});
-    parameters_.push_back(format("_global @0 @1[n][width]", {spelling(type), name}));
-    return add_place({type, name + "[" + slot + "][@0]", use, "width"});
+    add_store(type, name, "largest * widest");
+    before_call_ += format("auto* @1 = reinterpret_cast<@0(*)[@2]>(@1_store.data());\n", {type->name, name, unit_.width});
+    parameters_.push_back(format("_global @0 @1[n][@2]", {spelling(type), name, unit_.width}));
+    return add_place({type, name + "[" + slot + "][@0]", use, unit_.width});
   }
   const std::string name = add_array(type, "@0 * (@1 + 1)", false);
   const int choice = dice_.below(6);
@@ -123,7 +123,7 @@ void Loop::add_output() {
 void Loop::add_local() {
   const Type* type = unit_.any_type();
   const std::string name = unit_.name("own");
-  const std::string length = dice_.pick({"1", "m", "width"});
+  const std::string length = dice_.pick({"1", "m", unit_.width.c_str()});
   const Use use = dice_.pick({Use::write, Use::both});
   add_store(type, name, "largest * widest");
   before_call_ += annotated_only(format("@0* @1 = @1_store.data();", {type->name, name}));

@@ -63,8 +63,8 @@ Integer Scope::literal() {
                               {"0x9e3779b97f4a7c15ULL", 64, true, true},
                               {"sizeof(long long)", 64, true, true},
                               {"true", 1},
-                              {"width", 3},
-                              {unit_.macro_prefix + "LIMIT", 7}});
+                              {unit_.width, 3},
+                              {"LIMIT" + unit_.suffix, 7}});
 }
 
 Integer Scope::read(int depth) {
@@ -114,7 +114,7 @@ Integer Scope::integer(int depth) {
       return of_type(type, format("std::@0<@1>(@2, @3)",
                                   {dice_.pick({"min", "max"}), type->name, left.text, right.text}));
     case 12:
-      return in_common_type(left, right, format("@0BLEND(@1, @2)", {unit_.macro_prefix, left.text, right.text}),
+      return in_common_type(left, right, format("BLEND@0(@1, @2)", {unit_.suffix, left.text, right.text}),
                             std::max(wider, 7));
     default:
       return binary(left, dice_.pick({"+", "+", "-", "*", "*", "^", "&", "|"}), right);

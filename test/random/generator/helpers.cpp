@@ -12,7 +12,8 @@ Helper Scope::helper_for(const Place& place, bool writes) {
   if (unit_.helpers_left == 0) return {};
   unit_.helpers_left--;
 
-  Helper helper{unit_.name("f"), place.type, place.is_contiguous && !dice_.one_in(place.is_row() ? 6 : 2),
+  Helper helper{unit_.name("f") + unit_.suffix, place.type,
+                place.is_contiguous && !dice_.one_in(place.is_row() ? 6 : 2),
                 writes ? nullptr : unit_.integer_type()};
   const Type* number = unit_.integer_type();
   const Use use = !writes ? Use::read : place.use;

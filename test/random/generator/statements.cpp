@@ -69,7 +69,7 @@ std::string Scope::block(int depth, std::initializer_list<std::string> more_esca
 
 std::string Scope::inner_loop(int depth) {
   const std::string counter = unit_.name("j");
-  const std::string trips = dice_.one_in(3) ? "width" : format("(int)(@0 & 3)", {read(1).text});
+  const std::string trips = dice_.one_in(3) ? unit_.width : format("(int)(@0 & 3)", {read(1).text});
   Scope inner = *this;
   inner.places.push_back({unit_.named("int"), counter, Use::read});
   if (dice_.one_in(6)) {
@@ -134,8 +134,8 @@ std::string Scope::statement(int depth) {
       return format("if (@0) goto @1;\n{\n@2}\n@1:;\n", {condition(), label, block(depth, {"goto " + label + ";"})});
     }
     case 17:
-      return format("#if @0LIMIT > 50\n{\n@1}\n#else\n@2;\n#endif\n",
-                    {unit_.macro_prefix, block(depth), assignment()});
+      return format("#if LIMIT@0 > 50\n{\n@1}\n#else\n@2;\n#endif\n",
+                    {unit_.suffix, block(depth), assignment()});
     default:
       break;
   }

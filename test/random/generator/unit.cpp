@@ -6,7 +6,8 @@ namespace generator {
 
 Unit::Unit(int seed)
     : dice(seed),
-      macro_prefix(format("SEED@0_", {seed})),
+      suffix(format("_@0", {seed})),
+      width("width" + suffix),
       helpers_left(dice.below(5)),
       types_{{"char", Kind::integer, 8, true},
              {"signed char", Kind::integer, 8, true},
@@ -31,9 +32,9 @@ Unit::Unit(int seed)
   for (int k = 0; k < 3; k++) integers_.push_back(&types_[dice.below(14)]);
   integers_.push_back(named("int"));
   common = format(
-      "#define @0LIMIT @1\n#define @0BLEND(a, b) ((a) ^ ((b) & @0LIMIT))\nconstexpr int width = @2;\n"
+      "#define LIMIT@0 @1\n#define BLEND@0(a, b) ((a) ^ ((b) & LIMIT@0))\nconstexpr int width@0 = @2;\n"
       "enum class Colour : @3 { red, green = 3 };\n",
-      {macro_prefix, dice.between(1, 99), dice.between(1, 5), dice.pick({"unsigned char", "short"})});
+      {suffix, dice.between(1, 99), dice.between(1, 5), dice.pick({"unsigned char", "short"})});
   for (int count = dice.below(3); count > 0; count--) add_record();
 }
 
@@ -59,7 +60,7 @@ std::string Unit::name(const char* stem) {
 }
 
 void Unit::add_record() {
-  Type record{format("Record@0", {++names_}), Kind::record};
+  Type record{format("Record@0@1", {++names_, suffix}), Kind::record};
   std::string declarations;
   std::string visits;
   for (int count = dice.between(1, 4); count > 0; count--) {
