@@ -15,6 +15,9 @@ common("struct Cell { double x, y; double v[2]; void halve() { x /= 2; } };
         void operator>>(Tools, int& k) { k++; }
         using Counter = int&;
         void advance(Counter k) { k++; }
+        double next_of(const double* p) { return p[1]; }
+        float next_of(const float* p) { return p[1]; }
+        template <class Pointer> void raise(Pointer p) { ++*p; }
         using std::swap;
         void move(Cell* c) { c->x += c->v[0]; }").
 
@@ -66,6 +69,7 @@ flat("{ int k = i; Counter r = k; r++; a[k] = 1; }", []).
 flat("{ int k = i; typedef int& Own; Own r = k; r++; a[k] = 1; }", []).
 flat("{ int k = i; decltype((k)) r = k; r++; a[k] = 1; }", []).
 flat("{ int k = i; advance(k); a[k] = 1; }", []).
+flat("{ int k = i; raise(&k); a[k] = 1; }", []).
 flat("{ const unsigned char& k = i; a[k] = 1; }", []).
 flat("{ int i = 0; a[i] = 1; }", []).
 flat("*(a + i) = 1;", [own, overwrites]).
@@ -79,6 +83,7 @@ flat("{ const float& old = a[i]; a[i] = 1; a[i] += old; }", [own]).
 flat("{ a[i] = 1; const double& now = a[i]; a[i] += now; }", [own, overwrites]).
 flat("set(&a[i], 1);", [own, overwrites]).
 flat("set_next(&a[i]);", []).
+flat("a[i] = next_of(&a[i]);", []).
 flat("bump(a[i]);", [own]).
 flat("maybe(a + i, b[i]);", [own]).
 flat("{ a[2 * i] = 1; a[2 * i + 1] = 2; }", [own('2'), overwrites]).

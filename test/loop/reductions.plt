@@ -4,6 +4,8 @@ common("void add(double* s, double v) { *s += v; }
         void lower(double& s, double v) { if (v < s) s = v; }
         double least(double a, double b) { return a < b ? a : b; }
         double peek(const double* s) { return *s; }
+        bool is_odd(const int* p) { return *p % 2; }
+        bool is_odd(const long* p) { return *p % 2; }
         double last(const double* v, int m) { return v[m - 1]; }
         double tour(const double* d, int m, double bound) {
           double length = 0;
@@ -52,6 +54,7 @@ case("reduction(||) bool s", Body, sound) :-
     member(Body, [ "if (a[i]) s = true;", "s = s || a[i];", "s |= a[i] > 0;", "if (!s && a[i]) s = true;",
                    "{ if (s) continue; if (a[i] == 3) s = true; }" ]).
 case("reduction(||) bool s", "{ double v = 1; s = s || last(&v, m); }", sound).
+case("reduction(||) bool s", "s = s || is_odd(&a[i]) || std::accumulate(d, d + m, 0.0) > 0;", sound).
 case("reduction(||) bool s", "s = a[i] > 0;", misused).
 case("reduction(||) bool s", "s = false;", misused).
 case("reduction(||) bool s", "s = s || a[i]++;", misused).

@@ -45,6 +45,9 @@ case(t, "{ int t = 0; t += i; a[i] = t; }", scratch).
 case(t, "{ frexp(w, &t); a[i] = t; }", scratch).
 case(s, "{ s.x = 1; a[i] = s.x; }", scratch).
 case(s, "{ s.x = 1; s.y = 2; Pair q = s; a[i] = q.y; }", scratch).
+case(t, "{ t = i; for (int* p = &t; p != &t + 1; p++) *p += 1; a[i] = t; }", scratch).
+case(t, "{ int k = 0, *p = &t; again: *p = 1; if (k++) a[i] = t; else { p = &k; goto again; } }", carried).
+case(t, "{ int k, *p = &t; if (a[i]) p = &k; *p = 1; a[i] = t; }", carried).
 case(t, "t += a[i];", carried).
 case(t, "a[t++] = i;", carried).
 case(t, "{ a[i] = t; t = i; }", carried).

@@ -108,6 +108,9 @@ library_argument(Name, Meaning-At, Tree, Position, Next) :-
         ;   Target = Meaning
         ),
         updated(Target, Name, At, Tree)
+    ;   Name == accumulate,
+        pointer_of(Meaning, pointer(Root, Path, _))
+    ->  read_around(Root, Path, At, Tree)
     ;   value_of(Meaning, At, Tree)
     ).
 
@@ -252,21 +255,38 @@ passed(Declarations, Meaning-At, Tree, Position, Next) :-
               nth1(Position, Parameters, variable(_, Type, _, _, _))
             ),
             Types),
-    (   ( Meaning = place(Root, Path) ; pointer_of(Meaning, pointer(Root, Path, _)) ),
-        Root \= parameter(_),
+    (   pointer_of(Meaning, pointer(Root, Path, _)),
         Types \== [],
-        forall(member(Type, Types), only_reads(Type))
-    ->  Tree = read(place(Root, Path), At)
+        forall(member(Type, Types), points_to_const(Type))
+    ->  read_around(Root, Path, At, Tree)
     ;   member(Type, Types),
         \+ only_reads(Type)
     ->  exposed(escape, Meaning, At, Tree)
     ;   value_of(Meaning, At, Tree)
     ).
 
+% Unseen code reads through a pointer, at any distance from it.
+read_around(Root, Path0, At, read(place(Root, Path), At)) :-
+    (   Path0 = [at(Index)|Steps]
+    ->  Path = [at(op(+, [Index, opaque]))|Steps]
+    ;   Path = Path0
+    ).
+
 only_reads(Type) :-
     unqualified(Type, Plain),
-    (   ( Plain = reference(Target) ; Plain = pointer(Target) ; Plain = array(Target, _) )
-    ->  ( Target = const(_) ; Target = global(const(_)) ),
-        !
+    (   Plain = reference(Target)
+    ->  is_const(Target)
+    ;   ( Plain = pointer(_) ; Plain = array(_, _) )
+    ->  points_to_const(Plain)
     ;   true
     ).
+
+points_to_const(Type) :-
+    unqualified(Type, Plain),
+    ( Plain = pointer(Target) ; Plain = array(Target, _) ),
+    !,
+    is_const(Target).
+
+is_const(const(_)).
+is_const(global(Type)) :- is_const(Type).
+is_const(array(Type, _)) :- is_const(Type).

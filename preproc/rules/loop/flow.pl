@@ -36,10 +36,30 @@ A _range_ is range(Symbol, Low, High, dense or sparse), the values of a counter.
 %   what is no polynomial is `unknown`. AtEnd is the facts at the iteration's
 %   end, or `unreachable`.
 flow(Tree, Setting, Uses, AtEnd) :-
-    findall(Root, access_in(Tree, lost, Root, _, _), Lost, Setting.uncertain),
-    Context = Setting.put(_{lost: Lost, continue: End, break: End, return: End, frame: _, cases: none}),
-    statement(Tree, Context, Code, [label(End)]),
+    Context = Setting.put(_{lost: Setting.uncertain, continue: End, break: End, return: End, frame: _, cases: none}),
+    flat_statements(Tree, Statements),
+    in_stages(Statements, Stages),
+    stages(Stages, Context, Code, [label(End)]),
     solve(Code, Uses, AtEnd).
+
+% From the first label or lambda on, statements need not run in order.
+in_stages([], []).
+in_stages([Statement|Statements], Stages) :-
+    (   ( node_in(Statement, label(_)) ; node_in(Statement, deferred(_)) )
+    ->  Stages = [block([Statement|Statements])]
+    ;   Stages = [Statement|Rest],
+        in_stages(Statements, Rest)
+    ).
+
+% A pointer that moves casts no doubt on the stages before.
+stages([], _) --> [].
+stages([Stage|Stages], Context0) -->
+    { get_dict(lost, Context0, Earlier),
+      findall(Root, access_in(Stage, lost, Root, _, _), Lost, Earlier),
+      put_dict(lost, Context0, Lost, Context)
+    },
+    statement(Stage, Context),
+    stages(Stages, Context).
 
 statement(block(Statements), Context) -->
     statements(Statements, Context).
