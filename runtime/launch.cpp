@@ -42,7 +42,7 @@ void check_request(const Launch& launch) {
 Device* device_of(const Call& call) {
   const Placement& placement = call.launch.placement;
   if (call.is_exact()) return &opencl_device(placement.device);
-  return placement.use_device ? device_for_loop(placement.device) : nullptr;
+  return placement.use_device && !are_drivers_closing() ? device_for_loop(placement.device) : nullptr;
 }
 
 void run_check(const Call& call, const Folds& folds, ProcedureState& state, Device* chosen,
@@ -105,7 +105,7 @@ void run_tuned(const Work& work, ProcedureState& state, Device& device, Measurem
 void run(const Call& call, ProcedureState& state, Device* device, Measurements& measurements) {
   check_sizes(call);
   const Folds folds(call);
-  if (check_setting() && !call.is_exact()) run_check(call, folds, state, device, measurements.builds);
+  if (check_setting() && !call.is_exact() && !are_drivers_closing()) run_check(call, folds, state, device, measurements.builds);
   const std::vector<Region> regions = regions_of(call);
   Residents residents(regions);
   const Work work{call, folds, regions, residents};

@@ -174,7 +174,7 @@ void Kernel::push_bytes(const void* bytes, std::size_t size) {
 
 Event Kernel::run(cl_command_queue queue, std::size_t items, std::size_t group, bool with_event) {
   next_argument_ = 0;
-  if (!std::exchange(has_run_, true)) session_->note_setup();
+  if (!std::exchange(has_run_, true)) session_->note_first_launch();
   const std::size_t covered = group == 0 ? items : (items + group - 1) / group * group;
   cl_event event = nullptr;
   check(clEnqueueNDRangeKernel(queue, handle_.get(), 1, nullptr, &covered, group == 0 ? nullptr : &group, 0,

@@ -1,12 +1,17 @@
 #include "runtime/opencl/session.h"
 
 #include <algorithm>
+#include <atomic>
+#include <cstdlib>
 #include <exception>
+#include <utility>
 
 #include "runtime/failure.h"
 
 namespace gpupp::detail {
 namespace {
+
+std::atomic<bool> drivers_are_closing = false;
 
 Context open_context(const Device& device) {
   const std::array<cl_context_properties, 3> properties = {
@@ -90,7 +95,16 @@ void Session::finish(int queues) {
   for (int number = 0; number < queues; ++number) check(clFinish(queue(number)), "clFinish");
 }
 
+void Session::note_first_launch() {
+  note_setup();
+  had_first_launch_ = true;
+}
+
+bool are_drivers_closing() { return drivers_are_closing; }
+
 void Session::end_launch(bool failed) noexcept {
+  // A driver compiles up to a kernel's first launch. Registered after it, this runs before its own handlers.
+  if (std::exchange(had_first_launch_, false)) std::atexit([] { drivers_are_closing = true; });
   borrowed_ = 0;
   if (!failed) return;
   for (const Queue& queue : queues_) clFinish(queue.get());

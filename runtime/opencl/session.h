@@ -48,6 +48,7 @@ class Session {
   /// Counts allocations and first launches, whose one-time cost spoils a measurement.
   [[nodiscard]] long setups() const { return setups_; }
   void note_setup() { ++setups_; }
+  void note_first_launch();
 
   /// The runtime's own programs, by file name.
   std::map<std::string, Program>& library() { return library_; }
@@ -70,8 +71,12 @@ class Session {
   std::vector<Spare> spares_;
   std::size_t borrowed_ = 0;
   long setups_ = 0;
+  bool had_first_launch_ = false;
   std::map<std::string, Program> library_;
 };
+
+/// Whether the process is so far into its exit that a driver may have destroyed its compiler. PoCL then crashes.
+bool are_drivers_closing();
 
 /// Sole use of a device. If an exception ends it, no command is left that could touch the user's memory.
 class OpenDevice {

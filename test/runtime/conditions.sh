@@ -47,8 +47,8 @@ expect '^ran on' GPUPP_CACHE_DIR="$work/file/cache" "$program"
 
 expect '^ran on' POCL_MAX_WORK_GROUP_SIZE=6 GPUPP_CACHE_DIR= "$program"
 expect '^ran on' "$program" threads
-expect 'ran at exit$' "$program" at-exit
-expect 'ran at exit$' "$program" only-at-exit
+expect '4950 at exit$' "$program" at-exit
+expect '^4950 at exit$' "$program" only-at-exit
 expect 'grew by (-[0-9]+|[0-9]{1,2}) pages' "$program" repeat 2000
 
 # Ranks on a node take its GPUs in turn, and write a report each.

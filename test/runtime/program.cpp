@@ -43,8 +43,12 @@ struct AtExit {
   ~AtExit() {
     if (!is_wanted) return;
     run(300);
-    run(5000);
-    std::puts("ran at exit");
+    int sum = 0;
+    vectorized(NULL, 64) gpu<int i, reduction(+) int sum>
+    for (int i = 0; i < 100; i++) {
+      sum += i;
+    }
+    std::printf("%d at exit\n", sum);
   }
 } at_exit;
 
