@@ -1,13 +1,18 @@
 #include "runtime/fold.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <limits>
 
 namespace gpupp::detail {
 namespace {
 
+constexpr int unlikely_byte = 0xa5;
+
 std::size_t rounded_up(std::size_t size, std::size_t unit) { return parts(size, unit) * unit; }
+
+bool is_extreme(Fold fold) { return fold == Fold::min || fold == Fold::max; }
 
 template <class T>
 T load(const std::byte* from) {
@@ -17,8 +22,15 @@ T load(const std::byte* from) {
 }
 
 template <class T>
-T identity_of(Fold fold) {
+bool is_nan(T value) {
+  return std::is_floating_point_v<T> && std::isnan(value);
+}
+
+template <class T>
+T identity_of(Fold fold, T earlier) {
   using Limits = std::numeric_limits<T>;
+  // fmin replaces a NaN and `if (v < best)` keeps it. Only the body knows which it does.
+  if (is_extreme(fold) && is_nan(earlier)) return earlier;
   switch (fold) {
     case Fold::multiply:
     case Fold::all:
@@ -67,12 +79,16 @@ Folds::Folds(const Call& call) : call_(call) {
   identity_.resize(rounded_up(size, alignment));
   for (const Field& field : fields_) {
     const Parameter& parameter = call.parameter(field.parameter);
+    const auto* earlier = static_cast<const std::byte*>(call.argument(field.parameter).data);
     if (is_companion(parameter.fold)) {
-      std::memcpy(&identity_[field.offset], call.argument(field.parameter).data, parameter.type.size);
+      std::memcpy(&identity_[field.offset], earlier, parameter.type.size);
+      // wins_tie() must see that it was assigned, and its earlier value is often the last call's answer.
+      if (parameter.fold == Fold::at_last && parameter.type.scalar != Scalar::none && parameter.type.size > 1)
+        std::memset(&identity_[field.offset], unlikely_byte, parameter.type.size);
       continue;
     }
     visit_scalar(parameter.type.scalar, [&]<class T>(T) {
-      const T value = identity_of<T>(parameter.fold);
+      const T value = identity_of(parameter.fold, load<T>(earlier));
       std::memcpy(&identity_[field.offset], &value, sizeof value);
     });
   }
@@ -95,10 +111,11 @@ void Folds::join_field(const Field& field, std::byte* left, const std::byte* rig
   visit_scalar(parameter.type.scalar, [&]<class T>(T) {
     const T a = load<T>(left + field.offset);
     const T b = load<T>(right + field.offset);
-    if (parameter.fold != Fold::min && parameter.fold != Fold::max) {
+    if (!is_extreme(parameter.fold)) {
       const T result = combined(parameter.fold, a, b);
       std::memcpy(left + field.offset, &result, sizeof result);
-    } else if ((parameter.fold == Fold::min ? b < a : a < b) || (a == b && wins_tie(field, right))) {
+    } else if ((parameter.fold == Fold::min ? b < a : a < b) || (is_nan(a) && !is_nan(b)) ||
+               (a == b && wins_tie(field, right))) {
       for (const Field& other : fields_)
         if (&other == &field || call_.parameter(other.parameter).partner == field.parameter)
           std::memcpy(left + other.offset, right + other.offset, other.size);

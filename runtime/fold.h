@@ -25,7 +25,7 @@ class Folds {
   [[nodiscard]] bool empty() const { return fields_.empty(); }
   [[nodiscard]] const std::vector<Field>& fields() const { return fields_; }
   [[nodiscard]] std::size_t record_size() const { return identity_.size(); }
-  /// What an item starts from: identities, and the companions' values before the call.
+  /// What an item starts from: identities, and for a companion that may stay unassigned its earlier value.
   [[nodiscard]] const std::vector<std::byte>& identity() const { return identity_; }
 
   /// Joins records in a tree of neighbouring pairs, and then into the caller's variables.

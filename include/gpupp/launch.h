@@ -77,7 +77,7 @@ enum class Fold : unsigned char {
   all,
   any,
   at_first,  ///< Any type: the value from the first item that reached the partner's minimum or maximum.
-  at_last,   ///< The same, from the last such item.
+  at_last,   ///< The same, from the last such item. That item must assign it, if it is a number.
 };
 
 struct Parameter {
@@ -145,7 +145,7 @@ struct Placement {
 };
 
 /// Runs items [begin, end) in order on the calling thread. `folds` has an entry for each parameter; that of
-/// a fold points to an accumulator, which holds the identity (at_first, at_last: the variable's value).
+/// a fold points to an accumulator, which holds what each item starts from.
 using HostItems = void (*)(void* closure, Count begin, Count end, void* const* folds);
 
 struct Launch {

@@ -2,7 +2,6 @@
 #ifndef GPUPP_PROCEDURE_FOLD_H
 #define GPUPP_PROCEDURE_FOLD_H
 
-#include <limits>
 #include <type_traits>
 
 #include "launch.h"
@@ -16,13 +15,10 @@ struct Accumulator {
   static_assert(std::is_arithmetic_v<T>, "gpupp: a reduction needs a number");
   static_assert(std::is_integral_v<T> || !is_bitwise, "gpupp: a reduction by & | or ^ needs an integer");
 
-  explicit Accumulator(void* place) : result(static_cast<T*>(place)), total(*result) {}
+  explicit Accumulator(void* place) : result(static_cast<T*>(place)), given(*result), total(given) {}
 
-  static constexpr T start() {
-    using Limits = std::numeric_limits<T>;
-    if constexpr (Operation == Fold::min) return Limits::has_infinity ? Limits::infinity() : (Limits::max)();
-    if constexpr (Operation == Fold::max)
-      return Limits::has_infinity ? -Limits::infinity() : Limits::lowest();
+  [[nodiscard]] T start() const {
+    if constexpr (Operation == Fold::min || Operation == Fold::max) return given;
     if constexpr (Operation == Fold::bit_and) return static_cast<T>(-1);
     // Adding minus zero changes no number, so the compiler can drop that addition.
     if constexpr (Operation == Fold::add && std::is_floating_point_v<T>) return -T();
@@ -30,6 +26,8 @@ struct Accumulator {
   }
 
   [[nodiscard]] bool is_beaten_by(T value) const {
+    if constexpr (std::is_floating_point_v<T>)
+      if (__builtin_isnan(total)) return !__builtin_isnan(value);
     return Operation == Fold::min ? value < total : value > total;
   }
 
@@ -40,6 +38,7 @@ struct Accumulator {
     if constexpr (Operation == Fold::multiply && std::is_same_v<T, bool>) total = total && value;
     if constexpr (Operation == Fold::min || Operation == Fold::max)
       total = is_beaten_by(value) ? value : total;
+    has_set_follower = false;
     if constexpr (Operation == Fold::bit_and) total = static_cast<T>(total & value);
     if constexpr (Operation == Fold::bit_or) total = static_cast<T>(total | value);
     if constexpr (Operation == Fold::bit_xor) total = static_cast<T>(total ^ value);
@@ -50,7 +49,9 @@ struct Accumulator {
   void finish() const { *result = total; }
 
   T* result;
+  T given;
   T total;
+  bool has_set_follower = false;  ///< In the item that is about to join.
 };
 
 /// Keeps the value from the item that holds another fold's minimum or maximum.
@@ -60,15 +61,21 @@ struct Follower {
 
   [[nodiscard]] T start() const { return before; }
 
+  /// Called for all of a leader's followers before any of them joins.
+  template <class Leader>
+  void tell(const T& value, Leader& leader) const {
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison)
+    if (Operation == Fold::at_last && __builtin_memcmp(&value, &before, sizeof(T)) != 0)
+      leader.has_set_follower = true;
+  }
+
   /// Called before `leader` joins `lead`, the same item's result.
   template <class Leader, class Lead>
   void join(const T& value, const Leader& leader, Lead lead) {
     bool wins = leader.is_beaten_by(lead);
     if constexpr (Operation == Fold::at_last) {
-      // An item that left both variables alone ties with the identity, but has reached nothing.
-      // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison)
-      const auto is_set = [&] { return __builtin_memcmp(&value, &before, sizeof(T)) != 0; };
-      wins = wins || (lead == leader.total && (lead != Leader::start() || is_set()));
+      // An item that left all variables alone ties with the identity, but has reached nothing.
+      wins = wins || (lead == leader.total && (lead != leader.start() || leader.has_set_follower));
     }
     if (wins) total = value;
   }

@@ -129,6 +129,25 @@ static void failure_names_the_loop() {
   EXPECT(fails_with(place.c_str(), run) && fails_with("no such device", run));
 }
 
+// Where the variables start from what an item's own start could be taken for.
+static void extremes() {
+  const int n = 300;
+  unsigned most = 0;
+  int last = n - 1, never = 7;
+  bool is_even = false;
+  double replaced = NAN, kept = NAN;
+  optimized(0.5) vectorized(NULL, 16)
+  gpu<int i, reduction(max) unsigned most, reduction(at most) int last, reduction(at most) int never,
+      reduction(at most) bool is_even, reduction(min) double replaced, reduction(min) double kept>
+  for (int i = 0; i < n; i++) {
+    const unsigned count = i / 1000;
+    if (count >= most) { most = count; last = i; is_even = i % 2 == 0; }
+    if (i % 7 == 3) replaced = std::fmin(replaced, i);
+    if (i < kept) kept = i;
+  }
+  EXPECT(most == 0 && last == n - 1 && never == 7 && !is_even && replaced == 3 && std::isnan(kept));
+}
+
 static void templates_and_threads() {
   std::vector<std::thread> threads;
   std::vector<int> sums(4);
@@ -150,6 +169,7 @@ int main() {
   arrays();
   nest();
   reductions();
+  extremes();
   templates_and_threads();
 #ifndef TWIN
   failure_names_the_loop();
