@@ -107,9 +107,17 @@ function(_gpupp_add_translation target source prerequisites out_translation)
   set(translation "${folder}$<CONFIG>/${name}")
   get_property(options TARGET ${target} PROPERTY GPUPP_OPTIONS)
   get_property(declared SOURCE "${source}" TARGET_DIRECTORY ${target} PROPERTY OBJECT_DEPENDS)
+  # The Makefile generators add each depfile to what they remember, so a deleted header would have the source
+  # translated in every build. Without that memory they read the depfiles afresh.
+  set(forget)
+  if(CMAKE_GENERATOR MATCHES "Makefiles")
+    set(forget COMMAND rm -f CMakeFiles/${target}.dir/compiler_depend.internal
+      CMakeFiles/${target}_gpupp.dir/compiler_depend.internal)
+  endif()
   add_custom_command(OUTPUT "${translation}"
     COMMAND sh "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/gpupp-translate.sh" "${translation}.flags"
       "$<TARGET_FILE:gpupp::gpupp>" ${options} -MD -MF "${translation}.d" -o "${translation}" "${source}"
+    ${forget}
     DEPENDS "${source}" "${translation}.flags" gpupp::gpupp ${declared} ${prerequisites}
     DEPFILE "${translation}.d"
     COMMENT "Translating ${source}"

@@ -2,8 +2,16 @@
 # gpupp-translate.sh FLAGS COMMAND...
 # Runs COMMAND with those of the compiler flags in the file FLAGS, one to a line, that gpupp also takes.
 set -eu
-flags=$1
+flags=$(
+  while IFS= read -r line; do
+    case $line in
+      SHELL:*) printf '%s\n' "${line#SHELL:}" | xargs printf '%s\n' ;;
+      *) printf '%s\n' "$line" ;;
+    esac
+  done <"$1"
+)
 shift
+
 pending=
 while IFS= read -r flag; do
   case $pending$flag in
@@ -16,5 +24,7 @@ while IFS= read -r flag; do
     -[DUI] | -iquote | -isystem) pending=$flag ;;
     *) pending= ;;
   esac
-done <"$flags"
+done <<END
+$flags
+END
 exec "$@"

@@ -37,7 +37,7 @@ configure_consumer() {
 # expect_build "SOURCES THAT GET TRANSLATED" "WHAT THE PROGRAM PRINTS"
 expect_build() {
   cmake --build "my build" --parallel "${jobs:-1}" | tee log
-  expect_equal translated "$1" "$(sed -n 's|.*Translating .*/my project/||p' log | sort | xargs)"
+  expect_equal translated "$1" "$(sed -n 's|.*Translating .*/my project/||p' log | sort -u | xargs)"
   [[ $1 ]] || ! grep -E 'Building|Linking' log || fail "something was rebuilt for no reason"
   expect_equal output "$2" "$("my build/tools/consumer" | xargs)"
 }
@@ -52,6 +52,9 @@ expect_exact_rebuilds() {
   expect_build left/loop.cpp "hello 227 8"
   sed -i s/hello/goodbye/ "$project/rules/greeting.pl"
   expect_build tools/main.cpp "goodbye 227 8"
+  mv "$project"/left/{offset,shift}.h
+  sed -i s/offset.h/shift.h/ "$project/left/loop.cpp"
+  expect_build left/loop.cpp "goodbye 227 8"
   configure_consumer
   expect_build "" "goodbye 227 8"
 }

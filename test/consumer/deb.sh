@@ -22,7 +22,7 @@ expect_exact_rebuilds
 export PATH=$scratch/root/usr/bin:$PATH PKG_CONFIG_PATH=$scratch/root/usr/lib/pkgconfig
 make -C "$project" LDFLAGS="$CXXFLAGS"
 make -C "$project" --question || fail "make would rebuild for no reason"
-sed -i s/200/300/ "$project/left/offset.h"
+sed -i s/200/300/ "$project/left/shift.h"
 make -C "$project" LDFLAGS="$CXXFLAGS" | tee log
 expect_equal translated left/loop.cpp "$(sed -n 's/^gpupp .* //p' log)"
 expect_equal output "goodbye 327 8" "$("$project/consumer" | xargs)"

@@ -21,7 +21,8 @@ target_compile_definitions(settings INTERFACE $<$<COMPILE_LANGUAGE:CXX>:FACTOR=$
 add_library(loops SHARED left/loop.cpp)
 gpupp_translate(loops)
 target_sources(loops PRIVATE $<$<PLATFORM_ID:Linux>:right/loop.cpp>)
-set_source_files_properties(right/loop.cpp PROPERTIES COMPILE_DEFINITIONS "LIMIT=(2 * 4)")
+set_source_files_properties(right/loop.cpp PROPERTIES COMPILE_DEFINITIONS "LIMIT=(2 * HALF)")
+target_compile_options(loops PRIVATE "SHELL:-D HALF=4")
 target_link_libraries(loops PUBLIC settings)
 
 add_subdirectory(tools)
