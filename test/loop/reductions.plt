@@ -4,6 +4,8 @@ common("void add(double* s, double v) { *s += v; }
         void lower(double& s, double v) { if (v < s) s = v; }
         double least(double a, double b) { return a < b ? a : b; }
         double peek(const double* s) { return *s; }
+        bool has_negative(const double* p, int m) { while (m--) if (*p++ < 0) return true; return false; }
+        bool takes(const double*& p) { return *p++ < 0; }
         bool is_odd(const int* p) { return *p % 2; }
         bool is_odd(const long* p) { return *p % 2; }
         double last(const double* v, int m) { return v[m - 1]; }
@@ -55,6 +57,18 @@ case("reduction(||) bool s", Body, sound) :-
                    "{ if (s) continue; if (a[i] == 3) s = true; }" ]).
 case("reduction(||) bool s", "{ double v = 1; s = s || last(&v, m); }", sound).
 case("reduction(||) bool s", "s = s || is_odd(&a[i]) || std::accumulate(d, d + m, 0.0) > 0;", sound).
+case("reduction(||) bool s", "{ double v[] = {d[i], 1}; s = s || has_negative(v, 2); }", sound).
+case("reduction(||) bool s", "{ const double* p = d; s = s || takes(p); a[i] = *p; }", misused).
+case("reduction(||) int s", "s |= has_negative(d, m);", sound).
+case("reduction(+) double s", "s = std::accumulate(d, d + m, s);", sound).
+case("reduction(+) long s", "s = std::accumulate(d, d + m, s);", fraction).
+case("reduction(min) double s", "{ double v; if ((v = 2 * d[i]) < s) s = v; }", sound).
+case("reduction(min) double s, reduction(at s) Route r",
+     "{ int t[4] = {i}; if (d[i] < s) { s = d[i]; std::copy(t, t + 4, r.city); } }", sound).
+case("reduction(min) double s, reduction(at s) Route r",
+     "{ int t[4] = {i}; if (d[i] < s) { s = d[i]; memcpy(r.city, t, sizeof t); } }", sound).
+case("reduction(min) double s, reduction(at s) Route r",
+     "{ int t[4] = {i}; if (d[i] < s) { s = d[i]; std::copy(t, t + a[i], r.city); } }", misused).
 case("reduction(||) bool s", "s = a[i] > 0;", misused).
 case("reduction(||) bool s", "s = false;", misused).
 case("reduction(||) bool s", "s = s || a[i]++;", misused).

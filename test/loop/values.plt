@@ -1,6 +1,10 @@
 :- use_module(harness).
 
-common("struct Pair { int x, y; };
+common("struct Pair { int x, y; void set(int v) { x = v; this->y = x; } void half(int v) { x = v; }
+                      void add(int v) { x += v; } void again(int v) { add(v); x = y = 0; } };
+        constexpr int K = 3;
+        struct Work { int v[K]; Pair pair; };
+        using Row = std::array<int, K>;
         void set(int* p) { *p = 1; }
         void set_ref(int& x) { x = 1; }
         void add(int* p) { *p += 1; }
@@ -16,8 +20,8 @@ role(Name, Plan, Role) :-
 
 classify(Name, Body, Role) :-
     common(Common),
-    outcome(Common, "gpu<int i, int t, Pair s, double w, _global int a[n]> for (i = 0; i < n; i++)", Body,
-            role(Name), Outcome),
+    outcome(Common, "gpu<int i, int t, Pair s, Work u, Row r, double w, _global int a[n]> for (i = 0; i < n; i++)",
+            Body, role(Name), Outcome),
     (   Outcome = error(Message),
         member(Word-Role, ["carries a value"-carried, "may carry"-carried, "some iterations"-lost]),
         sub_string(Message, _, _, _, Word)
@@ -48,6 +52,20 @@ case(s, "{ s.x = 1; s.y = 2; Pair q = s; a[i] = q.y; }", scratch).
 case(t, "{ t = i; for (int* p = &t; p != &t + 1; p++) *p += 1; a[i] = t; }", scratch).
 case(t, "{ int k = 0, *p = &t; again: *p = 1; if (k++) a[i] = t; else { p = &k; goto again; } }", carried).
 case(t, "{ int k, *p = &t; if (a[i]) p = &k; *p = 1; a[i] = t; }", carried).
+case(s, "{ s.set(i); a[i] = s.x + s.y; }", scratch).
+case(s, "{ s.half(i); a[i] = s.x + s.y; }", carried).
+case(s, "{ s.again(i); a[i] = s.x; }", carried).
+case(u, "{ for (int k = 0; k < K; k++) u.v[k] = k; a[i] = u.v[a[i]] + get(u.v); }", scratch).
+case(u, "{ for (int k = 0; k < t; k++) u.v[k] = k; for (int k = 0; k < t; k++) a[i] += u.v[k]; }", scratch).
+case(u, "{ u.v[0] = u.v[1] = u.v[2] = 1; u.pair.set(2); Work all = u; a[i] = all.v[1]; }", scratch).
+case(u, "{ for (int k = 0; k < 2; k++) u.v[k] = k; a[i] = u.v[1]; }", scratch).
+case(u, "{ for (int k = 0; k < 2; k++) u.v[k] = k; a[i] = u.v[2]; }", carried).
+case(u, "{ for (int k = 0; k < t; k++) u.v[k] = k; a[i] = u.v[0]; }", carried).
+case(u, "{ for (int k = 1; k < K; k++) u.v[k] = k; a[i] = u.v[a[i]]; }", carried).
+case(u, "{ u.v[0] = 1; a[i] = std::accumulate(&u.v[0], &u.v[0] + K, 0); }", carried).
+case(u, "{ u.v[0] = 1; a[i] = *std::max_element(&u.v[0], &u.v[0] + t); }", carried).
+case(r, "{ for (int k = 0; k < K; k++) r[k] = k; a[i] = r[a[i]]; }", scratch).
+case(r, "{ r[0] = 1; a[i] = r[a[i]]; }", carried).
 case(t, "t += a[i];", carried).
 case(t, "a[t++] = i;", carried).
 case(t, "{ a[i] = t; t = i; }", carried).

@@ -141,8 +141,8 @@ check_values(Tree, Uses, AtEnd, Known) :-
               uses_of(Parameter, Uses, Own)
             ),
             Written),
-    forall(member(Parameter-Own, Written), check_carried(Parameter, Tree, Own, Known.common)),
-    forall(member(Parameter-Own, Written), check_lost_result(Parameter, Tree, Own, AtEnd, Known.common)).
+    forall(member(Parameter-Own, Written), check_carried(Parameter, Tree, Own, Known)),
+    forall(member(Parameter-Own, Written), check_lost_result(Parameter, Tree, Own, AtEnd, Known)).
 
 reduction_findings(Tree, Known, Findings) :-
     Parameters = Known.parameters,
@@ -281,7 +281,7 @@ value_claim(Found, Parameter, Uses, input) :-
     Parameter.kind == value,
     (   Parameter.changed_at == none
     ->  ( Uses \== [] -> true ; Parameter.effects \== [] )
-    ;   is_input(Parameter, Uses, Found.common)
+    ;   is_input(Parameter, Uses, Found)
     ).
 value_claim(Found, Parameter, _, prunes) :-
     memberchk(prunes(Parameter.name), Found.findings),

@@ -3,8 +3,8 @@
             unseen_call/4               % +Name, +Arguments, +Scope, -Trees
           ]).
 :- use_module(library(apply), [foldl/4, foldl/5, foldl/6, include/3, maplist/3]).
-:- use_module(library(assoc), [empty_assoc/1, put_assoc/4]).
-:- use_module(library(lists), [member/2, nth1/3, same_length/2]).
+:- use_module(library(assoc), [empty_assoc/1, gen_assoc/3, list_to_assoc/2, put_assoc/4]).
+:- use_module(library(lists), [append/3, member/2, nth1/3, same_length/2]).
 :- use_module('../c/tree', [descendant/2, location/2, node_text/2]).
 :- use_module(common).
 :- use_module(effects).
@@ -25,6 +25,8 @@ call_meaning(call(member(Object, Name, _), Arguments, At), Scope, Meaning) :-
     meaning(Object, Scope, Receiver),
     (   Receiver = handle(Pointer),
         container_method(Name, Arguments, Object, Pointer, Scope, Found)
+    ->  Meaning = Found
+    ;   inline_method(call(member(Object, Name, At), Arguments, At), Receiver, Scope, Found)
     ->  Meaning = Found
     ;   declarations_of(Name, Scope.common, Methods),
         (   Methods == []
@@ -55,6 +57,36 @@ call_meaning(call(Callee, Arguments, At), Scope, value(op(helper(none, other(non
     meaning(Callee, Scope, Function),
     exposed(borrow, Function, At, This),
     exposed_arguments(Arguments, Scope, Trees).
+
+% A method may be what assigns a scratch value. One that calls another is left alone.
+inline_method(Call, place(parameter(Value), Path), Scope, Meaning) :-
+    Path \= [at(_)|_],
+    Call = call(member(_, Name, _), Arguments, _),
+    _{common: Common, calls: Calls} :< Scope,
+    declarations_of(Name, Common, Declarations),
+    findall(Each, member(member(Each), Declarations), [Method]),
+    \+ is_const_method(member(Method)),
+    Method = function(_, _, Parameters, Body, _, _),
+    Body = block(_, _),
+    same_length(Parameters, Arguments),
+    \+ ( descendant(Body, call(id(Callee, _), _, _)),
+         declarations_of(Callee, Common, Others),
+         memberchk(member(_), Others)
+       ),
+    members_beside(Method, Common, Members),
+    spend_budget(Scope),
+    findall(Field-place(parameter(Value), Longer),
+            ( member(variable(Field, _, _, _, _), Members), append(Path, [field(Field)], Longer) ),
+            Fields),
+    list_to_assoc([this-pointer(parameter(Value), Path, 0)|Fields], Names),
+    maplist(argument(Scope), Arguments, Given),
+    inline(Method, Call, Given, Scope.put(_{names: Names, calls: [Name|Calls]}), Meaning).
+
+members_beside(Method, Common, Members) :-
+    gen_assoc(_, Common, Declarations),
+    member(record(_, Members, _, _), Declarations),
+    memberchk(Method, Members),
+    !.
 
 exposed_arguments(Arguments, Scope, Trees) :-
     maplist(argument(Scope), Arguments, Given),
@@ -166,7 +198,8 @@ is_worth_inlining(function(_, Result, Parameters, Body, _, _), Given, Scope) :-
         ;   memberchk(Meaning, [place(parameter(_), _), place(local(_, integer(_, _)), [])]),
             nth1(Position, Parameters, variable(_, reference(_), _, _, _))
         )
-    ;   ( memberchk(min, Scope.reductions) ; memberchk(max, Scope.reductions) )
+    ;   member(Operator, [min, max, &&, '||']),
+        memberchk(Operator, Scope.reductions)
     ;   Body = block([return(_, _)], _),
         ( Scope.reductions \== [] ; type_class(Result, Scope.common, integer(_, _)) )
     ),
@@ -236,7 +269,13 @@ bind_argument(Common, variable(Name, Type, _, _, _), Argument-At, Names0, Names)
     put_assoc(Name, Names0, Meaning, Names).
 
 declare_argument(Variable, Meaning-At, Scope0-Statements, Scope-Rest) :-
-    declaration(Variable, Meaning, Scope0, Scope, At, Statements, Rest).
+    (   Variable = variable(_, reference(Target), _, _, _),
+        Meaning = handle(pointer(Root, _, _)),
+        \+ memberchk(Target, [const(_), array(_, _)])
+    ->  Statements = [do(escape(place(Root, []), At))|Own]      % It may move its caller's pointer.
+    ;   Statements = Own
+    ),
+    declaration(Variable, Meaning, Scope0, Scope, At, Own, Rest).
 
 %!  unseen_call(+Name, +Arguments:list, +Scope:dict, -Trees:list) is det.
 %
@@ -267,10 +306,10 @@ passed(Declarations, Meaning-At, Tree, Position, Next) :-
 
 % Unseen code reads through a pointer, at any distance from it.
 read_around(Root, Path0, At, read(place(Root, Path), At)) :-
-    (   Path0 = [at(Index)|Steps]
-    ->  Path = [at(op(+, [Index, opaque]))|Steps]
-    ;   Path = Path0
-    ).
+    maplist(any_subscript, Path0, Path).
+
+any_subscript(at(Index), at(op(+, [Index, opaque]))).
+any_subscript(field(Name), field(Name)).
 
 only_reads(Type) :-
     unqualified(Type, Plain),

@@ -52,6 +52,8 @@ mismatch(integer(Wide, unsigned), Bits-signed, Operator, _, Name,
 expression_class(literal(_), _, floating(double)).
 expression_class(read(place(Root, Path), _), Known, Class) :-
     place_class(Root, Path, Known, Class).
+expression_class(write(Place, _, At), Known, Class) :-
+    expression_class(read(Place, At), Known, Class).
 expression_class(counter(_, Root), Known, Class) :-
     place_class(Root, [], Known, Class).
 expression_class(inlined(_, Class, _), _, Class).
@@ -60,7 +62,7 @@ expression_class(choice(_, Then, Else), Known, Class) :-
 expression_class(op(Operator, Operands), Known, Class) :-
     (   memberchk(Operator, [+, -, *, /, '%', cast(auto), library(abs), library(fabs), library(min), library(max),
                              library(fmin), library(fmax), library(fabsf), library(fminf), library(fmaxf),
-                             library(clamp), library(copysign)])
+                             library(clamp), library(copysign), library(accumulate)])
     ->  findall(Each, ( member(Operand, Operands), expression_class(Operand, Known, Each) ), Classes),
         common_class(Classes, Class)
     ;   result_class(Operator, Class)

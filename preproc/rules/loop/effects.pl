@@ -98,7 +98,13 @@ changed_in(Tree, Root) :-
 %
 %   Tree changes nothing but its own variables.
 is_pure(Tree) :-
-    forall(changed_in(Tree, Root), node_in(Tree, declare(Root, _))).
+    map_nodes(without_own_pointers, Tree, Effects),
+    forall(changed_in(Effects, Root), node_in(Tree, declare(Root, _))).
+
+without_own_pointers(inlined(_, _, Body), Effects) :-
+    map_nodes(without_loss, Body, Effects).
+
+without_loss(lost(_, _), opaque).
 
 %!  same_value(+Expression1, +Expression2) is semidet.
 %

@@ -6,7 +6,7 @@
           ]).
 :- use_module(library(apply), [exclude/3, foldl/4, maplist/3]).
 :- use_module(library(assoc), [assoc_to_list/2, empty_assoc/1, get_assoc/3, put_assoc/4]).
-:- use_module(library(lists), [member/2, select/3]).
+:- use_module(library(lists), [append/3, member/2, select/3]).
 :- use_module(library(ordsets), [ord_intersection/3, ord_subset/2, ord_union/3]).
 :- use_module(effects).
 :- use_module(polynomial).
@@ -18,7 +18,8 @@ list carry a set of facts, and keep at each label those that hold on every way
 to it. The sets only shrink, so the sweeps end. A fact is
 
   - assigned(Name, Path), of a value parameter
-  - span(Name, Start, Length), of an array, counted in its innermost elements
+  - span(Name, Start, Length), of an array, counted in its innermost elements.
+    For an array within a value parameter, Name is Parameter-Path.
   - touched(Name, Subscript): that element was read or written
 
 A _range_ is range(Symbol, Low, High, dense or sparse), the values of a counter.
@@ -275,6 +276,10 @@ established(write, Name, part(Path), assigned(Name, Path)) :-
 established(Kind, Name, element(Subscript, _, _), touched(Name, Subscript)) :-
     memberchk(Kind, [read, write]),
     Subscript = [[symbol(parameter(_), _)]-1].
+established(write, Name, part(Path), span(Name-Array, Index, One)) :-
+    \+ memberchk(at(unknown), Path),
+    append(Array, [at(Index)], Path),
+    constant(1, One).
 established(write, Name, element(_, Offset, whole), span(Name, Offset, One)) :-
     Offset \== unknown,
     constant(1, One).

@@ -126,6 +126,16 @@ partner_statement(Partners, Context, Statement) -->
           map_nodes(without_counter, Path, Steps)
         },
         [(Name-Steps)-Value]
+    ;   { Statement = do(op(library(Function), Arguments)),
+          copies(Function, Arguments, Target, Source, Extent)
+        }
+    ->  { Target =.. [_, place(parameter(Name), Path), _],
+          Path = [_|_],
+          memberchk(Name, Partners),
+          is_same_each_time(Path-Extent, Context),
+          map_nodes(without_place, Extent, Length)
+        },
+        [(Name-Path-Length)-Source]
     ;   { Statement = sweep(_, _, Low, High, _, loop(_, _, Body, _)) }
     ->  { is_same_each_time(Low-High, Context), flat_statements(Body, Statements) },
         { \+ access_in(Statements, write, parameter(_), [], _) },     % The loop may have no turn.
@@ -133,6 +143,13 @@ partner_statement(Partners, Context, Statement) -->
     ;   { Statement = declare(_, Value), is_pure(Value) },
         [none-Value]
     ).
+
+copies(copy, [First, Last, Target], Target, First, Start-End) :-
+    First = escape(place(Root, Start), _),
+    Last = escape(place(Root, End), _).
+copies(memcpy, [Target, Source, Size], Target, Source, Size).
+
+without_place(read(Place, _), Place).
 
 without_counter(counter(_, _), counter).
 

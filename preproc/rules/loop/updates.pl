@@ -38,6 +38,10 @@ continues(Written, Operator, boolean) :-
     ( Pair = Written-Operator ; Pair = Operator-Written ).
 
 is_truth(op(Operator, _)) :- memberchk(Operator, [<, <=, >, >=, ==, '!=', !, cast(boolean)]).
+is_truth(op(helper(_, boolean), _)).
+is_truth(op(library(Function), _)) :- memberchk(Function, [isnan, isinf, isfinite, isnormal, signbit]).
+is_truth(inlined(_, boolean, _)).
+is_truth(read(place(local(_, boolean), []), _)).
 is_truth(and(_, _)).
 is_truth(or(_, _)).
 is_truth(number(Number)) :- between(0, 1, Number).
@@ -75,6 +79,10 @@ combination(op(library(Function), [Left, Right, Addend]), Fold) -->
     { memberchk(Function, [fma, fmaf]), arg(2, Fold, +) },
     [op(*, [Left, Right])],
     combined(Addend, Fold).
+combination(op(library(accumulate), [First, Last, Start]), Fold) -->
+    { arg(2, Fold, +) },
+    [First, Last],
+    combined(Start, Fold).
 combination(choice(Test, Then, Else), Fold) -->
     { Fold = fold(_, _, Class, _),
       member(Better-Chosen-Kept, [Test-Then-Else, op(!, [Test])-Else-Then]),
@@ -118,7 +126,10 @@ holds_all(integer(Wide, signed), integer(Narrow, _)) :- Wide > Narrow.
 same_candidate(First0, Second0, Class) :-
     without_casts(First0, Class, First),
     without_casts(Second0, Class, Second),
-    same_value(First, Second).
+    (   First = write(place(Root, []), _, _)                    % `if ((v = f(i)) < best) best = v;`
+    ->  Second = read(place(Root, []), _)
+    ;   same_value(First, Second)
+    ).
 
 %!  comparison(+Test, +Operator, -Candidate, -Bound, -Ties) is nondet.
 %

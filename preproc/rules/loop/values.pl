@@ -1,12 +1,12 @@
 :- module(gpupp_loop_values,
-          [ check_carried/4,            % +Parameter, +Tree, +Uses, +Common
-            check_lost_result/5,        % +Parameter, +Tree, +Uses, +AtEnd, +Common
-            is_input/3                  % +Parameter, +Uses, +Common
+          [ check_carried/4,            % +Parameter, +Tree, +Uses, +Known
+            check_lost_result/5,        % +Parameter, +Tree, +Uses, +AtEnd, +Known
+            is_input/3                  % +Parameter, +Uses, +Known
           ]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(gpupp), [source_error/3]).
 :- use_module('../c/macros', [tokens_text/2]).
-:- use_module(common).
+:- use_module(assigned).
 :- use_module(effects).
 :- use_module(updates).
 
@@ -14,37 +14,36 @@
 
 Each iteration has its own copy of a value. That is the serial loop's meaning
 only if no iteration can see what another has written. Uses are the parameter's
-own, from flow/4.
+own, from flow/4, and Known is as for is_assigned/5.
 */
 
-%!  is_input(+Parameter:dict, +Uses:list, +Common) is semidet.
+%!  is_input(+Parameter:dict, +Uses:list, +Known:dict) is semidet.
 %
 %   An iteration may read the value that it starts with.
-is_input(Parameter, Uses, Common) :-
-    exposed_use(Parameter, Uses, Common, _, _),
+is_input(Parameter, Uses, Known) :-
+    exposed_use(Parameter, Uses, Known, _, _),
     !.
 
-exposed_use(Parameter, Uses, Common, Kind, At) :-
-    member(use(Kind, Name, part(Path), _, At)-Facts, Uses),
+exposed_use(Parameter, Uses, Known, Kind, At) :-
+    member(use(Kind, _, part(Path), Ranges, At)-Facts, Uses),
     Kind \== write,
-    \+ is_assigned(Name, Path, Parameter.class, Facts, Common).
+    reach(Kind, Path, Reach),
+    \+ is_assigned(Parameter, Reach, Ranges, Facts, Known).
 
-is_assigned(Name, Path, Class, Facts, Common) :-
-    (   append(Whole, _, Path),
-        memberchk(assigned(Name, Whole), Facts)
-    ->  true
-    ;   Path == [],
-        Class = record(Record),
-        declarations_of(Record, Common, [record(_, Members, _, _)]),
-        forall(member(variable(Field, _, _, _, _), Members), memberchk(assigned(Name, [field(Field)]), Facts))
+% A pointer to an element leads to the others too.
+reach(Kind, Path, Reach) :-
+    (   Kind \== read,
+        append(Array, [at(_)], Path)
+    ->  Reach = Array
+    ;   Reach = Path
     ).
 
-%!  check_carried(+Parameter:dict, +Tree, +Uses:list, +Common) is det.
+%!  check_carried(+Parameter:dict, +Tree, +Uses:list, +Known:dict) is det.
 %
 %   For a Parameter that the body writes: reports a read that can come first.
-check_carried(Parameter, Tree, Uses, Common) :-
+check_carried(Parameter, Tree, Uses, Known) :-
     Name = Parameter.name,
-    (   exposed_use(Parameter, Uses, Common, Kind, At)
+    (   exposed_use(Parameter, Uses, Known, Kind, At)
     ->  (   Kind == read
         ->  Message = "'~w' carries a value from one iteration to the next"
         ;   Message = "'~w' may carry a value from one iteration to the next, through this pointer or reference"
@@ -54,15 +53,15 @@ check_carried(Parameter, Tree, Uses, Common) :-
     ;   true
     ).
 
-%!  check_lost_result(+Parameter:dict, +Tree, +Uses:list, +AtEnd, +Common) is det.
+%!  check_lost_result(+Parameter:dict, +Tree, +Uses:list, +AtEnd, +Known:dict) is det.
 %
 %   What only some iterations assign and none reads is meant for after the loop.
-check_lost_result(Parameter, Tree, Uses, AtEnd, Common) :-
+check_lost_result(Parameter, Tree, Uses, AtEnd, Known) :-
     Name = Parameter.name,
     (   Uses = [use(write, _, part(Path), _, At)-_|_],
         forall(member(use(Kind, _, _, _, _)-_, Uses), Kind == write),
         AtEnd \== unreachable,
-        \+ is_assigned(Name, Path, Parameter.class, AtEnd, Common)
+        \+ is_assigned(Parameter, Path, [], AtEnd, Known)
     ->  way_out(Parameter, Tree, Notes),
         source_error(At, "'~w' is assigned in some iterations only, and carries that value past the others"-[Name],
                      Notes)
