@@ -27,5 +27,6 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 mkdir corpus
 cp "${seeds[@]}" corpus
+# Leaks are still reported, once, at the end.
 GPUPP_FUZZ=$target "$root/fuzz/gpupp-fuzz" -max_len=4096 -timeout=60 -artifact_prefix="$root/fuzz/$target-" \
-  -verbosity=0 -print_funcs=0 -print_final_stats=1 "$@" corpus
+  -detect_leaks=0 -verbosity=0 -print_funcs=0 -print_final_stats=1 "$@" corpus
