@@ -10,13 +10,14 @@ void Loop::add_store(const Type* type, const std::string& name, const std::strin
     after_call_ += format("@0_store.record();\n@0_store.refill();\n", {name});
     return;
   }
-  residents_ += annotated_only(format(dice_.pick({"gpupp::resident @0_keeper(@0_store.data() - 2, @1 + 4);",
-                                                  "gpupp::resident @0_keeper(@0_store.data(), @1);",
-                                                  "gpupp::resident @0_keeper(@0_store.data() + 1, (@1) / 2 + 1);"}),
-                                      {name, size}));
-  after_call_ += format("if (run.flip()) {\n@1@0_store.record();\nif (run.flip()) {\n@0_store.refill();\n@2}\n}\n",
-                        {name, annotated_only(name + "_keeper.to_host();"),
-                         annotated_only(name + "_keeper.to_device();")});
+  residents_ +=
+      annotated_only(format(dice_.pick({"gpupp::resident @0_keeper(@0_store.data() - 2, @1 + 4);",
+                                        "gpupp::resident @0_keeper(@0_store.data(), @1);",
+                                        "gpupp::resident @0_keeper(@0_store.data() + 1, (@1) / 2 + 1);"}),
+                            {name, size}));
+  after_call_ += format(
+      "if (run.flip()) {\n@1@0_store.record();\nif (run.flip()) {\n@0_store.refill();\n@2}\n}\n",
+      {name, annotated_only(name + "_keeper.to_host();"), annotated_only(name + "_keeper.to_device();")});
   after_calls_ += name + "_store.record();\n";
 }
 
@@ -54,19 +55,20 @@ void Loop::add_place(const Place& place) {
 void Loop::add_input() {
   const Type* type = unit_.any_type();
   const std::string name = add_array(type, "@0 + 2", dice_.one_in(2));
-  if (slots_.empty() || dice_.one_in(3))
-    return add_place({type, name + "[@0]", Use::read, "(n + 2)", false});
+  if (slots_.empty() || dice_.one_in(3)) return add_place({type, name + "[@0]", Use::read, "(n + 2)", false});
   const std::string slot = dice_.pick(slots_);
   if (dice_.one_in(3)) return add_place({type, name + "[" + slot + " + @0]", Use::read, "3"});
-  add_place({type, format(dice_.pick({"@0[@1]", "@0[@1]", "@0[@1 + 2]", "@0[n - @1]"}), {name, slot}), Use::read});
+  add_place(
+      {type, format(dice_.pick({"@0[@1]", "@0[@1]", "@0[@1 + 2]", "@0[n - @1]"}), {name, slot}), Use::read});
 }
 
 void Loop::add_table() {
   const Type* type = unit_.integer_type();
   const std::string name = unit_.name("table");
   if (dice_.one_in(2)) {
-    unit_.common += format("@0 @1 @2[] = {@3, @4, (@1)-@5};\n", {dice_.pick({"const", "constexpr"}), type->name, name,
-                                                                dice_.below(99), dice_.below(99), dice_.below(99)});
+    unit_.common +=
+        format("@0 @1 @2[] = {@3, @4, (@1)-@5};\n", {dice_.pick({"const", "constexpr"}), type->name, name,
+                                                     dice_.below(99), dice_.below(99), dice_.below(99)});
     scope_.places.push_back({type, name + "[@0]", Use::read, "3"});
     return;
   }
@@ -83,7 +85,8 @@ void Loop::add_rows(const Type* type, Use use) {
   if (dice_.one_in(3)) {
     const std::string name = unit_.name("a");
     add_store(type, name, "largest * widest");
-    before_call_ += format("auto* @1 = reinterpret_cast<@0(*)[@2]>(@1_store.data());\n", {type->name, name, unit_.width});
+    before_call_ +=
+        format("auto* @1 = reinterpret_cast<@0(*)[@2]>(@1_store.data());\n", {type->name, name, unit_.width});
     parameters_.push_back(format("_global @0 @1[n][@2]", {spelling(type), name, unit_.width}));
     return add_place({type, name + "[" + slot + "][@0]", use, unit_.width});
   }
@@ -128,7 +131,8 @@ void Loop::add_local() {
   add_store(type, name, "largest * widest");
   before_call_ += annotated_only(format("@0* @1 = @1_store.data();", {type->name, name}));
   body_start_ += twin_only(format("@0* @1 = @1_store.data() + iteration * @2;", {type->name, name, length}));
-  parameters_.push_back(format(length == "1" ? "_local @0* @1" : "_local @0 @1[@2]", {spelling(type), name, length}));
+  parameters_.push_back(
+      format(length == "1" ? "_local @0* @1" : "_local @0 @1[@2]", {spelling(type), name, length}));
   add_place(length == "1" ? Place{type, "(*" + name + ")", use} : Place{type, name + "[@0]", use, length});
 }
 
@@ -142,15 +146,16 @@ void Loop::add_aliases() {
   const char* constness = use == Use::read && dice_.one_in(2) ? "const " : "";
   if (type->kind == Kind::integer && dice_.one_in(4)) {
     const std::string bytes = std::to_string(type->bits / 8);
-    before_call_ += format("auto* @0 = reinterpret_cast<unsigned char*>(@1_store.data());\n", {second, first});
+    before_call_ +=
+        format("auto* @0 = reinterpret_cast<unsigned char*>(@1_store.data());\n", {second, first});
     parameters_.push_back(format("_global @0unsigned char @1[n * @2]", {constness, second, bytes}));
     add_place({type, format("@0[@1]", {first, slot}), dice_.pick({Use::write, Use::both})});
     add_place({unit_.named("unsigned char"), second + "[" + slot + " * " + bytes + " + @0]", use, bytes});
     return;
   }
   // Where the second starts, and what the first adds to its index: one element by two names, or two elements.
-  const auto [start, shift] =
-      dice_.pick<std::pair<const char*, const char*>>({{"0", ""}, {"0", ""}, {"1", " + 1"}, {"n", ""}, {"0", " + n"}});
+  const auto [start, shift] = dice_.pick<std::pair<const char*, const char*>>(
+      {{"0", ""}, {"0", ""}, {"1", " + 1"}, {"n", ""}, {"0", " + n"}});
   before_call_ += format("@0* @1 = @2_store.data() + @3;\n", {type->name, second, first, start});
   parameters_.push_back(format("_global @0@1 @2[n]", {constness, spelling(type), second}));
   add_place({type, format("@0[@1@2]", {first, slot, shift}), dice_.pick({Use::read, Use::write, Use::both})});
@@ -158,7 +163,8 @@ void Loop::add_aliases() {
 }
 
 void Loop::add_atomic() {
-  const Type* type = unit_.named(dice_.pick({"int", "unsigned", "long", "unsigned long long", "float", "double"}));
+  const Type* type =
+      unit_.named(dice_.pick({"int", "unsigned", "long", "unsigned long long", "float", "double"}));
   const bool adds = dice_.one_in(2) && type->name != "float";
   const bool is_single = dice_.one_in(4);
   const std::string name = is_single ? unit_.name("total") : add_array(type, "5", false);
@@ -170,8 +176,9 @@ void Loop::add_atomic() {
   const std::string operation = adds ? "add" : dice_.pick({"min", "max"});
   const std::string target = is_single ? "*" + name : name + "[(unsigned)@0 % 5]";
   const std::string operand = "(" + type->name + ")@1";
-  scope_.updates.push_back({type, annotated_only(format("gpupp::atomic_@0(@1, @2);", {operation, target, operand})) +
-                                      twin_only(format("harness::@0(@1, @2);", {operation, target, operand}))});
+  scope_.updates.push_back(
+      {type, annotated_only(format("gpupp::atomic_@0(@1, @2);", {operation, target, operand})) +
+                 twin_only(format("harness::@0(@1, @2);", {operation, target, operand}))});
 }
 
 void Loop::add_pivot() {

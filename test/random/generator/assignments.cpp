@@ -33,31 +33,35 @@ std::string Scope::assign_row(const Place& place) {
                               "std::fill(@2, @2 + @3, (@0)@4);\n", "std::fill(@2 + 1, @2 + @3, (@0)@4);\n"}),
                   {place.type->name, counter, place.pointer(), place.length, value(place.type)});
   }
-  const char* header =
-      dice_.one_in(3)
-          ? dice_.pick({"int @0 = 1; @0 < @1; @0++", "int @0 = 0; @0 < @1 - 1; @0++", "int @0 = 0; @0 < @1; @0 += 2",
-                        "int @0 = @1 - 1; @0 > 0; @0--", "int @0 = 0; @0 < @1 && @0 < 2; @0++"})
-          : dice_.pick({"int @0 = 0; @0 < @1; @0++", "int @0 = 0; @0 < @1; @0++", "int @0 = 0; @0 != @1; ++@0",
-                        "int @0 = @1 - 1; @0 >= 0; @0--", "int @0 = 0; @0 <= @1 - 1; @0 += 1"});
+  const char* header = dice_.one_in(3)
+                           ? dice_.pick({"int @0 = 1; @0 < @1; @0++", "int @0 = 0; @0 < @1 - 1; @0++",
+                                         "int @0 = 0; @0 < @1; @0 += 2", "int @0 = @1 - 1; @0 > 0; @0--",
+                                         "int @0 = 0; @0 < @1 && @0 < 2; @0++"})
+                           : dice_.pick({"int @0 = 0; @0 < @1; @0++", "int @0 = 0; @0 < @1; @0++",
+                                         "int @0 = 0; @0 != @1; ++@0", "int @0 = @1 - 1; @0 >= 0; @0--",
+                                         "int @0 = 0; @0 <= @1 - 1; @0 += 1"});
   inner.places.push_back({unit_.named("int"), counter, Use::read});
   inner.escapes.insert(inner.escapes.end(), {"break;", "continue;"});
-  const Place target{place.type, place.at(dice_.one_in(10) ? counter + " / 2" : counter), place.use, {}, true,
-                     place.is_global};
+  const Place target{place.type, place.at(dice_.one_in(10) ? counter + " / 2" : counter),
+                     place.use,  {},
+                     true,       place.is_global};
   return format("for (@0) {\n@1@2}\n", {format(header, {counter, place.length}), inner.nearly_assign(target),
                                         dice_.one_in(8) ? inner.escape() : ""});
 }
 
 std::string Scope::nearly_assign(const Place& place) {
   if (dice_.one_in(5)) {
-    if (const Helper helper = helper_for(place, true); !helper.name.empty()) return call(helper, place) + ";\n";
+    if (const Helper helper = helper_for(place, true); !helper.name.empty())
+      return call(helper, place) + ";\n";
   }
   if (place.is_row()) return assign_row(place);
   if (place.type->kind == Kind::record && dice_.one_in(2)) return assign_members(place);
   if (!dice_.one_in(4)) return surely_assign(place.type, place.text);
-  return format(dice_.pick({"if (@0) @1 = @2;\n", "(void)(@0 && (@1 = @2, true));\n", "if (@0) @3\n@1 = @2;\n",
-                            "switch ((int)@0) {\ncase 1: @1 = @2;\n}\n", "while (@0) {\n@1 = @2;\nbreak;\n}\n",
-                            "do {\nif (@0) continue;\n@1 = @2;\n} while (false);\n"}),
-                {condition(), place.text, value(place.type), dice_.pick(escapes)});
+  return format(
+      dice_.pick({"if (@0) @1 = @2;\n", "(void)(@0 && (@1 = @2, true));\n", "if (@0) @3\n@1 = @2;\n",
+                  "switch ((int)@0) {\ncase 1: @1 = @2;\n}\n", "while (@0) {\n@1 = @2;\nbreak;\n}\n",
+                  "do {\nif (@0) continue;\n@1 = @2;\n} while (false);\n"}),
+      {condition(), place.text, value(place.type), dice_.pick(escapes)});
 }
 
 }  // namespace generator

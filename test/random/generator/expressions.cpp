@@ -17,7 +17,9 @@ Integer in_common_type(const Integer& left, const Integer& right, const std::str
   return {text, is_unsigned ? (is_long ? 64 : 32) : bits, is_unsigned, is_long};
 }
 
-bool overflows(const Integer& result) { return !result.is_unsigned && result.bits > (result.is_long ? 63 : 31); }
+bool overflows(const Integer& result) {
+  return !result.is_unsigned && result.bits > (result.is_long ? 63 : 31);
+}
 
 }  // namespace
 
@@ -109,7 +111,8 @@ Integer Scope::integer(int depth) {
     case 9:
       return {format("((unsigned)@0 << (@1 & 31))", {left.text, right.text}), 32, true};
     case 10:
-      return in_common_type(left, right, format("(@0 ? @1 : @2)", {condition(0), left.text, right.text}), wider);
+      return in_common_type(left, right, format("(@0 ? @1 : @2)", {condition(0), left.text, right.text}),
+                            wider);
     case 11:
       return of_type(type, format("std::@0<@1>(@2, @3)",
                                   {dice_.pick({"min", "max"}), type->name, left.text, right.text}));
@@ -124,7 +127,8 @@ Integer Scope::integer(int depth) {
 std::string Scope::condition(int depth) {
   switch (dice_.below(depth > 0 ? 7 : 4)) {
     case 0:
-      return format("(@0 @1 @2)", {integer(depth).text, dice_.pick({"<", "<=", ">", ">=", "!="}), read(0).text});
+      return format("(@0 @1 @2)",
+                    {integer(depth).text, dice_.pick({"<", "<=", ">", ">=", "!="}), read(0).text});
     case 1:
       return format("(@0 % 3 == 0)", {read(depth).text});
     case 2:

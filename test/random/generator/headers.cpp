@@ -11,15 +11,17 @@ void Loop::add_loop_variable(const Type* type, const std::string& name, bool is_
 
 void Loop::add_counted_header() {
   const Type* type = dice_.one_in(2) ? unit_.named("int") : unit_.integer_type();
-  if (type->bits < 32 && largest_size_ > 100) type = unit_.named(dice_.pick({"unsigned", "long", "std::size_t"}));
-  const char* form = dice_.one_in(3) ? "0; i < n; i++"
-                     : type->is_signed && dice_.one_in(2)
-                         ? dice_.pick({"n - 1; i >= 0; i--", "n - 1; i > -1; i -= m", "n - 1; i != -1; --i",
-                                       "n - 2; 1 <= i; i = i - 2", "0; i <= n - 1; ++i", "2; i < n - 2; i++",
-                                       "n - 1; i >= 0; i += -m"})
-                         : dice_.pick({"0; i != n; ++i", "m; i < n; i += m", "1; n > i; i = i + 3", "0; i + 2 < n; i++",
-                                       "n / 2; i < n; i++", "0; i < n * 0.5; i++", "0; (long)i < n; i += 2",
-                                       "0; i < std::min(n, 50); i++", "n - 1; i < (std::size_t)n; i--"});
+  if (type->bits < 32 && largest_size_ > 100)
+    type = unit_.named(dice_.pick({"unsigned", "long", "std::size_t"}));
+  const char* form =
+      dice_.one_in(3) ? "0; i < n; i++"
+      : type->is_signed && dice_.one_in(2)
+          ? dice_.pick({"n - 1; i >= 0; i--", "n - 1; i > -1; i -= m", "n - 1; i != -1; --i",
+                        "n - 2; 1 <= i; i = i - 2", "0; i <= n - 1; ++i", "2; i < n - 2; i++",
+                        "n - 1; i >= 0; i += -m"})
+          : dice_.pick({"0; i != n; ++i", "m; i < n; i += m", "1; n > i; i = i + 3", "0; i + 2 < n; i++",
+                        "n / 2; i < n; i++", "0; i < n * 0.5; i++", "0; (long)i < n; i += 2",
+                        "0; i < std::min(n, 50); i++", "n - 1; i < (std::size_t)n; i--"});
   const bool declares = !dice_.one_in(4);
   if (!declares) before_call_ += type->name + " i = 9;\n";
   header_ = format("for (@0i = @1)", {declares ? type->name + " " : "", form});
@@ -42,9 +44,10 @@ void Loop::add_captured_header() {
     add_loop_variable(type, "other", true);
     slots_.emplace_back("other");
   } else {
-    header_ = format(dice_.pick({"for (@0 i = 1; i < n; i *= 2)", "for (@0 i = 0; i * i < n; i++)",
-                                 "for (@0 i = 0; i < n; i += i % 3 + 1)", "for (@0 i = n / 2; i > 0; i /= 2)"}),
-                     {type->name});
+    header_ =
+        format(dice_.pick({"for (@0 i = 1; i < n; i *= 2)", "for (@0 i = 0; i * i < n; i++)",
+                           "for (@0 i = 0; i < n; i += i % 3 + 1)", "for (@0 i = n / 2; i > 0; i /= 2)"}),
+               {type->name});
   }
   add_loop_variable(type, "i", true);
 }
@@ -61,7 +64,8 @@ void Loop::add_nest() {
   nest_depth_ = dice_.one_in(4) ? 3 : 2;
   before_call_ += nest_depth_ == 3 ? "const int rows = n / m / 2;\n" : "const int rows = n / m;\n";
   parameters_.emplace_back("int rows");
-  header_ = format("@0\n@1", {level("y", "rows"), level("x", dice_.one_in(5) ? "std::min<long>(y, m)" : "m")});
+  header_ =
+      format("@0\n@1", {level("y", "rows"), level("x", dice_.one_in(5) ? "std::min<long>(y, m)" : "m")});
   slots_ = {"(y * m + x)", "(y * m + x)", "(x * rows + y)"};
   if (nest_depth_ == 2) return;
   header_ += "\n" + level("z", "2");

@@ -29,15 +29,17 @@ Helper Scope::helper_for(const Place& place, bool writes) {
 
   if (!dice_.one_in(3)) unit_.common += annotated_only("$");
   const char* passing = helper.takes_pointer ? "* p, int count" : writes || dice_.one_in(2) ? "& p" : " p";
-  unit_.common += format("@0@1 @2(@3@4@5, @6 number) {\n@7}\n",
-                         {dice_.pick({"", "inline ", "static "}), writes ? "void" : helper.result->name,
-                          helper.name, writes ? "" : "const ", place.type->name, passing, number->name, body});
+  unit_.common +=
+      format("@0@1 @2(@3@4@5, @6 number) {\n@7}\n",
+             {dice_.pick({"", "inline ", "static "}), writes ? "void" : helper.result->name, helper.name,
+              writes ? "" : "const ", place.type->name, passing, number->name, body});
   unit_.helpers.push_back(helper);
   return helper;
 }
 
 std::string Scope::call(const Helper& helper, const Place& place) {
-  if (!helper.takes_pointer) return format("@0(@1, @2)", {helper.name, element(place, 1).text, integer(1).text});
+  if (!helper.takes_pointer)
+    return format("@0(@1, @2)", {helper.name, element(place, 1).text, integer(1).text});
   return format("@0(@1, @2, @3)", {helper.name, place.pointer(), place.count(), integer(1).text});
 }
 

@@ -19,9 +19,11 @@ void Loop::choose_sizes() {
 std::string Loop::spelling(const Type* type) const { return type == template_type_ ? "T" : type->name; }
 
 std::string Loop::annotation() {
-  for (std::size_t k = 1; k < parameters_.size(); k++) std::swap(parameters_[k], parameters_[dice_.below(k + 1)]);
-  const char* split = dice_.pick({"", "optimized(auto) ", "optimized(auto, run.share()) ", "optimized(run.share()) ",
-                                  "optimized(run.share()) ", "optimized(run.share()) "});
+  for (std::size_t k = 1; k < parameters_.size(); k++)
+    std::swap(parameters_[k], parameters_[dice_.below(k + 1)]);
+  const char* split =
+      dice_.pick({"", "optimized(auto) ", "optimized(auto, run.share()) ", "optimized(run.share()) ",
+                  "optimized(run.share()) ", "optimized(run.share()) "});
   return annotated_only(format("@0@1vectorized(NULL, @2@3)",
                                {split, nest_depth_ > 1 ? format("collapse(@0) ", {nest_depth_}) : "",
                                 dice_.one_in(5) ? "calls % 3 != 0, " : "", dice_.pick({1, 7, 1024})})) +
@@ -58,16 +60,17 @@ std::string Loop::write() {
   std::string loop = format("@0@1 {\n@2}\n", {annotation(), header_, body()});
   if (dice_.one_in(6)) loop = "[&] {\n" + loop + "}();\n";
   const std::string calls = format(
-      "for (const int n : {@0}) {\nrun.begin_call(n);\ncalls++;\nconst int m = 1 + (calls + 1) / 3 % widest;\n"
+      "for (const int n : {@0}) {\nrun.begin_call(n);\ncalls++;\nconst int m = 1 + (calls + 1) / 3 % "
+      "widest;\n"
       "@1@2@3@4}\n",
       {join(sizes_, ", "), before_call_, twin_only("long iteration = 0;"), loop, after_call_});
   const std::string function = format(
       "@0void call_loop(harness::Run& run) {\nconstexpr int largest = @1, widest = 5;\nint calls = @2;\n"
       "@3{\n@4@5}\n@6}\nvoid program(harness::Run& run) { call_loop@7(run); }\n",
-      {template_type_ != nullptr ? "template <class T>\n" : "", largest_size_, dice_.below(15), stores_, residents_,
-       calls, after_calls_, template_type_ != nullptr ? "<" + template_type_->name + ">" : ""});
-  return annotated_only("#pragma plan common begin") + unit_.common + annotated_only("#pragma plan common end") +
-         unit_.host_only + function;
+      {template_type_ != nullptr ? "template <class T>\n" : "", largest_size_, dice_.below(15), stores_,
+       residents_, calls, after_calls_, template_type_ != nullptr ? "<" + template_type_->name + ">" : ""});
+  return annotated_only("#pragma plan common begin") + unit_.common +
+         annotated_only("#pragma plan common end") + unit_.host_only + function;
 }
 
 }  // namespace generator

@@ -33,8 +33,8 @@ void write_file(int first_seed, int last_seed) {
                         {seed, version(program, annotated_mark), version(program, twin_mark)});
     programs += format("      {@0, twin@0::program, annotated@0::program},\n", {seed});
   }
-  std::cout << format("\nint main(int argc, char** argv) {\n  return harness::check({\n@0  }, argc, argv);\n}\n",
-                      {programs});
+  std::cout << format(
+      "\nint main(int argc, char** argv) {\n  return harness::check({\n@0  }, argc, argv);\n}\n", {programs});
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
-// Random code over the places that one iteration may use. Expressions have no side effect and cannot overflow,
-// every index is in range, and every loop is short.
+// Random code over the places that one iteration may use. Expressions have no side effect and cannot
+// overflow, every index is in range, and every loop is short.
 #ifndef GPUPP_TEST_RANDOM_GENERATOR_SCOPE_H
 #define GPUPP_TEST_RANDOM_GENERATOR_SCOPE_H
 
@@ -35,8 +35,8 @@ struct Integer {
   bool is_long = false;
 };
 
-/// A statement that updates a reduction or an atomic element. @0 is an integer, @1 a value of the type, and @2
-/// a condition.
+/// A statement that updates a reduction or an atomic element. @0 is an integer, @1 a value of the type, and
+/// @2 a condition.
 struct Update {
   const Type* type;
   std::string pattern;

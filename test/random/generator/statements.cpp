@@ -30,9 +30,9 @@ std::string Scope::declaration() {
     return text;
   }
   const int length = dice_.between(1, 4);
-  std::string text = format(dice_.one_in(4) ? "std::array<@0, @2> @1 = {};\n@1[0] = @3;\n"
-                                            : "@0 @1[@2] = {(@0)@3};\n",
-                            {type->name, name, length, value(type)});
+  std::string text =
+      format(dice_.one_in(4) ? "std::array<@0, @2> @1 = {};\n@1[0] = @3;\n" : "@0 @1[@2] = {(@0)@3};\n",
+             {type->name, name, length, value(type)});
   places.push_back({type, name + "[@0]", Use::both, std::to_string(length)});
   return text;
 }
@@ -87,7 +87,8 @@ std::string Scope::selection(int depth) {
   std::string text = format("switch (@0 & 3) {\n", {integer(1).text});
   for (const char* label : {"case 2", "default", "case 0: case 3"}) {
     if (dice_.one_in(4)) continue;
-    text += format("@0: {\n@1}\n@2", {label, block(depth, {"break;"}), dice_.pick({"break;\n", "break;\n", ""})});
+    text +=
+        format("@0: {\n@1}\n@2", {label, block(depth, {"break;"}), dice_.pick({"break;\n", "break;\n", ""})});
   }
   return text + "}\n";
 }
@@ -131,7 +132,8 @@ std::string Scope::statement(int depth) {
       return selection(depth);
     case 16: {
       const std::string label = unit_.name("out");
-      return format("if (@0) goto @1;\n{\n@2}\n@1:;\n", {condition(), label, block(depth, {"goto " + label + ";"})});
+      return format("if (@0) goto @1;\n{\n@2}\n@1:;\n",
+                    {condition(), label, block(depth, {"goto " + label + ";"})});
     }
     case 17:
       return format("#if LIMIT@0 > 50\n{\n@1}\n#else\n@2;\n#endif\n",

@@ -27,7 +27,8 @@ Unit::Unit(int seed)
              {"float", Kind::real, 32},
              {"double", Kind::real, 64},
              {"Colour", Kind::enumeration, 16}},
-      reserved_names_{"half", "local", "kernel", "global", "constant", "step", "dot", "mix", "uchar", "float4"} {
+      reserved_names_{"half", "local", "kernel", "global", "constant",
+                      "step", "dot",   "mix",    "uchar",  "float4"} {
   // Few types for each program, so that places of one type meet.
   for (int k = 0; k < 3; k++) integers_.push_back(&types_[dice.below(14)]);
   integers_.push_back(named("int"));
@@ -38,7 +39,9 @@ Unit::Unit(int seed)
   for (int count = dice.below(3); count > 0; count--) add_record();
 }
 
-const Type* Unit::named(std::string_view name) const { return &*std::ranges::find(types_, name, &Type::name); }
+const Type* Unit::named(std::string_view name) const {
+  return &*std::ranges::find(types_, name, &Type::name);
+}
 
 const Type* Unit::integer_type() { return dice.pick(integers_); }
 

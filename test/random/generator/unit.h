@@ -48,7 +48,7 @@ class Unit {
   Dice dice;
   /// For the names of macros, functions and constants. The proofs give up on a name that a file has twice.
   std::string suffix;
-  std::string width;  ///< A constant from 1 to 5.
+  std::string width;      ///< A constant from 1 to 5.
   std::string common;     ///< The common block.
   std::string host_only;  ///< What follows it.
   std::vector<Helper> helpers;

@@ -38,21 +38,24 @@ void Loop::add_extreme(const std::string& name, bool is_min) {
     parameters_.push_back(format("reduction(at @0) @1 @2", {name, partner_type->name, partner}));
     partners += format("@0 = @1;\n", {partner, is_slot ? slots_[0] : scope_.value(partner_type)});
   }
-  const char* form = !partners.empty()
-                         ? dice_.pick({"if (candidate @1 @0) {\n@0 = candidate;\n@3}\n",
-                                       "if (candidate @1= @0) {\n@3@0 = candidate;\n}\n"})
-                         : dice_.pick({"if (candidate @1 @0) @0 = candidate;\n", "@0 = std::@2(@0, candidate);\n",
-                                       "@0 = candidate @1 @0 ? candidate : @0;\n"});
+  const char* form =
+      !partners.empty()
+          ? dice_.pick({"if (candidate @1 @0) {\n@0 = candidate;\n@3}\n",
+                        "if (candidate @1= @0) {\n@3@0 = candidate;\n}\n"})
+          : dice_.pick({"if (candidate @1 @0) @0 = candidate;\n", "@0 = std::@2(@0, candidate);\n",
+                        "@0 = candidate @1 @0 ? candidate : @0;\n"});
   // Few different candidates, for the sake of ties.
   const char* candidate = dice_.one_in(2) ? "@1" : "(int)(@0 & 3)";
   scope_.updates.push_back(
       {type, format("{\nconst @0 candidate = @1;\n@2}\n",
-                    {type->name, candidate, format(form, {name, is_min ? "<" : ">", is_min ? "min" : "max", partners})})});
+                    {type->name, candidate,
+                     format(form, {name, is_min ? "<" : ">", is_min ? "min" : "max", partners})})});
 }
 
 void Loop::add_reduction() {
   const std::string name = unit_.name("result");
-  const std::string op = dice_.pick({"+", "+", "+", "*", "^", "&", "|", "&&", "||", "min", "min", "max", "max"});
+  const std::string op =
+      dice_.pick({"+", "+", "+", "*", "^", "&", "|", "&&", "||", "min", "min", "max", "max"});
   if (op == "min" || op == "max") return add_extreme(name, op == "min");
   const bool is_logical = op == "&&" || op == "||";
   const Type* type = is_logical               ? unit_.named("bool")
