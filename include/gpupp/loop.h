@@ -163,6 +163,15 @@ Progression<Count> positions_in(const LoopArray<Held>& array) {
   return {0, array.storage.length};
 }
 
+/// `found = 1` is an update of a reduction only if its operator makes 1 of the earlier value and 1.
+template <Fold Operation, class T, class Number>
+void check_flag(Site site, const char* name, T earlier, Number assigned) {
+  Accumulator<T, Operation> joined(&earlier);
+  joined.join(static_cast<T>(assigned));
+  if (joined.total != static_cast<T>(assigned))
+    fail_loop(site, "the body assigns the reduction '%s' a number that its earlier value outweighs", name);
+}
+
 /// A length that the body has computed; where it is not positive, no element is used.
 template <class Length>
 constexpr Count row_length(Length length) {

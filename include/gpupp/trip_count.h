@@ -93,6 +93,7 @@ struct Progression {
 template <class T>
 constexpr Wide room(T value, Count step) {
   if constexpr (std::is_integral_v<T>) {
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): it is a number.
     const T limit = step > 0 ? std::numeric_limits<T>::max() : std::numeric_limits<T>::min();
     return (Wide{+limit} - value) / step;
   } else {

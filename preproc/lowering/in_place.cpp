@@ -176,7 +176,8 @@ class InPlace {
     declare(number, "gpupp_r#.start()");
     const std::string join = numbered(" gpupp_r#.join(", number) + added.name;
     if (follows) {
-      follows_.insert(0, numbered(" gpupp_r#.tell(", number) + added.name + numbered(", gpupp_r#);", added.partner));
+      follows_.insert(
+          0, numbered(" gpupp_r#.tell(", number) + added.name + numbered(", gpupp_r#);", added.partner));
       follows_ += join + numbered(", gpupp_r#, ", added.partner) + added.partner_name + ");";
     } else {
       joins_ += join + ");";

@@ -18,3 +18,6 @@ gpupp_error_test(loop.mismatches SOURCE mismatches.cpp COMPILER EXPECT
   "'pointer' does not know its length"
   "mismatches.cpp:16:" "the parameter 'longs' is declared 'std::vector<int>'" "the parameter 'i' is declared 'int'"
   "mismatches.cpp:22:")
+gpupp_error_test(loop.compiler_errors SOURCE compiler_errors.cpp COMPILER
+  EXPECT "the integer reduction 'sum' is updated with a floating-point value"
+         "the inner sizes of 'grid' must be constants")

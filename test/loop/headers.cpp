@@ -81,6 +81,18 @@ static void captured() {
     for (auto extra : {0, 1}) product *= factor + extra;
   EXPECT(product == 480);
 
+  const int limits[] = {2, 4};
+  int cost[3] = {}, found = 0;
+  const auto search = [&] {
+    vectorized(NULL, 1) gpu<int limits[2], int _global out[3], _global _pivot int cost[3], reduction(|) int found>
+    for (int k = 0; k < 3; k++)
+      if (out[k] > limits[1]) found = 1;
+  };
+  search();
+  EXPECT(found == 1);
+  found = 2;
+  EXPECT(fails_with("'found' a number that its earlier value outweighs", search));
+
   long sum = 0;
   vectorized(NULL, 1) gpu<reduction(+) long sum>
   while (int left = --calls) sum += left;

@@ -3,6 +3,7 @@
 common("void add(double* s, double v) { *s += v; }
         void lower(double& s, double v) { if (v < s) s = v; }
         double least(double a, double b) { return a < b ? a : b; }
+        double larger(double a, double b) { if (a > b) return a; return b; }
         double peek(const double* s) { return *s; }
         bool has_negative(const double* p, int m) { while (m--) if (*p++ < 0) return true; return false; }
         bool takes(const double*& p) { return *p++ < 0; }
@@ -51,7 +52,7 @@ case("reduction(+) long s", "s = (s + a[i]) % 7;", misused).
 case("reduction(*) double s", "{ s *= d[i]; s /= 2; }", sound).
 case("reduction(*) long s", "s /= 2;", misused).
 case("reduction(^) int s", "s = s ^ a[i];", sound).
-case("reduction(|) int s", "s = 1;", misused).
+case("reduction(|) int s", "s = a[i];", misused).
 case("reduction(||) bool s", Body, sound) :-
     member(Body, [ "if (a[i]) s = true;", "s = s || a[i];", "s |= a[i] > 0;", "if (!s && a[i]) s = true;",
                    "{ if (s) continue; if (a[i] == 3) s = true; }" ]).
@@ -69,6 +70,14 @@ case("reduction(min) double s, reduction(at s) Route r",
      "{ int t[4] = {i}; if (d[i] < s) { s = d[i]; memcpy(r.city, t, sizeof t); } }", sound).
 case("reduction(min) double s, reduction(at s) Route r",
      "{ int t[4] = {i}; if (d[i] < s) { s = d[i]; std::copy(t, t + a[i], r.city); } }", misused).
+case("reduction(|) int s", "{ if (a[i]) s = 1; if (m) s = 1; }", sound).
+case("reduction(max) int s", "{ if (a[i]) s = 2; if (m) s = 1; }", misused).
+case("reduction(max) int s", "{ if (a[i] > s) s = a[i]; if (m) s = 1; }", misused).
+case("reduction(max) double s", "s = larger(s, d[i]);", sound).
+case("reduction(min) double s", "s = larger(s, d[i]);", misused).
+case("reduction(+) double s", "{ double t = s + d[i]; s = t; }", sound).
+case("reduction(+) double s", "{ float t = s + d[i]; s = t; }", misused).
+case("reduction(+) double s", "{ double t = s + d[i]; s = t; a[i] = t; }", misused).
 case("reduction(||) bool s", "s = a[i] > 0;", misused).
 case("reduction(||) bool s", "s = false;", misused).
 case("reduction(||) bool s", "s = s || a[i]++;", misused).

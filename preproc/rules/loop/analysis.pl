@@ -78,6 +78,12 @@ check_writable(Parameter) :-
         Parameter.changed_at \== none
     ->  source_error(Parameter.changed_at, "the body writes '~w', which is declared const"-[Name],
                      [note(Parameter.at, "remove 'const' here")])
+    ;   get_dict(unmarked, Parameter, true),
+        Parameter.changed_at \== none
+    ->  source_error(Parameter.changed_at, "the body writes the array '~w', which is listed as a value"-[Name],
+                     [ note(Parameter.at, "write '_global' before it, if each iteration has elements of its own"),
+                       "an array for an iteration's own use can be declared in the body"
+                     ])
     ;   Parameter.class == boolean,
         member(Operator, [+, *]),
         Parameter.kind == reduction(Operator)
@@ -91,8 +97,8 @@ check_writable(Parameter) :-
 %   Reports what would make the iterations depend on each other. Each of
 %   Parameters gets its `claims`: `input` for a value that is one, `prunes` for a
 %   reduction that may start from its earlier value, `not_integer` for one that
-%   takes fractions, ties(Which) for a partner, and for an array those of
-%   arrays.pl and `not_negative`.
+%   takes fractions, sets(Number) for a flag, ties(Which) for a partner, and for
+%   an array those of arrays.pl and `not_negative`.
 %   Assumed has Name-Number for the constants that these rest on.
 analyse(Tree, Scope, Header, Setting, Parameters0, Parameters, Assumed) :-
     foldl(value_keys, Parameters0, Keys, []),
@@ -286,6 +292,8 @@ value_claim(Found, Parameter, Uses, input) :-
 value_claim(Found, Parameter, _, prunes) :-
     memberchk(prunes(Parameter.name), Found.findings),
     \+ memberchk(ties(Parameter.name, last), Found.findings).
+value_claim(Found, Parameter, _, sets(Number)) :-
+    memberchk(sets(Parameter.name, Number), Found.findings).
 value_claim(Found, Parameter, _, not_integer) :-
     memberchk(not_integer(Parameter.name), Found.findings).
 value_claim(Found, Parameter, _, ties(Ties)) :-

@@ -214,7 +214,8 @@ spend_budget(Scope) :-
     nb_setarg(2, Counts, Spent).
 
 % A formula, such as an index or a minimum, is put in with its arguments in it.
-inline(function(_, Result, Parameters, block([return(Formula, _)], _), _, _), _, Given, Scope, Meaning) :-
+inline(function(_, Result, Parameters, Body, _, _), _, Given, Scope, Meaning) :-
+    returned([Body], Formula),
     is_formula(Formula, Scope.common),
     forall(member(Argument-_, Given), ( is_pure(Argument), is_small(Argument) )),
     !,
@@ -240,6 +241,18 @@ inline(function(_, Result, Parameters, Body, _, _), Call, Given, Scope0, value(i
     Tree = block(Statements),
     type_class(Result, Scope.common, Class),
     node_text(Call, Text).
+
+% Statements do nothing but choose what to return.
+returned([return(Formula, _)|_], Formula).
+returned([block([First|Others], _)|_], Formula) :-
+    returned([First|Others], Formula).
+returned([if(Test, Then, Else, At)|Rest], conditional(Test, Yes, No, At)) :-
+    returned([Then], Yes),
+    (   Else == none
+    ->  returned(Rest, No)
+    ;   returned([Else], No)
+    ),
+    \+ memberchk(none, [Yes, No]).
 
 is_formula(Formula, Common) :-
     Formula \== none,

@@ -253,13 +253,10 @@ unchanged(Name) -->
     line("gpupp_glue::check_unchanged(gpupp_site, gpupp_array_~w, gpupp_before_~w);", [Name, Name]).
 
 before_call(Parameter) -->
-    (   { is_array(Parameter) }
-    ->  claim_checks(Parameter),
-        (   { memberchk(own(_, Row), Parameter.claims), \+ constant(1, Row) }
-        ->  { row_text(Row, Text) },
-            line("const auto gpupp_row_~w = gpupp_glue::row_length(~w);", [Parameter.name, Text])
-        ;   []
-        )
+    claim_checks(Parameter),
+    (   { memberchk(own(_, Row), Parameter.claims), \+ constant(1, Row) }
+    ->  { row_text(Row, Text) },
+        line("const auto gpupp_row_~w = gpupp_glue::row_length(~w);", [Parameter.name, Text])
     ;   []
     ).
 

@@ -3,7 +3,7 @@
             array_checks//1,            % +Array
             assumption_checks//1,       % +Plan
             alias_checks//1,            % +Plan
-            claim_checks//1             % +Array
+            claim_checks//1             % +Parameter
           ]).
 :- use_module(library(apply), [foldl/4]).
 :- use_module(library(lists), [member/2]).
@@ -41,8 +41,10 @@ same_type(At, Name, Type) -->
 array_checks(Array) -->
     { _{name: Name, at: At, container: Container, size: Size, changed_at: ChangedAt} :< Array,
       element_type(Array, Type),
-      ( Name == gpupp_sequence -> What = "the range" ; What = "'~w'"-[Name] )
+      ( Name == gpupp_sequence -> What = "the range" ; What = "'~w'"-[Name] ),
+      findall(Row, ( member(Row, Array.rows), memberchk(t(name, _, _, _), Row) ), Rows)
     },
+    foldl(row_check(At, Name), Rows),
     (   { Container \== none }
     ->  same_type(At, Name, Container)
     ;   static_assert(At, "gpupp_glue::has_elements<~w, decltype(gpupp_array_~w)>"-[Type, Name],
@@ -57,6 +59,10 @@ array_checks(Array) -->
     ;   static_assert(At, "gpupp_glue::is_writable<decltype(gpupp_array_~w)>"-[Name],
                       "the body writes ~w, but its elements are const"-[What])
     ).
+
+row_check(At, Name, Row) -->
+    static_assert(At, "__builtin_constant_p(~w)"-[Row],
+                  "the inner sizes of '~w' must be constants; write '~w[n * m]' and '~w[i * m + j]'"-[Name, Name, Name]).
 
 length_check(At, Name, What) -->
     static_assert(At, "decltype(gpupp_array_~w)::has_length"-[Name],
@@ -102,14 +108,18 @@ alias_check(Arrays, storage(Name)) -->
           [Name, Name, Arrays]).
 alias_check(_, unchanged(_)) --> [].
 
-%!  claim_checks(+Array:dict)// is det.
-claim_checks(Array) -->
-    { _{name: Name, claims: Claims} :< Array },
-    foldl(claim_check(Name), Claims).
+%!  claim_checks(+Parameter:dict)// is det.
+claim_checks(Parameter) -->
+    { _{name: Name, kind: Kind, claims: Claims} :< Parameter },
+    foldl(claim_check(Name, Kind), Claims).
 
-claim_check(Name, Claim) -->
+claim_check(Name, Kind, Claim) -->
     (   { Claim = reaches(Index) }
     ->  check(origin, "gpupp_glue::check_reach(gpupp_site, gpupp_array_~w, gpupp_values_~w);", [Name, Index])
+    ;   { Claim = sets(Number), Kind = reduction(Operator) }
+    ->  { memberchk(Operator-Fold, [min-min, max-max, (&)-bit_and, '|'-bit_or]) },
+        check(origin, "gpupp_glue::check_flag<gpupp_glue::Fold::~w>(gpupp_site, \"~w\", ~w, ~w);",
+              [Fold, Name, Name, Number])
     ;   { Claim == not_negative }
     ->  check(origin, "gpupp_glue::check_not_negative(gpupp_site, gpupp_array_~w);", [Name])
     ;   []

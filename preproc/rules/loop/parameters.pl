@@ -5,8 +5,8 @@
             is_array/1,                 % +Parameter
             is_reduction/1              % +Parameter
           ]).
-:- use_module(library(apply), [exclude/3, foldl/4, maplist/2, maplist/3]).
-:- use_module(library(lists), [append/3, last/2, member/2]).
+:- use_module(library(apply), [exclude/3, foldl/4, maplist/2, maplist/3, partition/4]).
+:- use_module(library(lists), [append/3, last/2, member/2, select/3]).
 :- use_module(library(gpupp)).
 :- use_module('../c/macros', [expand_macros/2, tokens_text/2]).
 :- use_module('../c/parser', [parse_type/3]).
@@ -27,6 +27,7 @@ An array has these too:
   - size: its tokens, `one` for `*p`, or `whole` if the variable knows it
   - rows: the tokens of each inner size
   - container: the tokens of a container's type, or `none`
+  - unmarked, if it is listed like a value. The body may then only read it.
 */
 
 %!  read_parameters(+Pieces:list(list), +Known:list, -Parameters:list(dict)) is det.
@@ -63,21 +64,39 @@ is_reduction(Parameter) :-
 
 read_parameter(Known, Tokens0, Parameter) :-
     exclude(is_restrict, Tokens0, Tokens1),
-    (   Tokens1 = [Const, Marker|Rest],
-        is_word(const, Const),
-        phrase(array_kind(_), [Marker])
-    ->  Tokens = [Marker, Const|Rest]
-    ;   Tokens = Tokens1
-    ),
+    marker_first(Tokens1, Tokens),
     tokens_at(Tokens0, Start),
     (   phrase(( kind(Kind), up_to(['['], Declaration), sizes(Sizes) ), Tokens),
         append([First|Others], [t(name, Name, At, _)], Declaration),
         \+ memberchk(Name, [int, long, short, char, float, double, bool, unsigned, const]),
         \+ last([First|Others], t(_, ::, _, _))
-    ->  check_words([First|Others]),
+    ->  check_plain_name([First|Others], Name, At),
+        check_words([First|Others]),
         shaped(Kind, [First|Others], Sizes, Known, _{name: Name, at: At, kind: Kind}, Parameter)
     ;   source_error(Start, "expected a type and a name, and then any sizes",
                      ["parameters read 'int i, _global float a[n]', with commas between them"])
+    ).
+
+% As in `const _global T`, `T _global` and `_global _pivot T`.
+marker_first(Tokens0, Tokens) :-
+    partition(is_marker, Tokens0, Markers, Rest),
+    (   (   Markers = [Marker]
+        ;   select(Global, Markers, [Marker]),
+            phrase(( array_kind(global), array_kind(pivot) ), [Global, Marker])
+        )
+    ->  Tokens = [Marker|Rest]
+    ;   Tokens = Tokens0
+    ).
+
+is_marker(Token) :-
+    phrase(array_kind(_), [Token]).
+
+check_plain_name(Before, Name, At) :-
+    (   last(Before, t(_, Access, _, _)),
+        memberchk(Access, ['.', ->])
+    ->  source_error(At, "a parameter must be a plain name, and '~w' is a member of something"-[Name],
+                     ["give it a name before the loop, as in 'auto& ~w = object~w~w;'"-[Name, Access, Name]])
+    ;   true
     ).
 
 is_word(Text, t(_, Text, _, _)).
@@ -150,7 +169,9 @@ shaped(Kind, Declared, Sizes, Known, Base, Parameter) :-
         Sizes \== []
     ->  source_error(Base.at, "the array '~w' cannot be a reduction"-[Base.name],
                      ["declare it '_global', and update its elements with 'gpupp::atomic_add' or the like"])
-    ;   ( Sizes \== [] ; pointee(Tokens, _) ; container(Tokens, vector, _) ; container(Tokens, span, _) )
+    ;   Sizes \== []
+    ->  shaped(global, Declared, Sizes, Known, Base.put(_{kind: global, unmarked: true}), Parameter)
+    ;   ( pointee(Tokens, _) ; container(Tokens, vector, _) ; container(Tokens, span, _) )
     ->  source_error(Base.at, "'~w' is an array or a pointer, so it cannot be passed as a value"-[Base.name],
                      ["declare it with '_global' and its size, as in '_global float ~w[n]'"-[Base.name]])
     ;   has_word(auto, Tokens)

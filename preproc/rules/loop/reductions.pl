@@ -26,13 +26,14 @@ access that is left is an error:
 %   (the arrays that are) and `varying` (the values that differ by iteration).
 %   Findings has ties(Name, first or last), prunes(Name) if the body compares
 %   with it, not_integer(Name) for the compiler to check, and not_negative(Array)
-%   for what has to be checked at run time.
+%   and sets(Name, Number) for what has to be checked at run time.
 check_reductions(_, [], _, []) :-
     !.
 check_reductions(Tree0, Folds, Setting, Findings) :-
     findall(Copy-Name, bound_copy(Tree0, Folds, Copy, Name), Copies),
     Context = Setting.put(_{folds: Folds, copies: Copies}),
-    rewrite_body(Context, continue, Tree0, Tree),
+    map_nodes(without_temporaries(Tree0, Folds), Tree0, Tree1),
+    rewrite_body(Context, continue, Tree1, Tree),
     maplist(check_leftovers(Tree), Folds),
     maplist(check_operands(Tree, Context), Folds),
     foldl(ties(Tree), Folds, Ties, []),
@@ -40,7 +41,29 @@ check_reductions(Tree0, Folds, Setting, Findings) :-
     findall(prunes(Name), ( node_in(Tree, glance(Name, _, Kind, _)), Kind \== none ), Pruning),
     findall(not_integer(Name), ( member(Fold, Folds), takes_fractions(Tree, Context, Fold), arg(1, Fold, Name) ),
             Fractions),
-    append([Ties, Arrays, Pruning, Fractions], Findings).
+    foldl(flag(Tree), Folds, Flags, []),
+    append([Ties, Arrays, Pruning, Fractions, Flags], Findings).
+
+% `double t = s + e; s = t;` is one update, if nothing else uses t.
+without_temporaries(Tree, Folds, [declare(Root, Value), do(write(Place, read(place(Root, []), _), At))|Rest0],
+                    [do(write(Place, Value, At))|Rest]) :-
+    Place = place(parameter(Name), []),
+    memberchk(fold(Name, _, _, _), Folds),
+    findall(-, access_in(Tree, _, Root, _, _), [_]),
+    map_nodes(without_temporaries(Tree, Folds), Rest0, Rest).
+
+% Assigning a number is an update if it is the only one, and absorbs the variable's earlier value.
+flag(Tree, fold(Name, Operator, _, _)) -->
+    (   { node_in(Tree, folded(Name, [flag(Number)], _, _, At)) }
+    ->  {   (   node_in(Tree, folded(Name, Operands, _, _, _)), Operands \== [flag(Number)]
+            ;   node_in(Tree, glance(Name, _, _, _))
+            )
+        ->  report_misuse(Name, Operator, [], At)
+        ;   true
+        },
+        [sets(Name, Number)]
+    ;   []
+    ).
 
 % A helper gets the best value so far as an argument.
 bound_copy(Tree, Folds, Copy, Name) :-
@@ -162,11 +185,7 @@ is_same_each_time(Tree, Context) :-
 
 check_leftovers(Tree, fold(Name, Operator, _, Partners)) :-
     (   access_in(Tree, _, parameter(Name), _, At)
-    ->  update_example(Operator, Name, Partners, Example),
-        source_error(At, "'~w' is a reduction(~w), so the body can only update it"-[Name, Operator],
-                     [ "write the update as a statement of its own, such as '~w'"-[Example],
-                       "the value of '~w' is not known until the loop has ended"-[Name]
-                     ])
+    ->  report_misuse(Name, Operator, Partners, At)
     ;   member(Partner, Partners),
         access_in(Tree, _, parameter(Partner), _, At)
     ->  update_example(Operator, Name, Partners, Example),
@@ -174,6 +193,13 @@ check_leftovers(Tree, fold(Name, Operator, _, Partners)) :-
                      ["write '~w'"-[Example]])
     ;   true
     ).
+
+report_misuse(Name, Operator, Partners, At) :-
+    update_example(Operator, Name, Partners, Example),
+    source_error(At, "'~w' is a reduction(~w), so the body can only update it"-[Name, Operator],
+                 [ "write the update as a statement of its own, such as '~w'"-[Example],
+                   "the value of '~w' is not known until the loop has ended"-[Name]
+                 ]).
 
 update_example(Operator, Name, Partners, Example) :-
     (   memberchk(Operator-Relation, [min-(<), max-(>)])

@@ -18,6 +18,7 @@ an e that is the same whatever x holds. Operands are handed back unchecked.
 %!  update_of(+Expression, +Fold, -Operands:list) is semidet.
 %
 %   Expression, whose value is not used, combines Fold's variable with Operands.
+%   Those of `found = 1` are [flag(1)], which needs more checks to be an update.
 update_of(update(Written, place(parameter(Name), []), Value, _), Fold, [Value]) :-
     Fold = fold(Name, Operator, Class, []),
     (   continues(Written, Operator, Class)
@@ -27,7 +28,13 @@ update_of(update(Written, place(parameter(Name), []), Value, _), Fold, [Value]) 
     !.
 update_of(write(place(parameter(Name), []), Value, _), Fold, Operands) :-
     Fold = fold(Name, _, _, []),
-    once(combined(Value, Fold, Operands, [])).
+    (   combined(Value, Fold, Found, [])
+    ->  Operands = Found
+    ;   Fold = fold(_, Operator, _, _),
+        memberchk(Operator, [min, max, &, '|']),
+        ( Value = number(Number) ; Value = op(-, [number(Magnitude)]), Number is -Magnitude )
+    ->  Operands = [flag(Number)]
+    ).
 
 % `x Written e` is an update for Operator.
 continues(Operator, Operator, _).

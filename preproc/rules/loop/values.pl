@@ -89,7 +89,8 @@ way_out(Parameter, Tree, Notes) :-
     ).
 
 is_update(do(Expression), Fold, []) :-
-    update_of(Expression, Fold, _).
+    update_of(Expression, Fold, Operands),
+    Operands \= [flag(_)].
 is_update(update(Operator, Place, Value, At), Fold, []) :-
     update_of(update(Operator, Place, Value, At), Fold, _).
 is_update(if(Test, Then, Else), Fold, Others) :-
