@@ -50,8 +50,8 @@ template <class T>
 T combined(Fold fold, T left, T right) {
   // Partial results may overflow where the serial order does not, so integers wrap.
   using Arithmetic = std::conditional_t<std::is_integral_v<T>, std::uint64_t, T>;
-  const auto a = static_cast<Arithmetic>(left);
-  const auto b = static_cast<Arithmetic>(right);
+  const auto a = static_cast<Arithmetic>(+left);
+  const auto b = static_cast<Arithmetic>(+right);
   if constexpr (std::is_integral_v<T>) {
     if (fold == Fold::bit_and) return static_cast<T>(a & b);
     if (fold == Fold::bit_or) return static_cast<T>(a | b);

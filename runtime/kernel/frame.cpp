@@ -49,7 +49,7 @@ std::string literal(double value, Scalar type) {
 }
 
 std::string definition_of(const Binding& binding) {
-  const std::string type = device_name(binding.type);
+  std::string type = device_name(binding.type);
   if (!binding.is_constant) return type;
   const bool is_real = binding.type.scalar == Scalar::f32 || binding.type.scalar == Scalar::f64;
   return "((" + type + ")" +

@@ -22,7 +22,7 @@ struct Variant {
   bool is_wide = false;          ///< Item numbers need 64 bits.
   std::string values_in_memory;  ///< A flag for each parameter.
 
-  auto operator<=>(const Variant&) const = default;
+  auto operator<=>(const Variant&) const = default;  // NOLINT(modernize-use-nullptr): a false finding.
 };
 
 /// Such a kernel's last argument is a buffer for the line of the first assertion that fails.
