@@ -3,6 +3,8 @@
 #define GPUPP_PLAN_H
 
 // NOLINTBEGIN(modernize-deprecated-headers): the language promises these very headers.
+#include <float.h>
+#include <limits.h>
 #include <math.h>
 #include <omp.h>
 #include <stdio.h>
@@ -18,6 +20,7 @@
 #include <string>
 #include <vector>
 
+#include "device_checks.h"
 #include "plan_call.h"
 #include "plan_group.h"
 

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstring>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "plan_item.h"
@@ -39,15 +40,13 @@ class GroupOf : public Group {
     add_array(item(0).*field, elements<Rank, T>(count(item(0))));
   }
 
+  /// `can_undo`: plan_undo_locals() keeps an item's slice from being copied back.
   template <int Rank, class T, class Size>
-  void add_slices(T* Item::*field, Size count) {
-    add_packed(slices<Rank>(field, count, [](const Item& /*item*/) { return false; }), false);
-  }
-
-  /// For slices that plan_undo_locals() keeps from being copied back.
-  template <int Rank, class T, class Size, class Idle>
-  void add_slices(T* Item::*field, Size count, Idle is_idle) {
-    add_packed(slices<Rank>(field, count, is_idle), true);
+  void add_slices(T* Item::*field, Size count, bool can_undo) {
+    std::vector<Slice> slices(size());
+    for (std::size_t at = 0; at < size(); ++at)
+      slices[at] = {item(at).*field, elements<Rank, T>(count(item(at)))};
+    add_packed(std::move(slices), can_undo);
   }
 
   /// Gives each item a copy of the variable of a reference or a reduction.
@@ -86,15 +85,6 @@ class GroupOf : public Group {
   template <int Rank, class T>
   static Count elements(Count objects) {
     return detail::array_argument<Rank>(static_cast<T*>(nullptr), objects, 0).count;
-  }
-
-  template <int Rank, class T, class Size, class Idle>
-  std::vector<Slice> slices(T* Item::*field, Size count, Idle is_idle) const {
-    std::vector<Slice> all(size());
-    for (std::size_t at = 0; at < size(); ++at) {
-      all[at] = {item(at).*field, elements<Rank, T>(count(item(at))), is_idle(item(at))};
-    }
-    return all;
   }
 };
 

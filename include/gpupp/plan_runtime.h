@@ -113,9 +113,9 @@ inline Target typize_target(const char* device, Count group_size = 32) { return 
 class Group {
  public:
   struct Slice {
-    const volatile void* data;
-    Count elements;
-    bool is_idle;  ///< The item will neither read nor write it.
+    const volatile void* data = nullptr;
+    Count elements = 0;
+    bool is_unreadable = false;
   };
 
   /// Takes the group out of the plan.

@@ -1,8 +1,18 @@
 #include "preproc/engine/macro_table.h"
 
 #include <algorithm>
+#include <set>
 
 namespace gpupp {
+
+bool is_standard_macro(std::string_view name) {
+  static const std::set<std::string_view> names = {
+      "M_E",      "M_LOG2E", "M_LOG10E",    "M_LN2",   "M_LN10",     "M_PI",     "M_PI_2",   "M_PI_4",
+      "M_1_PI",   "M_2_PI",  "M_2_SQRTPI",  "M_SQRT2", "M_SQRT1_2",  "FLT_MIN",  "FLT_MAX",  "FLT_EPSILON",
+      "DBL_MIN",  "DBL_MAX", "DBL_EPSILON", "INT_MIN", "INT_MAX",    "UINT_MAX", "INFINITY", "NAN",
+      "HUGE_VAL", "NULL",    "__global",    "__local", "__constant", "__private"};
+  return names.contains(name);
+}
 
 void MacroTable::define(std::string name, Macro macro) {
   const Location location = macro.location;
@@ -28,6 +38,14 @@ const Macro* MacroTable::find(std::string_view name) const {
   if (entry == history_.end()) return nullptr;
   const std::optional<Macro>& macro = entry->second.back().macro;
   return macro ? &*macro : nullptr;
+}
+
+std::vector<std::string> MacroTable::names_at(Location location) const {
+  std::vector<std::string> names;
+  for (const auto& [name, changes] : history_) {
+    if (find(name, location) != nullptr) names.push_back(name);
+  }
+  return names;
 }
 
 }  // namespace gpupp

@@ -20,7 +20,13 @@ struct Macro {
   /// What scanners see in place of an object-like macro: the body, expanded where it was defined, or "1" for
   /// an empty one. Absent for a function-like macro and past limits::macro_bytes.
   std::optional<std::string> value;
+  /// A standard macro that is defined in case the library lacks it, as after `#ifndef M_PI`. It is never
+  /// replaced in text, since the compiler and the device have their own.
+  bool is_fallback = false;
 };
+
+/// True for a macro that the host's headers and OpenCL C both define.
+bool is_standard_macro(std::string_view name);
 
 class MacroTable {
  public:
@@ -34,6 +40,8 @@ class MacroTable {
   [[nodiscard]] const Macro* find(std::string_view name, Location location) const;
   /// The definition in force after the last change, or null.
   [[nodiscard]] const Macro* find(std::string_view name) const;
+  /// Of the macros in force at `location`.
+  [[nodiscard]] std::vector<std::string> names_at(Location location) const;
 
  private:
   struct Change {

@@ -23,6 +23,7 @@ struct MetaResult {
   /// Conditionals in generated text are not followed.
   std::vector<Range> inactive;
   MacroTable macros;
+  Location start = no_location;  ///< Of the input file; only the command line's macros come before it.
 };
 
 }  // namespace gpupp

@@ -96,6 +96,9 @@ class DeclarationParser {
       throw tokens_.error(words.back(), "a procedure's name cannot be qualified")
           .note("define it inside its namespace; it cannot be a member of a class");
     }
+    if (tokens_[words.back()].is_any({"&", "&&"})) {
+      throw tokens_.error(words.back(), "a procedure cannot return a reference").note("return a pointer");
+    }
     declaration_.result = tokens_.join(words);
     if (declaration_.has_result() && (declaration_.is_chain || declaration_.lifetime != Lifetime::call)) {
       const std::string kind = declaration_.is_chain ? "a chain" : "a static procedure";

@@ -56,12 +56,8 @@ const char* device_name(Scalar scalar) {
 
 /// Whether `token` means the same to the device as to the host.
 bool is_portable(const Token& token) {
-  static const Names predefined = {
-      "M_E",      "M_LOG2E",  "M_LOG10E", "M_LN2",       "M_LN10",      "M_PI",      "M_PI_2",
-      "M_PI_4",   "M_1_PI",   "M_2_PI",   "M_2_SQRTPI",  "M_SQRT2",     "M_SQRT1_2", "FLT_MIN",
-      "FLT_MAX",  "DBL_MIN",  "DBL_MAX",  "FLT_EPSILON", "DBL_EPSILON", "INT_MIN",   "INT_MAX",
-      "UINT_MAX", "INFINITY", "NAN",      "true",        "false"};
-  return token.kind != TokenKind::name || predefined.contains(token.text);
+  return token.kind != TokenKind::name || token.is("true") || token.is("false") ||
+         is_standard_macro(token.text);
 }
 
 const char* role_name(detail::Role role) {

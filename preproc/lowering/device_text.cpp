@@ -98,10 +98,12 @@ const Excerpt& DeviceText::blocks() {
   if (blocks_) return *blocks_;
   Excerpt all;
   for (const Block& block : unit_.blocks) {
+    block_begin_ = block.begin;
     Excerpt excerpt = copy(block.first, block.end, Style::block);
     all.text.append(excerpt.text);
     all.names.merge(excerpt.names);
   }
+  block_begin_ = 0;
   return blocks_.emplace(std::move(all));
 }
 
@@ -145,6 +147,7 @@ void DeviceText::index_definitions() {
 /// None if the device does not see the macro, or sees its definition in a block.
 std::optional<std::string> DeviceText::value_of(const std::string& name, Index at) const {
   const Macro* macro = unit_.input.macros.find(name, tokens_.location(at));
+  if (macro != nullptr && macro->is_fallback) return std::nullopt;
   const auto history = definitions_->find(name);
   const std::vector<Definition> none;
   Definition latest{0, false};
@@ -171,7 +174,7 @@ std::optional<std::string> DeviceText::value_of(const std::string& name, Index a
 }
 
 void DeviceText::expand_into(const std::string& name, Index at, std::vector<std::string>& open,
-                             std::string& text) const {
+                             std::string& text) {
   if (open.size() > limits::nesting || text.size() > limits::macro_bytes) {
     throw tokens_.error(at, "the macro '" + open.front() + "' is too large or too deeply nested");
   }
@@ -180,6 +183,7 @@ void DeviceText::expand_into(const std::string& name, Index at, std::vector<std:
     if (name != "long" || !text.ends_with(" long ")) text += name;
     return;
   }
+  if (block_begin_ != 0) replaced_.emplace(block_begin_, name);
   open.push_back(name);
   for (const Token& token : tokenize(*value)) {
     text += ' ';

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "preproc/lowering/unit.h"
@@ -33,6 +34,8 @@ class DeviceText {
   [[nodiscard]] std::string render(const MappedText& text) const;
   /// `name`, with the object-like macros that are in force at `at` replaced.
   std::string expand(const std::string& name, Index at);
+  /// The macros whose values went into blocks(), each with the `#` of the line that begins its block.
+  [[nodiscard]] const std::set<std::pair<Index, std::string>>& replaced_macros() const { return replaced_; }
 
  private:
   /// A `#define` or `#undef` in the input's text.
@@ -46,12 +49,13 @@ class DeviceText {
   Index copy_token(Index at, Style style, Excerpt& excerpt);
   [[nodiscard]] bool may_expand(Index at) const;
   [[nodiscard]] std::optional<std::string> value_of(const std::string& name, Index at) const;
-  void expand_into(const std::string& name, Index at, std::vector<std::string>& open,
-                   std::string& text) const;
+  void expand_into(const std::string& name, Index at, std::vector<std::string>& open, std::string& text);
 
   const Unit& unit_;
   const Tokens& tokens_;
   std::optional<Excerpt> blocks_;
+  Index block_begin_ = 0;  ///< While a block is being copied.
+  std::set<std::pair<Index, std::string>> replaced_;
   std::optional<std::map<std::string, std::vector<Definition>>> definitions_;
 };
 

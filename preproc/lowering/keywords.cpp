@@ -19,18 +19,6 @@ bool is_in_typedef(const Tokens& tokens, Index at) {
   return false;
 }
 
-bool is_declared(const Tokens& tokens, std::string_view name) {
-  for (Index at = 1; at < tokens.end(); ++at) {
-    if (!tokens[at].is(name) || !tokens[at].is_active) continue;
-    const Word& before = tokens[tokens.previous(at)];
-    if (before.is_any({"struct", "class", "union", "enum", "typename", "using", "concept", "define"}))
-      return true;
-    if (before.is("::") && tokens[tokens.next(at)].is(";")) return true;
-    if (is_in_typedef(tokens, at)) return true;
-  }
-  return false;
-}
-
 /// The name that follows `keyword` and its `[N]`, or 0.
 Index name_after(const Tokens& tokens, Index keyword) {
   if (tokens[keyword].in_directive || tokens[tokens.previous(keyword)].is_any({"::", ".", "->"})) return 0;
@@ -93,6 +81,18 @@ class ChainFinder {
 };
 
 }  // namespace
+
+bool is_declared(const Tokens& tokens, std::string_view name) {
+  for (Index at = 1; at < tokens.end(); ++at) {
+    if (!tokens[at].is(name) || !tokens[at].is_active) continue;
+    const Word& before = tokens[tokens.previous(at)];
+    if (before.is_any({"struct", "class", "union", "enum", "typename", "using", "concept", "define"}))
+      return true;
+    if (before.is("::") && tokens[tokens.next(at)].is(";")) return true;
+    if (is_in_typedef(tokens, at)) return true;
+  }
+  return false;
+}
 
 bool is_at_namespace_scope(const Tokens& tokens, Index at) {
   const Index brace = tokens[at].bracket;

@@ -121,6 +121,7 @@ class Launcher {
     const std::string size =
         "[&]" + item + " { return static_cast<gpupp_::Count>((" + joined(parameter.sizes) + ")); }";
     const std::string declared =
+        (parameter.is_volatile ? "volatile " : "") +
         description_.array_declarator(number, parameter.name, pointer, parameter.rank);
     if (parameter.role == Role::global) {
       locals_ += declared + " = " + argument(number) + "; ";
@@ -130,13 +131,10 @@ class Launcher {
     const int offset = add_helper(parameter.name + " offset", Role::value, "long long");
     locals_ += declared + " = (__global void*)((__global char*)(" + argument(number) + ") + " +
                argument(offset) + "); ";
-    std::string step = "gpupp_group.add_slices<" + rank + ">(&" + field + ", " + size;
-    if (!parameter.has_planned_size && is_mentioned("plan_undo_locals")) {
-      can_undo_ = true;
-      const std::string idle = idle_condition(unit_.tokens, definition_);
-      step += ", []" + item + " -> bool { return " + (idle.empty() ? "false" : idle) + "; }";
-    }
-    steps_.push_back(step + ");");
+    const bool can_undo = !parameter.has_planned_size && is_mentioned("plan_undo_locals");
+    can_undo_ = can_undo_ || can_undo;
+    steps_.push_back("gpupp_group.add_slices<" + rank + ">(&" + field + ", " + size +
+                     (can_undo ? ", true);" : ", false);"));
   }
 
   [[nodiscard]] MappedText source() const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "preproc/engine/output/suspension.h"
 #include "preproc/lowering/device_text.h"
 #include "preproc/lowering/macro_shield.h"
 #include "preproc/lowering/unit.h"
@@ -20,6 +21,7 @@ bool may_hold_plan_syntax(std::string_view text) {
   for (Token token = lexer.next(); token.kind != TokenKind::end; token = lexer.next()) {
     if (before.is("reenterable") || (token.in_directive && lower_case(token) == "plan")) return true;
     if (before.is("chain") && (token.kind == TokenKind::name || token.is("["))) return true;
+    if (token.is("{") && is_unsupported_statement(before)) return true;
     before = token;
   }
   return false;
@@ -46,12 +48,29 @@ void hide_device_branches(Unit& unit, Index first, Index end) {
   }
 }
 
+/// The device has the values that gpupp saw, so the compiler confirms that it chose the same definitions.
+void check_block_macros(Unit& unit, const DeviceText& device) {
+  for (const auto& [begin, name] : device.replaced_macros()) {
+    const Macro* macro = unit.input.macros.find(name, unit.tokens.location(begin));
+    if (macro == nullptr || macro->parameters || !is_at_namespace_scope(unit.tokens, begin)) continue;
+    std::vector<std::string> value;
+    for (const Token& token : tokenize(unit.sources.text(macro->body))) value.push_back(token.spelling());
+    if (std::ranges::count(value, "(") != std::ranges::count(value, ")")) continue;
+    const std::string message = "gpupp: the device would get another value of " + name +
+                                " than the compiler has; pass gpupp the macros that decide it with -D";
+    unit.edits.insert_before(begin, "\n#ifdef " + name + "\nstatic_assert(GPUPP_SAME_TOKENS((" + name +
+                                        "), (" + joined(value, " ") + ")), " + string_literal(message) +
+                                        ");\n#endif\n");
+  }
+}
+
 /// A file with procedures at file scope gets all of the language; others only the address spaces they use.
 void write_prelude(Unit& unit) {
   std::string prelude;
   if (unit.is_vectorized) prelude += "#define __REENT_GPU__ 1\n";
   if (unit.is_vectorized || !unit.procedures.empty()) {
-    prelude += "#include <gpupp/plan.h>\n";
+    const Suspension suspension = suspend_everyday_macros(unit.input.macros, unit.input.start);
+    prelude += suspension.before + "#include <gpupp/plan.h>\n" + suspension.after;
   } else if (!unit.blocks.empty() || !unit.declarations.empty()) {
     Names spaces;
     for (Index at = 1; at < unit.tokens.end(); ++at) {
@@ -116,13 +135,14 @@ Lowered lower(const MetaResult& input, const SourceManager& sources, const Optio
   read_declarations(unit, find_keywords(unit.tokens));
   collect_procedures(unit);
   write_prelude(unit);
+  refuse_unsupported(unit);
   if (!unit.procedures.empty()) {
-    refuse_unsupported(unit);
     find_launches(unit);
     rewrite_uses(unit);
   }
   DeviceText device(unit);
   for (const Procedure& procedure : unit.procedures) lower_procedure(unit, procedure, device);
+  check_block_macros(unit, device);
   for (const Declaration& declaration : unit.declarations) {
     if (declaration.is_in_place) lower_in_place(unit, declaration, device);
     hide_device_branches(unit, declaration.head_end, declaration.body_end);

@@ -1,5 +1,6 @@
 #include "preproc/lowering/macro_shield.h"
 
+#include "preproc/engine/output/suspension.h"
 #include "preproc/engine/source/lexer.h"
 
 namespace gpupp::lowering {
@@ -28,9 +29,8 @@ MappedText shield_from_macros(const MappedText& text, const MacroTable& macros) 
     if (!is_member || !would_expand(text, macros, token, lexer)) continue;
     const std::string name(token.text);
     shielded.append(text, {copied, token.begin});
-    shielded.append_generated("\n#pragma push_macro(\"" + name + "\")\n#undef " + name + '\n' + name +
-                                  "\n#pragma pop_macro(\"" + name + "\")\n",
-                              no_location);
+    const Suspension suspension({name});
+    shielded.append_generated('\n' + suspension.before + name + '\n' + suspension.after, no_location);
     copied = token.end();
   }
   shielded.append(text, {copied, text.size()});

@@ -186,6 +186,8 @@ class ParameterParser {
       return tokens_[at].is("[") && tokens_[at].bracket == outer_;
     });
     Indexes element(words.begin(), words.begin() + last + (is_named ? 0 : 1));
+    parameter_.is_volatile =
+        std::ranges::any_of(element, [this](Index at) { return tokens_[at].is("volatile"); });
     std::erase_if(element, [this](Index at) { return is_qualifier(tokens_[at]); });
     const Word& sign = tokens_[element.empty() ? 0 : element.back()];
     const bool decays = extents > 0 && !is_nested;

@@ -25,6 +25,7 @@ class PragmaReader {
     const Index end = tokens_.line_end(hash);
     std::vector<std::string> words;
     for (Index at = hash + 3; at < end; ++at) words.push_back(lower_case(tokens_[at]));
+    if (!words.empty() && words.back() == ";") words.pop_back();
     const std::string pragma = joined(words, " ");
     const bool begins = pragma == "common begin" || pragma == "gpu begin";
     const bool is_active = tokens_[hash].is_active;
@@ -55,7 +56,7 @@ class PragmaReader {
       throw tokens_.error(hash,
                           "there is no '#pragma plan " + tokens_[hash + 3].spelling() + " begin' to end");
     }
-    const Block block{tokens_.line_end(open_), hash, kind() == "common"};
+    const Block block{open_, tokens_.line_end(open_), hash, kind() == "common"};
     if (!block.is_common && block.first < block.end) unit_.edits.replace(block.first, block.end - 1, "");
     unit_.blocks.push_back(block);
     open_ = 0;

@@ -19,6 +19,7 @@ struct Parameter {
   std::string default_argument;
   bool is_pointer = false;  ///< Or an array, which is passed as one.
   bool is_reference = false;
+  bool is_volatile = false;
   int rank = 0;  ///< The number of extents of what it points to.
 
   detail::Role role = detail::Role::value;
@@ -74,6 +75,7 @@ struct Declaration {
 };
 
 struct Block {
+  Index begin = 0;  ///< The `#` of the `begin` line.
   Index first = 0;  ///< The first token after the `begin` line.
   Index end = 0;    ///< The `#` of the `end` line.
   bool is_common = true;
@@ -87,6 +89,9 @@ Parameter parse_parameter(const Tokens& tokens, const Indexes& words, int positi
 
 /// True at file scope, in a namespace and in `extern "C" { }`.
 bool is_at_namespace_scope(const Tokens& tokens, Index at);
+
+/// True if the input declares `name` as a type or a macro.
+bool is_declared(const Tokens& tokens, std::string_view name);
 
 /// Each `reenterable` and `chain` that cannot be plain C++, in inactive branches too.
 Indexes find_keywords(const Tokens& tokens);

@@ -64,13 +64,11 @@ void find_launches(Unit& unit);
 /// Writes the lambda `gpupp_launch`, which runs the front group on a device, if the body needs it.
 void write_launcher(Unit& unit, const Procedure& procedure, DeviceText& device, Code& code);
 
-/// A C++ condition on an item, `__planned__`, that holds only if its stage does nothing but
-/// plan_undo_locals(). Empty if the body shows none.
-std::string idle_condition(const Tokens& tokens, const Declaration& definition);
-
 /// Rewrites the calls and plan expressions that are not C++.
 void rewrite_uses(Unit& unit);
 
+/// Whether `word` and a block make a statement of Planning C that gpupp lacks.
+bool is_unsupported_statement(const Token& word);
 /// Throws Error for the first use of a part of Planning C that gpupp lacks.
 void refuse_unsupported(const Unit& unit);
 

@@ -81,11 +81,20 @@ void refuse_in_body(const Tokens& tokens, const Declaration& definition) {
 
 }  // namespace
 
+bool is_unsupported_statement(const Token& word) {
+  return word.is("plan_topology") || word.is("plan_atomize");
+}
+
 void refuse_unsupported(const Unit& unit) {
   const Tokens& tokens = unit.tokens;
-  for (Index at = 1; at < tokens.end(); ++at) {
-    const bool is_candidate = tokens[at].is_name() && tokens[at].is_active;
-    if (is_candidate && !tokens[at - 1].is_any({".", "->", "::"})) refuse_word(unit, at);
+  const bool is_plain = unit.procedures.empty() && !unit.is_vectorized;
+  const bool may_be_names =
+      is_plain && (is_declared(tokens, "plan_topology") || is_declared(tokens, "plan_atomize"));
+  for (Index at = 1; at < tokens.end() && !may_be_names; ++at) {
+    if (!tokens[at].is_name() || !tokens[at].is_active || tokens[at - 1].is_any({".", "->", "::"})) continue;
+    const bool is_statement = is_unsupported_statement(tokens[at]) && tokens[at + 1].is("{") &&
+                              tokens[tokens.previous(at)].is_any({";", "{", "}", ")"});
+    if (!is_plain || is_statement) refuse_word(unit, at);
   }
   for (const Procedure& procedure : unit.procedures) refuse_in_body(tokens, *procedure.fullest);
 }

@@ -1,11 +1,13 @@
-// Drains a plan. A parallel group starts once the stage that asked for it has ended, and ends when no item is
-// left before the marker and no stage runs that could add one.
+// Drains a plan. A parallel group ends when no item is left before the marker and no stage runs that could
+// add one.
 #include "runtime/plan/call.h"
 
 #include <omp.h>
 
 #include <future>
 #include <utility>
+
+#include "runtime/plan/standby.h"
 
 namespace gpupp::plan {
 namespace {
@@ -49,30 +51,67 @@ void Call::run_stage(int thread, Entry* entry) {
   team.body.run(stage, entry);
 }
 
-void Call::run() {
-  if (!team.is_resumed) run_stage(0, nullptr);
-  for (;;) {
-    std::unique_lock lock(plan.mutex);
-    if (is_stopped || plan.entries.empty()) return;
-    if (is_parallel) {
-      lock.unlock();
-      run_group();
-    } else if (const EntryPointer entry = plan.remove(End::front)) {
-      lock.unlock();
-      run_stage(0, entry.get());
-    }
+void Call::run_guarded(int thread, Entry* entry) {
+  try {
+    run_stage(thread, entry);
+  } catch (...) {
+    const std::lock_guard lock(plan.mutex);
+    exception_ = std::current_exception();
+    is_stopped = true;
   }
 }
 
-void Call::run_group() {
-#pragma omp parallel num_threads(team.threads)
-  work_on_group(omp_get_thread_num());
-  is_parallel = false;
+void Call::run_in_order(Entry* entry) {
+  run_guarded(0, entry);
+  if (has_asked_) run_group();
   if (exception_) std::rethrow_exception(exception_);
 }
 
+void Call::run() {
+  if (!team.is_resumed) run_in_order(nullptr);
+  for (;;) {
+    std::unique_lock lock(plan.mutex);
+    if (is_stopped || plan.entries.empty()) return;
+    const EntryPointer entry = plan.remove(End::front);
+    lock.unlock();
+    if (entry) run_in_order(entry.get());
+  }
+}
+
+void Call::set_parallel(bool is_parallel) {
+  const std::lock_guard lock(plan.mutex);
+  is_parallel_ = is_parallel;
+  if (!is_parallel || running_ > 0) return;
+  has_asked_ = true;
+  running_ = 1;
+  if (team.threads > 1) stand_by(*this);
+}
+
+void Call::start_helpers() {
+  helpers_ = std::async(std::launch::async, [this] {
+#pragma omp parallel num_threads(team.threads)
+    if (omp_get_thread_num() != 0) work_on_group(omp_get_thread_num());
+  });
+}
+
+void Call::run_group() {
+  stand_down(*this);
+  std::unique_lock lock(plan.mutex);
+  --running_;
+  const bool has_items = can_take_from_group();
+  lock.unlock();
+  if (helpers_.valid()) {
+    work_on_group(0);
+    helpers_.get();
+  } else if (has_items) {
+#pragma omp parallel num_threads(team.threads)
+    work_on_group(omp_get_thread_num());
+  }
+  has_asked_ = is_parallel_ = false;
+}
+
 bool Call::can_take_from_group() const {
-  return is_parallel && !is_stopped && !plan.entries.empty() && plan.entries.front() != nullptr;
+  return is_parallel_ && !is_stopped && !plan.entries.empty() && plan.entries.front() != nullptr;
 }
 
 void Call::work_on_group(int thread) {
@@ -83,19 +122,10 @@ void Call::work_on_group(int thread) {
     EntryPointer entry = plan.remove(End::front);
     ++running_;
     lock.unlock();
-    std::exception_ptr exception;
-    try {
-      run_stage(thread, entry.get());
-    } catch (...) {
-      exception = std::current_exception();
-    }
+    run_guarded(thread, entry.get());
     entry.reset();
     lock.lock();
     --running_;
-    if (exception) {
-      exception_ = exception;
-      is_stopped = true;
-    }
   }
   plan.changed.notify_all();
 }

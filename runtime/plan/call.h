@@ -4,6 +4,7 @@
 #include <condition_variable>
 #include <deque>
 #include <exception>
+#include <future>
 #include <mutex>
 #include <vector>
 
@@ -55,6 +56,9 @@ class Call {
       : team(team), plans(plans), plan(plan), depth(depth), place(place), first_lane_(first_lane) {}
 
   void run();
+  void set_parallel(bool is_parallel);
+  /// Sets all threads but the first to work on the group, beside the stage that asked for it.
+  void start_helpers();
 
   Team& team;
   Plans* const plans;
@@ -62,16 +66,21 @@ class Call {
   const std::size_t depth;
   const ChainPlace place;
   bool is_stopped = false;
-  bool is_parallel = false;
 
  private:
   void run_stage(int thread, Entry* entry);
+  void run_in_order(Entry* entry);
   void run_group();
+  /// Needs the plan's mutex unlocked. A stage that throws stops the call.
+  void run_guarded(int thread, Entry* entry);
   void work_on_group(int thread);
   [[nodiscard]] bool can_take_from_group() const;
 
   int first_lane_;
-  int running_ = 0;  ///< Stages of the parallel group.
+  bool has_asked_ = false;  ///< The latest stage that ran in order asked for a parallel group.
+  bool is_parallel_ = false;
+  int running_ = 0;  ///< Stages of the parallel group, and the one that asked for it.
+  std::future<void> helpers_;
   std::atomic<bool> has_run_{false};
   std::exception_ptr exception_;
 };

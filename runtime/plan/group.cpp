@@ -7,6 +7,7 @@
 
 #include "gpupp/procedure.h"
 #include "runtime/plan/call.h"
+#include "runtime/plan/cautious_read.h"
 #include "runtime/plan/failure.h"
 
 namespace gpupp::plan {
@@ -18,10 +19,10 @@ struct alignas(128) Chunk {
 };
 
 struct Packed {
+  const detail::Parameter& parameter;
   std::vector<Group::Slice> slices;
   const unsigned char* data;
   const Count* offsets;
-  Count element_bytes;
   bool can_undo;
 };
 
@@ -30,11 +31,11 @@ std::string place_of(const detail::Procedure& procedure) {
 }
 
 /// Gives the bytes of `elements`, or fails.
-Count checked_bytes(const detail::Procedure& procedure, const detail::Parameter& parameter,
-                    const volatile void* data, Count elements) {
+Count checked_bytes(const detail::Procedure& procedure, const detail::Parameter& parameter, bool is_null,
+                    Count elements) {
   const Count bytes = detail::product(elements, parameter.type.size);
   if (bytes < 0) fail(place_of(procedure) + "the size of '" + parameter.name + "' is negative or too large");
-  if (bytes > 0 && data == nullptr) {
+  if (bytes > 0 && is_null) {
     fail(place_of(procedure) + "'" + parameter.name + "' is null, but its size is " +
          std::to_string(elements));
   }
@@ -54,13 +55,17 @@ struct Group::Arguments {
   }
 
   /// Item by item, so that the last one wins where slices overlap.
-  void unpack(std::size_t items) const {
+  void unpack(const detail::Procedure& procedure, std::size_t items) const {
     for (std::size_t item = 0; item < items; ++item) {
-      for (const Packed& parameter : packed) {
-        const Slice& slice = parameter.slices[item];
-        if (slice.elements == 0 || slice.is_idle || (parameter.can_undo && undone[item] != 0)) continue;
-        std::memcpy(detail::untyped(slice.data), parameter.data + parameter.offsets[item],
-                    slice.elements * parameter.element_bytes);
+      for (const auto& [parameter, slices, data, offsets, can_undo] : packed) {
+        const Slice& slice = slices[item];
+        if (slice.elements == 0 || (can_undo && undone[item] != 0)) continue;
+        if (slice.is_unreadable) {
+          fail(place_of(procedure) + "'" + parameter.name + "' of item " + std::to_string(item) +
+               " points outside the program's memory");
+        }
+        if ((parameter.access & detail::writes) == 0) continue;
+        std::memcpy(detail::untyped(slice.data), data + offsets[item], slice.elements * parameter.type.size);
       }
     }
   }
@@ -89,7 +94,8 @@ void* Group::add_column() {
 void Group::add_undo_flags() { arguments_->undone = static_cast<unsigned char*>(add_column()); }
 
 void Group::add_array(const volatile void* data, Count elements) {
-  checked_bytes(procedure_, procedure_.parameters[static_cast<int>(arguments_->all.size())], data, elements);
+  checked_bytes(procedure_, procedure_.parameters[static_cast<int>(arguments_->all.size())], data == nullptr,
+                elements);
   arguments_->all.push_back({detail::untyped(data), elements, 1});
 }
 
@@ -102,21 +108,25 @@ void Group::add_packed(std::vector<Slice> slices, bool can_undo) {
   Count total = 0;
   for (std::size_t item = 0; item < slices.size(); ++item) {
     offsets[item] = total;
-    if (slices[item].is_idle) continue;
-    const Count bytes = checked_bytes(procedure_, parameter, slices[item].data, slices[item].elements);
+    const Count bytes = checked_bytes(procedure_, parameter, slices[item].data == nullptr && !can_undo,
+                                      slices[item].elements);
     if (__builtin_add_overflow(total, bytes, &total)) {
       fail(place_of(procedure_) + "the slices of '" + parameter.name + "' are too large");
     }
   }
   unsigned char* data = arguments_->allocate(total);
-  for (std::size_t item = 0; item < slices.size(); ++item) {
-    const Slice& slice = slices[item];
-    if (slice.is_idle || slice.elements == 0) continue;
-    std::memcpy(data + offsets[item], detail::untyped(slice.data), slice.elements * element_bytes);
+  if (can_undo) {
+    // An item that only pads the group may point anywhere, and which items do so shows only after the launch.
+    read_cautiously(slices, element_bytes, data);
+  } else {
+    for (std::size_t item = 0; item < slices.size(); ++item) {
+      const Slice& slice = slices[item];
+      if (slice.elements > 0)
+        std::memcpy(data + offsets[item], detail::untyped(slice.data), slice.elements * element_bytes);
+    }
   }
   arguments_->all[number] = {data, total / element_bytes, 1};
-  if ((parameter.access & detail::writes) == 0) return;
-  arguments_->packed.push_back({std::move(slices), data, offsets, element_bytes, can_undo});
+  arguments_->packed.push_back({parameter, std::move(slices), data, offsets, can_undo});
 }
 
 void Group::merge_value(std::size_t position, void* value) const {
@@ -137,7 +147,7 @@ void Group::launch(const Target& target) {
   } catch (const error& failure) {
     fail(failure.what());
   }
-  arguments_->unpack(size());
+  arguments_->unpack(procedure_, size());
 }
 
 }  // namespace gpupp::plan

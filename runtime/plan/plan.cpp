@@ -98,10 +98,7 @@ void Stage::stop_call() const {
   call.plan.changed.notify_all();
 }
 
-void Stage::set_parallel(bool is_parallel) const {
-  const std::lock_guard lock(call.plan.mutex);
-  call.is_parallel = is_parallel;
-}
+void Stage::set_parallel(bool is_parallel) const { call.set_parallel(is_parallel); }
 
 Exclusion::Exclusion(const Stage& stage) : call_(stage.call) { call_.team.variables.lock(); }
 Exclusion::~Exclusion() { call_.team.variables.unlock(); }

@@ -109,6 +109,29 @@ run 0 -DN=4 in.cpp
 compiler_sees 4 -DN=4
 compiler_asks_for N
 
+start "a fallback for a standard macro is left to the compiler"
+translate '#ifndef M_PI' '#define M_PI 3.14' '#endif' '#define TAU (2 * M_PI)' '~M_PI+TAU~'
+compiler_sees '3.14+(2*3.14)'
+compiler_sees 'pi+(2*pi)' -DM_PI=pi
+translate '#ifndef M_PI' '#define M_PI 3.5' '#endif' 'say(2 * M_PI)'
+compiler_sees 7
+compiler_asks_for M_PI -DM_PI=pi
+
+start "a macro whose value goes into the device's copy of a block"
+save in.cpp '#pragma plan typized' '#ifdef BIG' '#define K 100' '#else' '#define K 1' '#endif' '#define L -K' \
+  '#pragma plan common begin' 'int f() { return L; }' '#pragma plan common end;' \
+  '#ifdef __REENT_GPU__' 'reenterable F() { plan_group_vectorize(0); }' '#endif'
+run 0 -DT=float in.cpp
+compile -DT=float || fail "the compiler refuses the branch that gpupp took"
+! compile -DBIG || fail "the compiler accepts -DBIG"
+errors_have 'another value of K'
+
+start "everyday macros above gpupp's header"
+save in.cpp '#define T 10' '#define size 3' '#define min(a, b) a' '#include "gpu_parallelize.h"' \
+  'static_assert(min(T, 0) + size == 13);'
+run 0 in.cpp
+compile || fail "the macros reach the header, or are lost"
+
 start "a macro whose value depends on where the compiler first reads a header"
 save size.h '#pragma once' '#undef N' '#define N 2'
 translate '#if EARLY > 0' '#include "size.h"' '#endif' '#undef N' '#define N 3' '#include "size.h"' 'say(N)'

@@ -59,6 +59,9 @@ preprocess() {
   (set -o pipefail; "$CXX" -E -P -Wall -Werror "$@" "$root/elsewhere/out.cpp" 2>"$root/err" | tr -d '[:space:]')
 }
 
+# compile FLAG...
+compile() { "$CXX" -x c++ -fsyntax-only -Wall -Werror $("$GPUPP" --cflags) "$@" "$root/out" 2>"$root/err"; }
+
 # compiler_sees TEXT FLAG...
 compiler_sees() {
   local text

@@ -7,6 +7,9 @@
 
 #define OUTER_BASE 3
 #define OUTER (OUTER_BASE + 1)
+#ifndef M_PI
+#define M_PI 3
+#endif
 #ifdef __GPU__
 #define SIDE 2
 #else
@@ -21,7 +24,7 @@ typedef struct { int id; double mass; } Body;
 #else
 #define OWN 10
 #endif
-int sides() { return SIDE + OWN + plan_vector_id() * 0; }
+int sides() { return M_PI > 3 ? SIDE + OWN + plan_vector_id() * 0 : -1; }
 void bump(__global long long *p) { *p += 1LL << 40; }
 #pragma plan common end
 
@@ -83,12 +86,10 @@ reenterable static Slices(int mode, _local(2) int *pair, _local(__planned__.mode
 }
 
 reenterable static Padded(int mode, _local(1) int *cell) {
-  if (mode == 1) {
-    plan_group_vectorize(NULL);
-  } else if ((mode & 3) == 2) {
-    plan_undo_locals();
-  } else {
-    ++*cell;
+  switch (mode) {
+    case 1: plan_group_vectorize(NULL); break;
+    case 2: plan_undo_locals(); break;
+    default: ++*cell;
   }
 }
 
@@ -135,9 +136,11 @@ static void slices() {
   char *pages = static_cast<char *>(mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
   mprotect(pages + page, page, PROT_NONE);
   int *last = reinterpret_cast<int *>(pages + page) - 1;
+  last[-1] = 4;
   *Padded << plan_item_type(Padded){0, last} << plan_item_type(Padded){2, last + 1};
+  *Padded << plan_item_type(Padded){2, NULL} << plan_item_type(Padded){0, last - 1};
   Padded(1, NULL);
-  EXPECT(*last == 1);
+  EXPECT(last[0] == 1 && last[-1] == 5);
 }
 
 static void queries() {
@@ -162,6 +165,7 @@ static void fail_by(const string &name) {
   if (name == "device") Counts(32, 0, "No Such Device", out);
   if (name == "group") Counts(5, 2, NULL, out);
   if (name == "size") Broken(-1, out);
+  if (name == "pointer") *Padded << plan_item_type(Padded){0, NULL}, Padded(1, NULL);
   if (name == "build") Broken(1, out);
 }
 

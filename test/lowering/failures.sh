@@ -17,6 +17,7 @@ expect() {
 expect device "No Such Device"
 expect group "cannot divide 5 items into work-groups of 2"
 expect size "the size of 'out' is negative"
+expect pointer "'cell' of item 0 points outside"
 expect build "host_rows"
 export OCL_ICD_VENDORS="$empty"
 expect build "device"

@@ -170,6 +170,20 @@ static void parameters() {
   EXPECT(taken() == "2 23 " && p == nullptr);
 }
 
+reenterable Oversees(int n, std::atomic<int> *done) {
+  if (n > 0) {
+    *done += plan_processor_id() == omp_get_thread_num() ? n : -100;
+    return;
+  }
+  plan_last(1, done);
+  plan_group_parallelize;
+  plan_last(2, done);
+  plan_group_last;
+  plan_last(4, done);
+  while (*done == 0 || *done == 1 || *done == 2) std::this_thread::yield();
+  note(*done);
+}
+
 static void reductions() {
   int sum = 100;
   Carried(1, sum);
@@ -193,6 +207,9 @@ static void threads() {
   EXPECT(counts[0] == 10 && counts[1] == 6 && counts[2] == 2 * omp_get_max_threads());
   Tree(0)/three;
   EXPECT(taken() == "511 ");
+  std::atomic<int> done{0};
+  Oversees(0, &done)/3;
+  EXPECT(taken() == "3 " && done == 7);
   int count = 0;
   Atomic(0, count)/4;
   EXPECT(count == 1000);

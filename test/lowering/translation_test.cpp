@@ -37,6 +37,7 @@ TEST(Lowering, LeavesPlainCppAlone) {
            "chain make() { return from_a_header(); }",
            "typedef struct { int x; } chain; chain make() { plan_last(1); }",
            "struct reenterable {}; reenterable make() { return {}; } reenterable x;",
+           "struct plan_topology {}; void f() { plan_topology{}; }",
            "using reenterable = int; reenterable f(int a);",
            "#define reenterable\nreenterable int f() { return 1; }",
            "int reenterable = 1, chain[2]; bool b = reenterable and chain[0];",
@@ -57,6 +58,8 @@ TEST(Lowering, ReportsErrorsWhereTheyAre) {
   const std::pair<const char*, const char*> cases[] = {
       {"reenterable static int F() {}", "1:20: a static procedure cannot have a result type"},
       {"chain int F() { plan_last(); }", "1:7: a chain cannot have a result type"},
+      {"reenterable int &F() {}", "1:17: a procedure cannot return a reference"},
+      {"chain C() {} void f() { plan_topology { } }", "1:25: 'plan_topology' is not supported"},
       {"reenterable F(_global(2) int x) {}", "1:15: '_global' needs a pointer, and 'x' is none"},
       {"reenterable F(\n_local(2) int &x) {}", "2:1: '_local' needs a pointer, and 'x' is none"},
       {"reenterable F(_global int *x) {}", "1:15: '_global' needs an argument, as in '_global(n)'"},
@@ -120,7 +123,7 @@ const std::string launching =
     "#pragma plan gpu begin\n"
     "int only_there(void) { return 1; }  // a comment\n"
     "#pragma plan gpu end\n"
-    "reenterable[3] static F(int n, _local(1) int *p, reduction(+) int &s) {\n"
+    "reenterable[3] static F(int n, _local(1) volatile int *p, reduction(+) int &s) {\n"
     "  if (n) { plan_last(host_name, p, s!); plan_group_vectorize(0); } else { plan_undo_locals(); }\n"
     "#ifdef __GPU__\n"
     "  device_word;\n"
@@ -140,7 +143,7 @@ TEST(Lowering, KeepsEachSidesTextFromTheOther) {
   }
   EXPECT_TRUE(contains(result.kernels, "#line 3 \"in.cpp\"\nint only_there(void) { return 1; }\n"))
       << result.kernels;
-  EXPECT_TRUE(contains(result.kernels, "device_word"));
+  EXPECT_TRUE(contains(result.kernels, "device_word") && contains(result.kernels, "volatile __global"));
   EXPECT_FALSE(contains(result.kernels, "host_") || contains(result.kernels, "comment"));
 }
 

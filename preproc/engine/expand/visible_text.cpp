@@ -56,7 +56,7 @@ void VisibleText::add_segment(const Segment& segment) {
     const Location location = piece.location_at(token.begin);
     const bool may_be_macro = token.kind == TokenKind::name && token.begin >= replace_from;
     const Macro* macro = may_be_macro ? unit_.macros.find(token.spelling(), location) : nullptr;
-    const bool is_macro = macro != nullptr && !macro->parameters;
+    const bool is_macro = macro != nullptr && !macro->parameters && !macro->is_fallback;
     if (!is_macro && token.kind != TokenKind::comment && !is_raw_string(token)) continue;
 
     add_literal({done, raw.begin}, false);

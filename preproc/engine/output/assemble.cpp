@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "preproc/engine/output/suspension.h"
 #include "preproc/engine/source/diagnostics.h"
 #include "preproc/engine/source/lexer.h"
 
@@ -27,7 +28,11 @@ bool has_whole_conditionals(std::string_view text) {
 class Assembler {
  public:
   Assembler(const Unit& unit, const std::vector<Edit>& edits, Reliance& reliance, const IncludeSearch& search)
-      : unit_(unit), edits_(edits), reliance_(reliance), search_(search), result_{{}, {}, unit.macros} {}
+      : unit_(unit),
+        edits_(edits),
+        reliance_(reliance),
+        search_(search),
+        result_{{}, {}, unit.macros, unit.input.begin} {}
 
   MetaResult run(const SourceManager& sources) {
     for (const Edit& edit : edits_)
@@ -44,15 +49,7 @@ class Assembler {
     if (unit_.names_reent) {
       result_.text.append_generated("#ifndef __REENT__\n#define __REENT__ 1\n#endif\n", no_location);
     }
-    for (Index index = unit_.first_segment; index < unit_.segments.size();) {
-      const Segment& segment = unit_.segments[index];
-      if (segment.kind == Kind::include) {
-        index = add_include(segment);
-      } else {
-        add_segment(segment);
-        ++index;
-      }
-    }
+    add_segments(unit_.first_segment, static_cast<Index>(unit_.segments.size()));
     for (; next_edit_ < edits_.size(); ++next_edit_) result_.text.append(edits_[next_edit_].text);
     return std::move(result_);
   }
@@ -211,12 +208,34 @@ class Assembler {
     if (segment.is_hidden) mark_inactive(begin);
   }
 
-  /// Gives the next segment to output.
-  Index add_include(const Segment& segment) {
+  void add_segments(Index index, Index end) {
+    while (index < end) {
+      const Segment& segment = unit_.segments[index];
+      if (segment.kind == Kind::include) {
+        add_include(segment);
+        index = unit_.includes[segment.item].end_segment;
+      } else {
+        add_segment(segment);
+        ++index;
+      }
+    }
+  }
+
+  void add_header(const Segment& line, const Include& include) {
+    const bool enters_own = unit_.files[include.header].is_own && !unit_.files[line.file].is_own;
+    const Suspension suspension =
+        enters_own ? suspend_everyday_macros(unit_.macros, unit_.text.location_at(line.range.begin))
+                   : Suspension({});
+    result_.text.append_generated(suspension.before, no_location);
+    add_segments(include.segment + 1, include.end_segment);
+    result_.text.append_generated(suspension.after, no_location);
+  }
+
+  void add_include(const Segment& segment) {
     const Include& include = unit_.includes[segment.item];
     if (reliance_.is_inlined(include.header)) {
-      if (include.kind == Include::Kind::repeat) return include.end_segment;
-      if (include.kind == Include::Kind::read && !segment.is_hidden) return include.segment + 1;
+      if (include.kind == Include::Kind::repeat) return;
+      if (include.kind == Include::Kind::read && !segment.is_hidden) return add_header(segment, include);
       if (include.kind == Include::Kind::recursive && !segment.is_hidden) {
         throw Error(unit_.text.location_at(segment.range.begin),
                     "'" + unit_.files[include.header].path + "' includes itself")
@@ -226,7 +245,6 @@ class Assembler {
     const std::size_t begin = result_.text.size();
     advance(segment.range, true);
     if (segment.is_hidden) mark_inactive(begin);
-    return include.end_segment;
   }
 
   const Unit& unit_;

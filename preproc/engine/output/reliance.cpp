@@ -140,7 +140,9 @@ void Reliance::add_macro(const std::string& name, Index user) {
     }
     if (!followed_.insert(&in_force).second) continue;
     for (const Token& token : tokenize(sources_.text(in_force.body))) {
-      if (token.kind == TokenKind::name) pending.emplace_back(token.spelling(), in_force.segment);
+      const Macro* inner = unit_.macros.find(token.spelling(), in_force.body.begin);
+      if (token.kind != TokenKind::name || (inner != nullptr && inner->is_fallback)) continue;
+      pending.emplace_back(token.spelling(), in_force.segment);
     }
   }
 }

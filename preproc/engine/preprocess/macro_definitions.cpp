@@ -1,5 +1,7 @@
 #include "preproc/engine/preprocess/macro_definitions.h"
 
+#include <algorithm>
+
 #include "preproc/engine/preprocess/expression.h"
 #include "preproc/engine/source/diagnostics.h"
 #include "preproc/engine/source/limits.h"
@@ -20,13 +22,21 @@ std::size_t read_parameters(const Directive& directive, std::vector<std::string>
 
 }  // namespace
 
+/// Whether the latest segment, which defines `name`, stands in a conditional on a standard macro.
+bool MacroDefinitions::is_fallback(const std::string& name) const {
+  const Index branch = unit_.segments.back().branch;
+  if (branch == no_index || !is_standard_macro(name) || is_defined(name)) return false;
+  const Index first = unit_.conditionals[unit_.branches[branch].conditional].branches.front();
+  return std::ranges::any_of(unit_.branches[first].names, is_standard_macro);
+}
+
 std::optional<std::string> MacroDefinitions::expanded_value(Span body, Location location) {
   const std::string_view text = sources_.text(body);
   std::string value;
   for (const Token& token : tokenize(text)) {
     if (token.begin > 0 && (is_blank(text[token.begin - 1]) || text[token.begin - 1] == '\n')) value += ' ';
     const Macro* macro = token.kind == TokenKind::name ? unit_.macros.find(token.spelling()) : nullptr;
-    if (macro == nullptr || macro->parameters) {
+    if (macro == nullptr || macro->parameters || macro->is_fallback) {
       value += token.spelling();
     } else if (macro->value && value.size() + macro->value->size() <= limits::macro_bytes) {
       value += *macro->value;
@@ -63,6 +73,7 @@ void MacroDefinitions::follow(const Directive& directive) {
     return;
   }
   if (!is_function_like) {
+    macro.is_fallback = is_fallback(name);
     defined_.insert(name);
     macro.value = expanded_value(macro.body, macro.location);
   }

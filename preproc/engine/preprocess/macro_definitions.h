@@ -22,6 +22,7 @@ class MacroDefinitions {
   [[nodiscard]] bool is_defined(const std::string& name) const { return defined_.contains(name); }
 
  private:
+  [[nodiscard]] bool is_fallback(const std::string& name) const;
   std::optional<std::string> expanded_value(Span body, Location location);
 
   Unit& unit_;

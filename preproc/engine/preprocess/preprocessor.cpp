@@ -249,8 +249,8 @@ class Preprocessor {
 
   void follow_meta(const Reading& reading, const Directive& directive, Kind kind) {
     if (kind == Kind::meta) follow_meta_directive(directive, options_.search, reading.folder, unit_);
-    if (kind == Kind::plan_pragma && directive.word(1) == "vectorized" &&
-        !macros_.is_defined("__REENT_GPU__")) {
+    const bool wants_device = directive.word(1) == "vectorized" || directive.word(1) == "typized";
+    if (kind == Kind::plan_pragma && wants_device && !macros_.is_defined("__REENT_GPU__")) {
       // The compiler will have it, so the same branches are taken here.
       const Span line =
           sources_.add_text("<command line>", "#define __REENT_GPU__ 1\n", directive.location());

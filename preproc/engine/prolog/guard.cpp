@@ -123,16 +123,17 @@ int refuse_thread() {
 // interrupt.
 int ignore_signal_request() { return 0; }
 
+// With the names that a build for large files or with _FORTIFY_SOURCE calls instead.
 std::map<std::string_view, void*> stand_ins() {
   std::map<std::string_view, void*> table;
   const auto use = [&](auto* function, std::initializer_list<std::string_view> names) {
     for (const std::string_view name : names) table[name] = reinterpret_cast<void*>(function);
   };
-  use(guarded_open, {"open", "open64"});
+  use(guarded_open, {"open", "open64", "__open_2", "__open64_2"});
   use(guarded_fopen, {"fopen", "fopen64"});
   use(guarded_write, {"write"});
   use(guarded_rename, {"rename"});
-  use(guarded_readlink, {"readlink"});
+  use(guarded_readlink, {"readlink", "__readlink_chk"});
   use(guarded_stat, {"stat", "stat64"});
   use(guarded_access, {"access"});
   use(guarded_chdir, {"chdir"});
