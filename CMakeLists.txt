@@ -22,7 +22,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 add_compile_options(-Wall -Wextra $<$<BOOL:${GPUPP_WERROR}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC bug 105651: a false warning for "literal" + std::string.
-  add_compile_options($<$<CONFIG:Release,RelWithDebInfo>:-Wno-restrict>)
+  add_compile_options($<$<OR:$<CONFIG:>,$<CONFIG:Release,RelWithDebInfo>>:-Wno-restrict>)
 endif()
 
 include(cmake/layout.cmake)

@@ -33,9 +33,16 @@ LaneTime lane_time(const LoopRecord& loop, const std::optional<LaneSample>& samp
   return {weight * sample->useful_passes[mark], weight * sample->spent_passes[mark]};
 }
 
+std::optional<Advice> about_device(const LoopRecord& loop) {
+  if (used_device(loop) || loop.items == 0) return {};
+  return Advice{
+      "no_device", "No call ran on a GPU.",
+      "If one should have, see what `gpupp --devices` finds, and check `GPUPP_DEVICE` and the loop's MODE."};
+}
+
 std::optional<Advice> about_start_up(const LoopRecord& loop) {
   const double share = share_of(loop.phases.build, loop.seconds);
-  if (share < 0.5) return {};
+  if (share < 0.5 || !used_device(loop)) return {};
   return Advice{
       "start_up", "Opening the device and preparing kernels took " + percent_text(share) + " of the time.",
       loop.kernels_built > 0
@@ -173,7 +180,8 @@ std::optional<double> prediction_accuracy(const LoopRecord& loop) {
 
 std::vector<Advice> advice(const LoopRecord& loop) {
   std::vector<Advice> all;
-  for (const auto about : {about_copies, about_divergence, about_split, about_size, about_start_up}) {
+  for (const auto about :
+       {about_device, about_copies, about_divergence, about_split, about_size, about_start_up}) {
     if (auto one = about(loop)) all.push_back(std::move(*one));
   }
   return all;

@@ -96,6 +96,7 @@ TEST(ReportFindings, AdvisesOnlyWhereItIsPlain) {
     void (*spoil)(LoopRecord&);
   } cases[] = {
       {"copies", "gpupp::resident keep(state, count)", [](LoopRecord& loop) { loop.phases.copy_in = 0.5; }},
+      {"no_device", "gpupp --devices", [](LoopRecord& loop) { loop.phases = {.host = 1}; }},
       {"start_up", "GPUPP_DEVICE=host", [](LoopRecord& loop) { loop.seconds += loop.phases.build = 5; }},
       {"few_iterations", "collapse", [](LoopRecord& loop) { loop.items = 1000; }},
       {"not_balanced", "GPUPP_BALANCE=on", [](LoopRecord& loop) { loop.ordered_calls = 0; }},
