@@ -10,6 +10,7 @@
 
 #include "loop_error.h"
 #include "procedure.h"
+#include "resident.h"
 #include "trip_count.h"
 
 namespace gpupp::detail {
@@ -140,10 +141,11 @@ std::size_t bytes_of(const LoopArray<Held>& array) {
 }
 
 /// Throws if the header's `text`, which lies at `address`, is part of an array that the body writes.
+/// Otherwise makes it current on the host.
 template <class... Arrays>
 void check_header_address(Site site, const char* text, const volatile void* address,
                           const Arrays&... written) {
-  const auto check = [&](const auto& array) {
+  [[maybe_unused]] const auto check = [&](const auto& array) {
     const std::size_t offset =
         reinterpret_cast<std::size_t>(address) - reinterpret_cast<std::size_t>(array.storage.first);
     if (offset < bytes_of(array)) {
@@ -152,6 +154,7 @@ void check_header_address(Site site, const char* text, const volatile void* addr
     }
   };
   (check(written), ...);
+  read_on_host(const_cast<const void*>(address), 1);
 }
 
 /// The same for an object. A constant comes by value, as a `static const` member may have no address.
@@ -168,6 +171,8 @@ void check_header_object(
 template <class Held, class... Arrays>
 void check_header_storage(Site site, const char* text, Held storage, const Arrays&... written) {
   if (storage.first != nullptr) check_header_address(site, text, storage.first, written...);
+  if constexpr (Held::has_length)
+    read_on_host(untyped(storage.first), storage.length * sizeof(*storage.first));
 }
 
 template <class Held>
@@ -192,6 +197,7 @@ template <class Held>
 void check_not_negative(Site site, const LoopArray<Held>& array) {
   using Number = std::remove_all_extents_t<typename Held::Element>;
   const auto* numbers = static_cast<const Number*>(untyped(array.storage.first));
+  read_on_host(numbers, bytes_of(array));
   for (std::size_t at = 0, end = bytes_of(array) / sizeof(Number); at < end; ++at) {
     if (compare<Relation::less>(numbers[at], 0)) {
       fail_loop(site, "'%s' holds a negative number, so stopping early makes iterations depend on each other",

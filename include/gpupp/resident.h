@@ -7,7 +7,10 @@
 namespace gpupp {
 namespace detail {
 class ResidentArray;
-}
+
+/// Brings back what is resident of these bytes, which a loop's header or glue is about to read.
+void read_on_host(const void* first, std::size_t bytes);
+}  // namespace detail
 
 /// Keeps an array on the device while it lives. Loops find the array, or a part of it, by its address.
 class resident {

@@ -130,6 +130,15 @@ void bring_back(ResidentArray& array) {
 
 }  // namespace
 
+void read_on_host(const void* first, std::size_t bytes) {
+  if (registry().is_empty) return;
+  auto* begin = static_cast<std::byte*>(const_cast<void*>(first));
+  with_registry([&] {
+    for (ResidentArray& array : registry().arrays)
+      if (array.bytes.overlaps({begin, begin + bytes})) bring_back(array);
+  });
+}
+
 Residents::Residents(const std::vector<Region>& regions) {
   if (registry().is_empty) return;
   lock_ = std::unique_lock(registry().mutex);

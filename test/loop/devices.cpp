@@ -148,6 +148,29 @@ static void extremes() {
   EXPECT(most == 0 && last == n - 1 && never == 7 && !is_even && replaced == 3 && std::isnan(kept));
 }
 
+static void ranges() {
+  int grid[3][2] = {{1, 2}, {3, 4}, {5, 6}};
+  int* cells = grid[0];
+  gpupp::resident keep(grid);
+  vectorized(NULL, 16) gpu<_global int grid[][2]>
+  for (auto& row : grid) row[1] = 10 * row[0];
+
+  // The host runs this header, and its copy is stale.
+  int sum = 0;
+  vectorized(NULL, false, 16) gpu<reduction(+) int sum>
+  for (int k = 0; k < cells[1]; k++) sum++;
+  EXPECT(sum == 10);
+
+  std::vector<int> values = {1, 2};
+  int* same = values.data();
+  vectorized(NULL, 16) gpu<_global int values[], _local int *same, reduction(+) int sum>
+  for (int copy : values) {
+    *same = 100;
+    sum += copy;
+  }
+  EXPECT(sum == 13 && values[1] == 100);
+}
+
 static void templates_and_threads() {
   std::vector<std::thread> threads;
   std::vector<int> sums(4);
@@ -170,6 +193,7 @@ int main() {
   nest();
   reductions();
   extremes();
+  ranges();
   templates_and_threads();
 #ifndef TWIN
   failure_names_the_loop();

@@ -193,8 +193,10 @@ range_header(Level, Setting, Listed, Header, Own) :-
     (   unparenthesised(Container, [t(name, ArrayName, _, _)]),
         parameter_named(ArrayName, Listed, Array)
     ->  memberchk(Array.kind, [global, pivot]),
-        Array.rows == [],
-        names_type_of(Type, Array),
+        (   Array.rows == []
+        ->  names_type_of(Type, Array)
+        ;   Type = reference(_)
+        ),
         Range = listed,
         Own = [Position, Element]
     ;   Type = reference(Target),
@@ -214,7 +216,7 @@ range_header(Level, Setting, Listed, Header, Own) :-
     ),
     Header = elements(Declaration, Array.name, Range),
     Element = _{name: Name, at: At, kind: element(Array.name, gpupp_position), spelling: Given.spelling,
-                type: Array.type, const: false, copy: Copy}.
+                type: Array.type, const: false, copy: Copy, rows: Array.rows}.
 
 % Otherwise the variable is a converted copy.
 names_type_of(Type, Array) :-

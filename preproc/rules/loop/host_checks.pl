@@ -5,7 +5,7 @@
             alias_checks//1,            % +Plan
             claim_checks//1             % +Parameter
           ]).
-:- use_module(library(apply), [foldl/4]).
+:- use_module(library(apply), [foldl/4, include/3]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../c/literals', [quoted/2]).
 :- use_module(output).
@@ -20,7 +20,7 @@
 %   For a value or a reduction that the user has listed.
 type_check(Parameter) -->
     { _{name: Name, at: At, spelling: Type, kind: Kind} :< Parameter },
-    (   { is_array(Parameter) ; get_dict(implicit, Parameter, _) }
+    (   { is_array(Parameter) ; get_dict(implicit, Parameter, _) ; get_dict(rows, Parameter, [_|_]) }
     ->  []
     ;   { Kind = element(Array, _) }
     ->  static_assert(At, "gpupp_glue::has_elements<~w, decltype(gpupp_array_~w)>"-[Type, Array],
@@ -85,26 +85,33 @@ assumption_check(At, Name-Number) -->
 
 %!  alias_checks(+Plan:dict)// is det.
 %
-%   That the header reads nothing in an array that the body writes.
+%   That the header reads nothing in an array that the body writes, and no
+%   stale copy of a resident one.
 alias_checks(Plan) -->
-    { findall("gpupp_array_~w"-[Name],
+    { findall(", gpupp_array_~w"-[Name],
               ( member(Array, Plan.parameters), is_array(Array), Array.changed_at \== none, Name = Array.name ),
               Written),
-      joined(', ', Written, Arrays),
-      get_dict(checks, Plan, Checks)
+      joined('', Written, Arrays),
+      get_dict(checks, Plan, All),
+      (   Written == []
+      ->  include(reads_array, All, Checks)
+      ;   Checks = All
+      )
     },
-    (   { Written == [] }
-    ->  []
-    ;   foldl(alias_check(Arrays), Checks)
-    ).
+    foldl(alias_check(Arrays), Checks).
+
+reads_array(storage(_)).
+reads_array(object(Text)) :-
+    member(Sign, ["[", "*"]),
+    sub_string(Text, _, _, _, Sign).
 
 alias_check(Arrays, object(Text)) -->
     { quoted(Text, Literal) },
-    check(origin, "gpupp_glue::check_header_object<decltype(~w)>(gpupp_site, ~w, ~w, ~w);",
+    check(origin, "gpupp_glue::check_header_object<decltype(~w)>(gpupp_site, ~w, ~w~w);",
           [Text, Literal, Text, Arrays]).
 alias_check(Arrays, storage(Name)) -->
     check(origin, "gpupp_glue::check_header_storage(gpupp_site, \"~w\", \c
-                   gpupp_glue::storage_of(~w, gpupp_glue::best_fit), ~w);",
+                   gpupp_glue::storage_of(~w, gpupp_glue::best_fit)~w);",
           [Name, Name, Arrays]).
 alias_check(_, unchanged(_)) --> [].
 

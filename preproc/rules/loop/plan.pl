@@ -155,7 +155,8 @@ device_parameter(Known, Parameter, parameter(Name, Shape, Type, At)) :-
         ),
         row_type(Parameter.rows, Known, Element, Type)
     ;   is_element(Parameter)
-    ->  Shape-Type = Parameter.kind-reference(Element)
+    ->  Shape = Parameter.kind,
+        ( Parameter.copy == true -> Type = Element ; Type = reference(Element) )
     ;   Shape-Type = value-Element
     ).
 

@@ -40,7 +40,9 @@ bind_parameter(Parameter, Names0, Names) :-
     ->  length(Parameter.rows, Rank),
         Meaning = handle(pointer(Root, [at(number(0))], Rank))
     ;   Parameter.kind = element(Array, Index)
-    ->  Meaning = place(parameter(Array), [at(read(place(parameter(Index), []), Parameter.at))])
+    ->  length(Parameter.rows, Rank),
+        Element = pointer(parameter(Array), [at(read(place(parameter(Index), []), Parameter.at))], Rank),
+        target_of(Element, Parameter.at, Meaning)
     ;   Meaning = place(Root, [])
     ),
     put_assoc(Parameter.name, Names0, Meaning, Names).
