@@ -12,6 +12,7 @@
 :- use_module(expressions).
 :- use_module(math).
 :- use_module(printf).
+:- use_module(tagged).
 :- use_module(types).
 :- use_module(values).
 
@@ -35,7 +36,7 @@ atomic_function(atomic_max).
 random_function(random_bits, ullong).
 random_function(random_uniform, double).
 
-integer_macro('INT32_C', int).
+integer_macro(Name, int) :- memberchk(Name, ['INT8_C', 'UINT8_C', 'INT16_C', 'UINT16_C', 'INT32_C']).
 integer_macro('UINT32_C', uint).
 integer_macro('INT64_C', long).
 integer_macro('UINT64_C', ulong).
@@ -88,12 +89,11 @@ builtin_call(Name, _, [Where, Amount], At, Env, v(Code, void, rvalue)) :-
     ->  Target = Found
     ;   lvalue(Where, At, Target)
     ),
-    Target = v(Element, Type, lvalue(Space)),
+    Target = v(_, Type, _),
     converted(Type, Amount, At, Env, Converted),
     operand(14, Converted, Operand),
-    Code = [ library(atomic), gpupp_, Name, '(&', access(atomic, Space, Element), ', (', type(Type), ')', Operand, ')',
-             cost(16)
-           ].
+    accessed(atomic, Target, [gpupp_, Name, '(&'], [', (', type(Type), ')', Operand, ')'], Call),
+    Code = [library(atomic), Call, cost(16)].
 builtin_call(Name, _, Arguments, At, Env, v(Code, Type, rvalue)) :-
     random_function(Name, Type),
     Arguments = [_, _, _],

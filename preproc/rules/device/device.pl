@@ -20,6 +20,7 @@
 :- use_module(loop_parameters).
 :- use_module(records).
 :- use_module(statements).
+:- use_module(tagged).
 :- use_module(types).
 :- use_module(unit).
 
@@ -85,7 +86,7 @@ body_statement(body(Statement, _, _), Statement).
 %
 %   For a body that is not C++, the checks fail and there is no device code.
 translate_loop(Unit, Parameters, Body, Options, Device) :-
-    catch(translated(Unit, Parameters, Body, Options, Device),
+    catch(with_pointers(translated(Unit, Parameters, Body, Options, Device)),
           mistake(At, Message),
           untranslated(Parameters, At, Message, Device)),
     !.

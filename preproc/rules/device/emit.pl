@@ -23,6 +23,7 @@ its first use. Code is atomic text, a list of Code, or
     for the translation
   - type(Type), declaration(Type, Name), literal(Type, Braces), string(Bytes)
   - at_pointer(Code): the object that Code points to
+  - tagged(Code, Pointer): Code is Pointer with a tag
   - access(Kind, Space, Lvalue): a read, write, update or atomic operation
   - function(Id, Scope, Signature), table(Id), host_constant(Text)
   - temporary(Name, Type): a variable of the function; Name is bound here
@@ -112,6 +113,7 @@ node([Code|Codes], Pieces, Tail) --> emit(Code, Pieces, Rest), emit(Codes, Rest,
 node(at(At), [at(At)|Tail], Tail) --> [].
 node(op(_, Code), Pieces, Tail) --> emit(Code, Pieces, Tail).
 node(weighed(_, Code), Pieces, Tail) --> emit(Code, Pieces, Tail).
+node(tagged(Code, _), Pieces, Tail) --> emit(Code, Pieces, Tail).
 node(cost(_), Tail, Tail) --> [].
 node(changes(_), Tail, Tail) --> [].
 node(at_pointer(Code), Pieces, Tail) --> emit(['(*', Code, ')'], Pieces, Tail).
@@ -237,10 +239,11 @@ member_code(field(Name, Type, _), [' ', declaration(Stored, Member), ;]) :-
     device_name(Name, Member).
 
 % Declare Inner as an object of Type in the memory Kind.
-declarator(pointer(Type, Space), _, Inner, Pieces, Tail) -->
+declarator(pointer(Type, Space), Own, Inner, Pieces, Tail) -->
     !,
     { space_kind(Space, Kind),
-      ( Type = array(_, _) -> Outer = ['(*', Inner, ')'] ; Outer = [*, Inner] )
+      qualifier(Own, Qualifier),
+      ( Type = array(_, _) -> Outer = ['(*', Qualifier, Inner, ')'] ; Outer = [*, Qualifier, Inner] )
     },
     declarator(Type, Kind, Outer, Pieces, Tail).
 declarator(array(Type, Size), Kind, Inner, Pieces, Tail) -->
@@ -249,10 +252,14 @@ declarator(array(Type, Size), Kind, Inner, Pieces, Tail) -->
     declarator(Type, Kind, [Inner, '[', Count, ']'], Pieces, Tail).
 declarator(Type, Kind, Inner, Pieces, Tail) -->
     base_name(Type, Name),
-    { memberchk(Kind-Qualifier, [private-[], global-'__global ', constant-'__constant ']),
+    { qualifier(Kind, Qualifier),
       ( Inner == [] -> Gap = [] ; Gap = ' ' )
     },
     emit([Qualifier, Name, Gap, Inner], Pieces, Tail).
+
+qualifier(private, []).
+qualifier(global, '__global ').
+qualifier(constant, '__constant ').
 
 base_name(Type, Name) -->
     { Type == char ; Type = host(_) },          % Whether char has a sign is up to the host.

@@ -40,5 +40,9 @@ rethrow(syntax(At, Message, Notes)) :-
 %
 %   Like once/1, but fails where Goal would end the translation.
 attempt(Goal) :-
-    catch(catch(Goal, source_error(_, _, _), fail), mistake(_, _), fail),
+    catch(Goal, Ball, ( \+ ends_translation(Ball), throw(Ball) )),
     !.
+
+ends_translation(source_error(_, _, _)).
+ends_translation(mistake(_, _)).
+ends_translation(mixed_memories).

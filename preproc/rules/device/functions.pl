@@ -23,6 +23,7 @@
 :- use_module(records).
 :- use_module(scopes).
 :- use_module(statements).
+:- use_module(tagged).
 :- use_module(types).
 :- use_module(values).
 
@@ -109,7 +110,8 @@ call_function(Id, Scope, Object, Arguments, At, Env, Value) :-
     env_frame(Env, frame(_, _, Callers)),
     function_syntax(Id, Function),
     no_recursion(Id-Scope, Function, Callers, At),
-    remembered(function(Id, Scope), At, translate(Id, Scope, Function, Callers, At), Definition),
+    pointer_mode(Mode),
+    remembered(function(Id, Scope, Mode), At, translate(Id, Scope, Function, Callers, At), Definition),
     Definition = definition(Signature, _, _, Returns, Summary),
     Signature = [Result|Stored],
     Function = function(_, _, Parameters, _, _, _),
@@ -165,7 +167,8 @@ argument_code(At, Type, Value, [', ', Code]) :-
 %   DeclaredResult, Summary), for a function that has been called. Summary is
 %   code that stands for the body at a call.
 function_definition(Id, Scope, Definition) :-
-    remembered(function(Id, Scope), 0, existence_error(function), Definition).
+    pointer_mode(Mode),
+    remembered(function(Id, Scope, Mode), 0, existence_error(function), Definition).
 
 translate(Id, Scope, Function, Callers, CallAt, definition([Result|Stored], Names, Code, Returns, Summary)) :-
     Function = function(Name, Written, Parameters, Body, Specifiers, At),
@@ -258,18 +261,18 @@ body(Body, Id, Env, Code) :-
     ).
 
 initialise_members(Record, Initialisers, At, Env, Code) :-
-    this_object(Record, At, Env, Object),
-    Object = v(_, Type, _),
+    this_object(Record, At, Env, v(_, Type, _)),
     Type = record(_, Spaces),
+    private_pointer(this_, Type, This),
     syntax(Record, record(Name, _, _, _)),
     (   Initialisers = [Name-Delegated]
     ->  initial_value(Type, Delegated, At, Env, Value),
-        store(Object, Value, At, Code)
+        store(v(at_pointer(This), Type, _), Value, At, Code)
     ;   record_fields(Record, At, Spaces, Fields),
-        maplist(initialise_member(Record, Initialisers, At, Env), Fields, Code)
+        maplist(initialise_member(Record-This, Initialisers, At, Env), Fields, Code)
     ).
 
-initialise_member(Record, Initialisers, At, Env, field(Name, Type, Default), Code) :-
+initialise_member(Record-Pointer, Initialisers, At, Env, field(Name, Type, Default), Code) :-
     ( Type = referent(pointer(Referent, _)) -> Declared = reference(Referent, mutable) ; Declared = Type ),
     (   (   memberchk(Name-Given, Initialisers)
         ->  initial_value(Declared, Given, At, Env, Value)
@@ -282,7 +285,7 @@ initialise_member(Record, Initialisers, At, Env, field(Name, Type, Default), Cod
         )
     ->  device_name(Name, Member),
         stored_type(Type, Stored),
-        store(v(['this_->', Member], Stored, _), Value, At, Code)
+        store(v([Pointer, ->, Member], Stored, _), Value, At, Code)
     ;   Code = []
     ).
 

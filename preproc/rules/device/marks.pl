@@ -96,4 +96,5 @@ own_weight(weighed(Weight, _), Weight, []).
 own_weight(op(_, Code), 0, Code).
 own_weight(access(_, _, Code), 0, Code).
 own_weight(at_pointer(Code), 1, Code).
+own_weight(tagged(Code, _), 0, Code).
 own_weight(literal(_, Code), 0, Code).

@@ -4,11 +4,12 @@
             math_call/6                 % +Name, +How, +Arguments, +Location, +Env, -Value
           ]).
 :- use_module(library(apply), [foldl/5, maplist/3, maplist/4]).
-:- use_module(library(lists), [member/2, same_length/2]).
+:- use_module(library(lists), [append/3, member/2, same_length/2]).
 :- use_module(conversions).
 :- use_module(environment).
 :- use_module(names).
 :- use_module(records).
+:- use_module(tagged).
 :- use_module(types).
 :- use_module(values).
 
@@ -45,6 +46,7 @@ function(fma, fma, [real, real, real], real, 1).
 function(ldexp, ldexp, [real, int], real, 4).
 function(scalbn, ldexp, [real, int], real, 4).
 function(frexp, frexp, [real, out(int)], real, 4).
+function(remquo, remquo, [real, real, out(int)], real, 32).
 function(modf, modf, [real, out(real)], real, 4).
 function(Name, Name, Parameters, real, 4) :- opencl_function(Name, Parameters).
 
@@ -125,6 +127,10 @@ math_call(Name, How, Arguments, At, Env, Value) :-
     (   Base == pow, Arguments = [_, Exponent], is_two(Exponent)
     ->  Codes = [First, _],
         Call = [library(math), 'gpupp_square(', First, ')', cost(1)]
+    ;   append(Inputs, [out(Target)], Codes)
+    ->  commas(Inputs, List),
+        accessed(write, Target, [Device, '(', List, ', &'], ')', Writing),
+        Call = [Writing, cost(Weight)]
     ;   commas(Codes, List),
         Call = [Device, '(', List, ')', cost(Weight)]
     ),
@@ -182,8 +188,8 @@ real_argument(Real, At, Env, Argument, Value) :-
 argument(Real, At, Env, Parameter, Argument, Code) :-
     (   Parameter = out(_)
     ->  load(Argument, Pointer),
-        dereferenced(Pointer, v(Target, _, lvalue(Space))),
-        Code = [&, access(write, Space, Target)]
+        dereferenced(Pointer, Target),
+        Code = out(Target)
     ;   ( Parameter == real -> Type = Real ; Type = Parameter ),
         converted(Type, Argument, At, Env, Value),
         operand(2, Value, Code)

@@ -12,6 +12,7 @@
 :- use_module(conversions).
 :- use_module(marks).
 :- use_module(order, [changed_spaces/2]).
+:- use_module(tagged).
 :- use_module(types).
 :- use_module(values).
 
@@ -41,8 +42,9 @@ unary(Step, Operand, At, _, Value) :-
     memberchk(Step-Operator, [(++)-(+=), (--)-(-=)]),
     !,
     lvalue(Operand, At, Target),
-    Target = v(Code, Type, lvalue(Space)),
-    Value = v(op(14, [Step, access(update, Space, Code), cost(1)]), Type,
+    Target = v(_, Type, _),
+    accessed(update, Target, Step, [], Code),
+    Value = v(op(14, [Code, cost(1)]), Type,
               either(gpupp_device_operators:assigned(Target, update, Operator, '1', At))).
 unary(Operator, Operand, At, Env, Value) :-
     scalar_value(Operand, At, Env, Scalar),
@@ -67,8 +69,10 @@ known(v(_, _, constant(Integer)), Integer) :-
     integer(Integer).
 
 %!  postfix(+Operator:atom, +Operand, +Location:integer, -Value) is det.
-postfix(Operator, Operand, At, v([access(update, Space, Code), Operator, cost(1)], Type, rvalue)) :-
-    lvalue(Operand, At, v(Code, Type, lvalue(Space))).
+postfix(Operator, Operand, At, v([Code, cost(1)], Type, rvalue)) :-
+    lvalue(Operand, At, Target),
+    Target = v(_, Type, _),
+    accessed(update, Target, [], Operator, Code).
 
 %!  binary(+Operator:atom, +Left, +Right, +Location:integer, +Env, -Value) is semidet.
 binary(',', v(Effect, _, _), Right, At, _, v(['(', Effect, ', ', Code, ')'], Type, Category)) :-
@@ -170,7 +174,7 @@ assignment(Operator, Left, Source, At, Env, Value) :-
 
 plain_assignment(Operator, Left, Source, At, Env, Value) :-
     lvalue(Left, At, Target),
-    Target = v(TargetCode, Type, lvalue(Space)),
+    Target = v(_, Type, _),
     Type \= array(_, _),
     (   Operator == (=)
     ->  converted(Type, Source, At, Env, Right),
@@ -182,16 +186,22 @@ plain_assignment(Operator, Left, Source, At, Env, Value) :-
         cost(Operator, Right, Cost)
     ),
     operand(2, Right, Code),
-    Value = v(op(2, [access(Access, Space, TargetCode), ' ', Operator, ' ', Code, cost(Cost)]), Type,
+    (   is_dispatched(Target)
+    ->  Right = v(_, RightType, _),
+        Copy = temporary(_, RightType),
+        accessed(Access, Target, [], [' ', Operator, ' ', Copy], Store),
+        Whole = ['(', Copy, ' = ', Code, ', ', Store, ')']
+    ;   accessed(Access, Target, [], [' ', Operator, ' ', Code], Whole)
+    ),
+    Value = v(op(2, [Whole, cost(Cost)]), Type,
               either(gpupp_device_operators:assigned(Target, Access, Operator, Code, At))).
 
 assigned(Target, Access, Operator, Source, At, Lvalue) :-
     address(Target, At, v(Address, Type, _)),
-    Type = pointer(_, Space),
     Pointer = temporary(_, Type),
-    Code = [ '(', Pointer, ' = ', Address, ', ',
-             access(Access, Space, at_pointer(Pointer)), ' ', Operator, ' ', Source, ', ', Pointer, ')'
-           ],
+    dereferenced(v(Pointer, Type, rvalue), Object),
+    accessed(Access, Object, [], [' ', Operator, ' ', Source], Store),
+    Code = ['(', Pointer, ' = ', Address, ', ', Store, ', ', Pointer, ')'],
     dereferenced(v(Code, Type, rvalue), Lvalue).
 
 %!  choice(+Truth, +Then, +Else, +Location:integer, +Env, -Value) is semidet.
@@ -251,10 +261,8 @@ subscript(v(Code, host(How), lvalue(Space)), Index, At, Env, Value) :-
 subscript(First, Second, At, Env, v([ArrayCode, '[', IndexCode, ']', cost(1)], Type, lvalue(Space))) :-
     scalar_value(First, At, Env, Left),
     scalar_value(Second, At, Env, Right),
-    (   Left = v(_, pointer(Type, Space), _)
-    ->  Array = Left, Index = Right
-    ;   Right = v(_, pointer(Type, Space), _),
-        Array = Right, Index = Left
-    ),
+    ( Left = v(_, pointer(_, _), _) -> Given = Left, Index = Right ; Given = Right, Index = Left ),
+    untagged(Given, Array),
+    Array = v(_, pointer(Type, Space), _),
     operand(15, Array, ArrayCode),
     operand(2, Index, IndexCode).

@@ -84,4 +84,5 @@ parts(access(Kind, Space, Code), Spaces, Code) :- ( Kind == read -> Spaces = [] 
 parts(op(_, Code), [], Code).
 parts(weighed(_, Code), [], Code).
 parts(at_pointer(Code), [], Code).
+parts(tagged(Code, _), [], Code).
 parts(literal(_, Code), [], Code).

@@ -19,6 +19,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module(library(ordsets), [ord_union/3]).
 :- use_module(errors).
+:- use_module(tagged).
 :- use_module(types).
 
 /** <module> Translated expressions
@@ -70,16 +71,18 @@ space_kind(Space, Kind) :-
 %!  link_types(+Type1, +Type2, +Location:integer) is det.
 %
 %   Values pass between the two types, so their pointers share spaces.
+%
+%   @throws mixed_memories if they cannot; see tagged.pl.
 link_types(pointer(First, Space), pointer(Second, Other), At) :-
     !,
-    link_spaces(At, Space, Other),
+    link_spaces(Space, Other),
     link_types(First, Second, At).
 link_types(array(First, _), array(Second, _), At) :-
     !,
     link_types(First, Second, At).
-link_types(record(Id, Spaces), record(Id, Others), At) :-
+link_types(record(Id, Spaces), record(Id, Others), _) :-
     !,
-    maplist(link_spaces(At), Spaces, Others).
+    maplist(link_spaces, Spaces, Others).
 link_types(First, Second, At) :-
     (   ( holds_pointer(First) ; holds_pointer(Second) )
     ->  refuse(At, "an object that holds a pointer cannot change its type on the device",
@@ -87,17 +90,8 @@ link_types(First, Second, At) :-
     ;   true
     ).
 
-link_spaces(_, Space, Space) :-
-    !.
-link_spaces(At, space(Kind, _), space(Other, _)) :-
-    memory(Kind, First),
-    memory(Other, Second),
-    refuse(At, "this pointer would point both to ~w and to ~w"-[First, Second],
-           "a device keeps these in different memories: use one pointer for each, or copy the data to a local array").
-
-memory(private, "a local variable").
-memory(global, "an array parameter").
-memory(constant, "a constant table").
+link_spaces(Space, Other) :-
+    ( Space = Other -> true ; throw(mixed_memories) ).
 
 %!  integer_value(+Type, +Integer:integer, -Value) is det.
 %
@@ -161,10 +155,12 @@ load(v(Code, Type, Category), Loaded) :-
 load(lvalue(Space), Type, Code, Loaded) :-
     !,
     (   Type = array(Element, _)
-    ->  Loaded = v(Code, pointer(Element, Space), rvalue)
-    ;   Type = enum(_, int)             % The frame may have declared it unsigned.
-    ->  Loaded = v(op(14, ['(int)', access(read, Space, Code)]), Type, rvalue)
-    ;   Loaded = v(access(read, Space, Code), Type, rvalue)
+    ->  pointer_value(Code, Element, Space, Loaded)
+    ;   accessed(read, v(Code, Type, lvalue(Space)), [], [], Read),
+        (   Type = enum(_, int)         % The frame may have declared it unsigned.
+        ->  Loaded = v(op(14, ['(int)', Read]), Type, rvalue)
+        ;   Loaded = v(Read, Type, rvalue)
+        )
     ).
 load(either(Goal), Type, Code, Loaded) :-
     !,
@@ -191,7 +187,7 @@ lvalue(Value, At, Lvalue) :-
 %!  address(+Value, +Location:integer, -Pointer) is det.
 %
 %   A value that is no lvalue is put in a temporary first.
-address(Value, At, v(Address, pointer(Type, Space), rvalue)) :-
+address(Value, At, Result) :-
     (   is_lvalue(Value)
     ->  lvalue(Value, At, v(Code, Type, lvalue(Space)))
     ;   temporary(Value, v(Code, Type, lvalue(Space)))
@@ -199,7 +195,8 @@ address(Value, At, v(Address, pointer(Type, Space), rvalue)) :-
     (   Code = at_pointer(Pointer)
     ->  Address = Pointer
     ;   Address = op(14, [&, Code])
-    ).
+    ),
+    pointer_value(Address, Type, Space, Result).
 
 %!  temporary(+Value, -Lvalue) is det.
 temporary(Value, v(at_pointer(Pointer), Type, lvalue(space(private, _)))) :-
@@ -209,7 +206,8 @@ temporary(Value, v(at_pointer(Pointer), Type, lvalue(space(private, _)))) :-
     Pointer = ['(', Name, ' = ', Code, ', &', Name, ')'].
 
 %!  dereferenced(+Pointer, -Lvalue) is semidet.
-dereferenced(Pointer, v(at_pointer(Code), Type, lvalue(Space))) :-
+dereferenced(Given, v(at_pointer(Code), Type, lvalue(Space))) :-
+    untagged(Given, Pointer),
     Pointer = v(_, pointer(Type, Space), _),
     operand(15, Pointer, Code).
 

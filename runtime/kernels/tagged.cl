@@ -1,0 +1,13 @@
+// A `__global` pointer that stands for one into private or constant memory has a tag in its top byte, where a
+// true address has only zeros or only ones.
+
+typedef char gpupp_tags_need_addresses_of_64_bits[sizeof(__global char*) == 8 ? 1 : -1];
+
+#define GPUPP_PRIVATE_TAG 0x50UL
+#define GPUPP_CONSTANT_TAG 0x60UL
+
+#define gpupp_tag_private(...) ((ulong)(__VA_ARGS__) | GPUPP_PRIVATE_TAG << 56)
+#define gpupp_tag_constant(...) ((ulong)(__VA_ARGS__) | GPUPP_CONSTANT_TAG << 56)
+#define gpupp_is_private(pointer) ((ulong)(pointer) >> 56 == GPUPP_PRIVATE_TAG)
+#define gpupp_is_constant(pointer) ((ulong)(pointer) >> 56 == GPUPP_CONSTANT_TAG)
+#define gpupp_untag(pointer) ((ulong)(pointer) << 8 >> 8)
