@@ -67,6 +67,9 @@ using Sum = decltype((0 + ... + std::declval<Types>()));
 template <class T, std::size_t size>
 using ArrayOf = T[size];  // NOLINT(*-avoid-c-arrays): it spells the user's array.
 
+template <long size>
+constexpr long array_size = size;
+
 template <class T>
 constexpr bool is_device_number = std::is_arithmetic_v<T> || std::is_enum_v<T>;
 

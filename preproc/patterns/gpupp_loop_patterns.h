@@ -10,6 +10,10 @@
 @goal:-brackets_off, expand_trace_sign(Sign).
 };
 
+#def_module() gpupp_possible_sign(Sign) {
+@goal:-brackets_off, expand_possible_sign(Sign).
+};
+
 #def_pattern GpuppLoop => gpupp_gpu_loop(source(), //BODY/@Source) {
     // In the scanned text a line end is \n and a tab \t. Whatever stands between `gpu` and the loop's
     // keyword is taken, so that the rules can say what is wrong with it.
@@ -43,4 +47,16 @@
     )
 };
 
-#add_scan(GpuppLoop, GpuppTraced)
+#def_pattern GpuppPossibleSign => gpupp_possible_sign(source()) {
+    // It touches a keyword, or stands right before the function's name.
+    (^|[^\w$\x80-\xff]|\\[nt])
+    @begin
+        (\$)?=>{Predicates.CODE($)}
+    @end
+    (
+        (void|bool|char|short|int|long|signed|unsigned|float|double|auto|const|constexpr|static|inline|struct|template)\b|
+        (\s|\\[nt])+(?!(and|or|xor|bitand|bitor|not_eq|and_eq|or_eq|xor_eq)\b)[A-Za-z_\x80-\xff][\w:\x80-\xff]*(\s|\\[nt])*\(
+    )
+};
+
+#add_scan(GpuppLoop, GpuppTraced, GpuppPossibleSign)

@@ -1,8 +1,9 @@
 :- module(gpu_parallelize,
           [ expand_gpu_loop/2,          % +Span, +BodySpan
-            expand_trace_sign/1         % +Span
+            expand_trace_sign/1,        % +Span
+            expand_possible_sign/1      % +Span
           ]).
-:- use_module(library(lists), [append/3]).
+:- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(gpupp)).
 :- use_module(loop/annotation).
 :- use_module(loop/glue).
@@ -88,3 +89,15 @@ nested_loop(At, Notes) :-
 %
 %   The host needs no `$`. The device finds it in the common block's own text.
 expand_trace_sign(_).
+
+%!  expand_possible_sign(+Span:list) is det.
+%
+%   A `$` as in `$int f()` or `int $ f()` may be a name or a part of one, but
+%   not in a common block.
+expand_possible_sign([At, End]) :-
+    plan_blocks(Blocks),
+    (   member(block(common, [First, Last]), Blocks),
+        between(First, Last, At)
+    ->  true
+    ;   write_source([At, End])
+    ).

@@ -1,6 +1,7 @@
 :- module(gpupp_c_preprocess,
           [ preprocess/3,               % +Span, +View, -Tokens
             preprocess/5,               % +Span, +State0, -State, -Tokens, -Assumptions
+            chosen_tokens/3,            % +Raw, -Tokens, -Assumptions
             first_state/2               % +View, -State
           ]).
 :- use_module(library(apply), [exclude/3, foldl/4, maplist/3]).
@@ -47,6 +48,13 @@ preprocess(Span, Groups0-Macros0, Groups-Macros, Tokens, Assumptions) :-
     phrase(select(Raw, Groups0-Macros0, Groups-Macros1, Selected), Assumptions, Uses),
     expand_macros(Selected, Macros1, Tokens, Uses),
     lasting_macros(Macros1, Macros).
+
+%!  chosen_tokens(+Raw:list, -Tokens:list, -Assumptions:list) is det.
+%
+%   Tokens are those that the conditionals in Raw leave for the host, unexpanded.
+chosen_tokens(Raw, Tokens, Assumptions) :-
+    first_state(host, State),
+    once(phrase(select(Raw, State, _, Tokens), Assumptions)).
 
 % Each open conditional is group(State, Sides). State is `taking`, `waiting` for
 % a true branch, or `done`; Sides is `per_side` once __GPU__ has had a say.

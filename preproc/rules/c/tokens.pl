@@ -46,6 +46,10 @@ put_kind(type(Name), Kinds0, Kinds) :-
 put_kind(template(Name), Kinds0, Kinds) :-
     put_assoc(Name, Kinds0, template, Kinds).
 
+classify(_, t(name, Name, Begin, End), [t(keyword, $, Begin, End), t(keyword, Word, Begin, End)|Tail], Tail) :-
+    atom_concat($, Word, Name),
+    reserved(Word),
+    !.
 classify(Kinds, t(name, Name, Begin, End), [t(Kind, Text, Begin, End)|Tail], Tail) :-
     !,
     (   reserved(Name)

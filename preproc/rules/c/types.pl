@@ -60,7 +60,7 @@ takes_arguments(type, _, _) :- !.
 takes_arguments(_, template, _) :- !.
 takes_arguments(_, _, scoped(Scope, _)) :- memberchk(Scope, [std, scoped('', std), gpupp]), !.
 takes_arguments(_, _, scoped(_, Name)) :- atom(Name), sub_atom(Name, _, _, 0, '_v'), !.
-takes_arguments(_, _, Name) :- memberchk(Name, [numeric_limits, array, vector, pair, complex]), !.
+takes_arguments(_, _, Name) :- memberchk(Name, [numeric_limits, is_same, array, vector, pair, complex]), !.
 takes_arguments(_, _, Name) :- is_function_template(Name).
 
 % Those of std, whose names people also give to variables.
@@ -302,7 +302,7 @@ indirection(&&, Type, reference(const(Type))).
 
 pointer_qualifiers(Type0, Type) -->
     keyword(Word),
-    (   { Word == '__restrict' }
+    (   { memberchk(Word, ['__restrict', $]) }
     ->  { Type1 = Type0 }
     ;   { qualify(Word, Type0, Type1) }
     ),

@@ -8,9 +8,11 @@
 :- use_module(library(gpupp), [source_position/4]).
 :- use_module(constants).
 :- use_module(conversions).
+:- use_module(environment).
 :- use_module(errors).
 :- use_module(expressions).
 :- use_module(math).
+:- use_module(names).
 :- use_module(printf).
 :- use_module(tagged).
 :- use_module(types).
@@ -21,7 +23,7 @@
 
 %!  is_builtin(?Namespace:oneof([std,gpupp]), +Name:atom) is semidet.
 is_builtin(Namespace, Name) :-
-    (   ( is_math(Name) ; memberchk(Name, [printf, assert, move, '__builtin_expect']) ; bit_function(Name, _, _)
+    (   ( is_math(Name) ; memberchk(Name, [printf, assert, offsetof, nan, nanf, move, '__builtin_expect']) ; bit_function(Name, _, _)
         ; integer_macro(Name, _)
         )
     ->  Namespace = std
@@ -40,6 +42,8 @@ integer_macro(Name, int) :- memberchk(Name, ['INT8_C', 'UINT8_C', 'INT16_C', 'UI
 integer_macro('UINT32_C', uint).
 integer_macro('INT64_C', long).
 integer_macro('UINT64_C', ulong).
+integer_macro('INTMAX_C', long).
+integer_macro('UINTMAX_C', ulong).
 
 % The type that the argument is converted to, or `own`.
 bit_function(popcount, own, popcount).
@@ -60,6 +64,12 @@ syntactic_builtin(assert, [Test], At, Env, v(Code, void, rvalue)) :-
     host_constant('GPUPP_ASSERTIONS', bool, v(Enabled, _, _)),
     source_position(At, _, Line, _),
     Code = [needs(assertions), '(', Enabled, ' ? gpupp_assert(', Condition, ', ', Line, ') : (void)0)'].
+syntactic_builtin(offsetof, [id(Name, _), id(Member, _)], At, Env, v(Code, ulong, constant(unknown))) :-
+    resolve_type(named(Name, At), Env, Type),
+    device_name(Member, Field),
+    Code = op(14, ['(ulong)__builtin_offsetof(', type(Type), ', ', Field, ')']).
+syntactic_builtin(nan, [_], _, _, v(op(14, [needs(double), '(double)NAN']), double, rvalue)).
+syntactic_builtin(nanf, [_], _, _, v('NAN', float, rvalue)).
 syntactic_builtin(printf, [Format|Written], At, Env, Value) :-
     expressions([Format|Written], Env, [Text|Arguments]),
     printf_call(Text, Arguments, At, Env, Value).

@@ -101,7 +101,8 @@ call_entity(functions(Found, Explicit), Name, Arguments, At, Env, Value) :-
     (   Builtins = [builtin(Builtin, How)|_],
         \+ has_exact_match(Attempts, Explicit, At),
         builtin_call(Builtin, How, Arguments, At, Env, Result)
-    ->  Value = Result
+    ->  no_numeric_rival(Name, Arguments, At),
+        Value = Result
     ;   Functions == []
     ->  unknown_name(Name, At)
     ;   Arguments = [v([First|Items], list, _)], Ids = [Id|_], folds_a_list(Id)
@@ -134,6 +135,17 @@ no_rival_outside(Name, Attempts, Explicit, At) :-
         \+ has_exact_match(Plain, Explicit, At),
         \+ is_common(Rival)
     ->  refuse(At, "this call may mean an overload of '~w' that is not common"-[Name],
+               note(Rival, "put this one in a common block, or give it another name"))
+    ;   true
+    ).
+
+% A function of the host's, such as its own `round(double)`, wins over the library's.
+no_numeric_rival(Name, Arguments, At) :-
+    (   atom(Name),
+        length(Arguments, Arity),
+        numeric_rival(At, Name, Arity, Rival),
+        \+ is_common(Rival)
+    ->  refuse(At, "this call may mean a function '~w' that is not common"-[Name],
                note(Rival, "put this one in a common block, or give it another name"))
     ;   true
     ).

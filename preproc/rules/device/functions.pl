@@ -7,7 +7,7 @@
             function_definition/3,      % +Id, +Scope, -Definition
             variable_entity/4           % +Name, +Type, -Stored, -Entity
           ]).
-:- use_module(library(apply), [foldl/4, foldl/6, include/3, maplist/3, maplist/4]).
+:- use_module(library(apply), [exclude/3, foldl/4, foldl/6, maplist/3, maplist/4]).
 :- use_module(library(error), [existence_error/2]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(pairs), [pairs_keys_values/3]).
@@ -190,7 +190,7 @@ translate(Id, Scope, Function, Callers, CallAt, definition([Result|Stored], Name
     keeps_no_address_of_this(Name, Stored, At),
     code_weight(Code, Weight),
     changed_spaces(Code, Spaces),
-    include(var, Spaces, Outside),
+    exclude(is_direct, Spaces, Outside),
     sort(Outside, Changed),
     Summary = [cost(Weight), changes(Changed)].
 

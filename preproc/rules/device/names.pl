@@ -11,7 +11,7 @@
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [append/3, member/2]).
-:- use_module('../c/tree', [location/2, node_text/2]).
+:- use_module('../c/tree', [descendant/2, location/2, node_text/2]).
 :- use_module(constants).
 :- use_module(environment).
 :- use_module(errors).
@@ -33,7 +33,8 @@ An Entity is one of
     where How is `std` if the name is surely std's and `plain` if not
   - field(Record, Name)
   - parameter(Number, Shape, Type, DeviceName), of the loop
-  - limits(Type) for std::numeric_limits, and `numbers` for std::numbers
+  - limits(Type) for std::numeric_limits, `numbers` for std::numbers, and
+    answer(Value) for a trait such as std::is_same<A, B>
 */
 
 %!  entity(+Name, +Location:integer, +Env, -Entity) is det.
@@ -56,7 +57,7 @@ lookup(scoped(Outer, Name), At, Env, Entity) :-
     (   Outer == ''
     ->  env_scope(Env, Scope),
         root(Scope, Root),
-        outward(Root, Name, At, Entity)
+        ( members(Root, Name, At, Found) -> Entity = Found ; library_entity(Name, At, Entity) )
     ;   qualifier(Outer, At, Env, Owner),
         inside(Owner, Name, At, Entity)
     ).
@@ -91,15 +92,19 @@ root(Scope, Root) :-
 
 outward(none, Name, At, Entity) :-
     !,
-    (   memberchk(Name, [std, gpupp])
-    ->  Entity = namespace(Name)
-    ;   standard_entity(Name, plain, At, Entity)
-    ).
+    \+ is_hidden(At, Name),
+    library_entity(Name, At, Entity).
 outward(Scope, Name, At, Entity) :-
     (   members(Scope, Name, At, Found)
     ->  Entity = Found
     ;   once(scope(Scope, Parent, _)),
         outward(Parent, Name, At, Entity)
+    ).
+
+library_entity(Name, At, Entity) :-
+    (   memberchk(Name, [std, gpupp])
+    ->  Entity = namespace(Name)
+    ;   standard_entity(Name, plain, At, Entity)
     ).
 
 %!  owner_of(+Name:atom, +Scope, -Owner) is semidet.
@@ -119,6 +124,7 @@ inside(namespace(Scope), Name, At, Entity) :- members(Scope, Name, At, Entity).
 inside(record(Id), Name, At, Entity) :- members(Id, Name, At, Entity).
 inside(type(record(Id, _)), Name, At, Entity) :- members(Id, Name, At, Entity).
 inside(type(enum(Id, _)), Name, At, Entity) :- members(Id, Name, At, Entity).
+inside(answer(Value), value, _, value(Value)).
 inside(limits(Type), Name, _, Entity) :- limit_entity(Name, Type, Entity).
 inside(numbers, Name, _, Entity) :- number_entity(Name, Entity).
 
@@ -208,7 +214,7 @@ sees_std(Env, At) :-
     nominates_std(Scope, At).
 
 nominates_std(Scope, At) :-
-    (   ( Scope == std ; nominates(Scope, std, Where), precedes(Where, At) )
+    (   ( Scope == std ; nominates(Scope, std, Where), comes_before(Where, At) )
     ->  true
     ;   once(scope(Scope, Parent, _)),
         nominates_std(Parent, At)
@@ -292,7 +298,9 @@ resolve_type(named(Name, At), Env, Type) :-
     ).
 
 array_size(none, _, none) :- !.
-array_size(Extent, Env, Size) :-
+array_size(Extent, Env0, Size) :-
+    findall(Name, ( descendant(Extent, id(Name, _)), is_constant_parameter(Env0, Name) ), Names),
+    foldl(bind_constant, Names, Env0, Env),
     rvalue(Extent, Env, Value),
     (   constant_size(Value, Found)
     ->  Size = Found
@@ -300,3 +308,13 @@ array_size(Extent, Env, Size) :-
         refuse(At, "the size of an array on the device must be a constant",
                "use a literal, a macro or a constexpr variable of a common block, or a _local parameter")
     ).
+
+% A constant of the host's that is listed as a parameter. The compiler confirms that it is one.
+is_constant_parameter(Env, Name) :-
+    local(Env, Name, parameter(_, value, _, _)),
+    looks_constant(Name).
+
+bind_constant(Name, Env0, Env) :-
+    format(atom(Text), '::gpupp::detail::array_size<(~w)>', [Name]),
+    host_constant(Text, long, Value),
+    bind(Name, value(Value), Env0, Env).

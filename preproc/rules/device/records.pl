@@ -55,6 +55,9 @@ field(Record, _, function(Name, _, Parameters, Body, Specifiers, At), Tail, Tail
     !,
     refuse(At, "a class with ~w cannot be used on the device"-[What],
            "the device copies objects as plain bytes: use a struct without it").
+field(_, _, unparsed([], Error, _), _, _) :-
+    !,
+    rethrow(Error).
 field(_, _, _, Tail, Tail).
 
 special(destructor, _, _, _, "a destructor").

@@ -111,6 +111,16 @@ enter(namespace(Name), Parent, Scope) :-
         new_scope(Parent, namespace(Prefix), Scope),
         declare(Parent, Name, namespace(Scope))
     ).
+enter(class(Name), Parent, Scope) :-    % Of its members, only the static ones can be common.
+    !,
+    enter(namespace(Name), Parent, Scope).
+enter(block(At), Parent, Scope) :-
+    !,
+    (   declared(block(At), Parent, namespace(Scope))
+    ->  true
+    ;   new_scope(Parent, namespace(''), Scope),
+        declare(Parent, block(At), namespace(Scope))
+    ).
 enter(Using, Scope, Scope) :-
     declare(Scope, Using).
 

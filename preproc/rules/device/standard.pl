@@ -7,6 +7,7 @@
             folds_a_list/1              % +Function
           ]).
 :- use_module(library(apply), [maplist/2, maplist/3]).
+:- use_module(library(lists), [member/2]).
 :- use_module(library(gpupp), [text_span/2, source_tokens/2]).
 :- use_module('../c/parser').
 :- use_module(builtins).
@@ -30,7 +31,7 @@ standard_entity(Name, How, At, Entity) :-
     ->  Entity = type(Type)
     ;   special(Name, Special)
     ->  Entity = Special
-    ;   atom(Name), sub_atom(Name, 0, _, _, is_), sub_atom(Name, _, _, 0, '_v')
+    ;   atom(Name), sub_atom(Name, 0, _, _, is_), ( sub_atom(Name, _, _, 0, '_v') ; How == std ; Name == is_same )
     ->  Entity = trait(Name)
     ;   atom(Name), is_builtin(std, Name),
         \+ ( is_opencl_only(Name), declares_function(At, Name, _, _) )
@@ -62,6 +63,15 @@ standard_type(uint64_t, ulong).
 standard_type(uint, uint).
 standard_type(ushort, ushort).
 standard_type(ulong, ulong).
+standard_type(char16_t, ushort).
+standard_type(char32_t, uint).
+standard_type(Name, host(name(Text))) :-
+    atom(Name),
+    once(( member(Start, [int_fast, uint_fast, int_least, uint_least, float_t, double_t]),
+           sub_atom(Name, 0, _, _, Start),
+           sub_atom(Name, _, _, 0, '_t')
+         )),
+    atom_concat(::, Name, Text).
 
 load(Name, Text, Entity) :-
     text_span(Text, Span),
@@ -88,6 +98,11 @@ folds_a_list(Id) :-
 
 %!  standard_instance(+Generic, +Arguments:list, -Entity) is semidet.
 standard_instance(numeric_limits, [type(Type)], limits(Type)).
+standard_instance(trait(Name), Arguments, answer(Value)) :-
+    \+ sub_atom(Name, _, _, 0, '_v'),
+    !,
+    atom_concat(Name, '_v', Variable),
+    standard_instance(trait(Variable), Arguments, value(Value)).
 standard_instance(trait(Name), Arguments, value(Value)) :-
     maplist(host_argument, Arguments, Texts),
     atomic_list_concat(Texts, ', ', List),

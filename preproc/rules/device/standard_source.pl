@@ -32,6 +32,31 @@ standard_source(gcd, "
       while (b != 0) { auto rest = a % b; a = b; b = rest; }
       return a;
     }").
+standard_source(lcm, "
+    template <class A, class B> auto lcm(A a, B b) {
+      const auto divisor = std::gcd(a, b);
+      return divisor == 0 ? divisor : std::gcd(a, B(0)) / divisor * std::gcd(A(0), b);
+    }").
+standard_source(lerp, "
+    template <class T> T lerp(T a, T b, T t) {
+      if ((a <= 0 && b >= 0) || (a >= 0 && b <= 0)) return t * b + (1 - t) * a;
+      if (t == 1) return b;
+      const T x = a + t * (b - a);
+      return (t > 1) == (b > a) ? std::max(x, b) : std::min(x, b);
+    }").
+standard_source(fpclassify, "
+    template <class T> int fpclassify(T x) {
+      return std::isnan(x) ? FP_NAN : std::isinf(x) ? FP_INFINITE : x == 0 ? FP_ZERO
+           : std::isnormal(x) ? FP_NORMAL : FP_SUBNORMAL;
+    }").
+standard_source(scalbln, "
+    template <class T> auto scalbln(T x, long power) { return std::ldexp(x, (int)std::clamp(power, -99999L, 99999L)); }").
+standard_source(rotl, "
+    template <class T> T rotl(T x, int by) { const int last = 8 * sizeof x - 1; return x << (by & last) | x >> (-by & last); }").
+standard_source(rotr, "
+    template <class T> T rotr(T x, int by) { return std::rotl(x, -by); }").
+standard_source(strlen, "
+    size_t strlen(const char* text) { size_t length = 0; while (text[length] != 0) ++length; return length; }").
 standard_source(size, "
     template <class T, size_t N> size_t size(T (&)[N]) { return N; }
     template <class T, size_t N> size_t size(std::array<T, N>&) { return N; }").
@@ -43,6 +68,31 @@ standard_source(end, "
     template <class T, size_t N> T* end(std::array<T, N>& items) { return items.end(); }").
 standard_source(fill, "
     template <class T, class U> void fill(T* at, T* end, U value) { for (; at != end; ++at) *at = value; }").
+standard_source(fill_n, "
+    template <class T, class U> T* fill_n(T* at, long count, U value) { while (count-- > 0) *at++ = value; return at; }").
+standard_source(copy_n, "
+    template <class T, class U> U* copy_n(T* at, long count, U* to) { while (count-- > 0) *to++ = *at++; return to; }").
+standard_source(iota, "
+    template <class T, class U> void iota(T* at, T* end, U value) { for (; at != end; ++value) *at++ = value; }").
+standard_source(next_permutation, "
+    template <class T> bool next_permutation(T* first, T* end) {
+      if (first == end) return false;
+      T* falling = end - 1;
+      while (falling != first && !(falling[-1] < *falling)) --falling;
+      if (falling != first) {
+        T* larger = end - 1;
+        while (!(falling[-1] < *larger)) --larger;
+        std::swap(falling[-1], *larger);
+      }
+      std::reverse(falling, end);
+      return falling != first;
+    }").
+standard_source(sort, "
+    template <class T> void sort(T* first, T* end) {
+      for (T* next = first; next != end; ++next) {
+        for (T* at = next; at != first && *at < at[-1]; --at) std::swap(*at, at[-1]);
+      }
+    }").
 standard_source(copy, "
     template <class T, class U> U* copy(T* at, T* end, U* to) { while (at != end) *to++ = *at++; return to; }").
 standard_source(reverse, "

@@ -3,37 +3,40 @@
             declared_in_input/2,        % +Name, -Location
             declares_function/4,        % +Location, +Name, -Where, -Arity
             is_declared_inside/1,       % +Name
+            is_hidden/2,                % +Location, +Name
+            numeric_rival/4,            % +Location, +Name, +Arity, -Where
+            looks_constant/1,           % +Name
+            comes_before/2,             % +Location1, +Location2
             precedes/2,                 % +Location1, +Location2
             surely_visible/2            % +Declaration, +Use
           ]).
-:- use_module(library(apply), [foldl/4]).
-:- use_module(library(lists), [member/2, reverse/2]).
+:- use_module(library(apply), [maplist/2]).
+:- use_module(library(lists), [append/3, member/2, min_member/2]).
 :- use_module(library(gpupp)).
-:- use_module('../c/tokens', [bracketed//1]).
+:- use_module(scopes, [remembered/4]).
+:- use_module(skim).
 
 /** <module> What the plain C++ around a block or a loop says about names
 
-A file is skimmed once, for braces, namespaces, `using` and things that look
-declared. Nothing else of it is understood.
+The answers rest on skim.pl, so they go by how the text looks.
 */
 
-%   These cache the skimming; File is the first location of a file.
-:- dynamic
-    skimmed/1,                          % File
-    reaches/4,                          % File, Begin, End, namespace(Names) | using(Declaration)
-    looks_declared/4.                   % Name, File, Location, function(Arity) | inside | other
+:- dynamic files_holding/2.             % Word, Spans
 
 %!  surroundings(+Location:integer, -Levels:list) is det.
 %
-%   Levels are in force at Location, in source order: namespace(Name) for each
-%   namespace around it, and using/2 and using_namespace/2 as in the syntax tree.
+%   Levels are in force at Location, in source order: namespace(Name) and
+%   class(Name) for those around it, block(Begin) for a common block of the same
+%   function, and using/2, using_namespace/2 and namespace_alias/3 as in the
+%   syntax tree.
 surroundings(At, Levels) :-
     (   file_of(At, Span)
     ->  skim(Span),
         Span = [File, _],
         findall(Begin-Level, level(File, At, Begin, Level), Found),
         keysort(Found, Sorted),
-        findall(Level, member(_-Level, Sorted), Levels)
+        findall(Level, member(_-Level, Sorted), Own),
+        findall(Using, using_elsewhere(File, At, Using), Levels, Own)
     ;   Levels = []
     ).
 
@@ -44,18 +47,25 @@ level(File, At, Begin, Level) :-
     (   What = namespace(Names)
     ->  member(Name, Names),
         Level = namespace(Name)
-    ;   What = using(Level)
+    ;   What = using(Using)
+    ->  Level = Using
+    ;   What \= lambda(_),
+        Level = What
     ).
+
+% A `using` outside all braces outlasts its file.
+using_elsewhere(Own, At, Using) :-
+    input_spans([_, _|_]),
+    files_with(using, Files),
+    member([File, End], Files),
+    File \== Own,
+    reaches(File, Begin, End, using(Using)),
+    comes_before(Begin, At).
 
 %!  declared_in_input(+Name:atom, -Location:integer) is semidet.
 declared_in_input(Name, At) :-
-    input_spans(Spans),
-    member(Span, Spans),
-    source_text(Span, Text),
-    once(sub_string(Text, _, _, _, Name)),
-    skim(Span),
-    Span = [File, _],
-    looks_declared(Name, File, At, _),
+    files_with(Name, _),
+    looks_declared(Name, _, At, _),
     !.
 
 %!  declares_function(+Location:integer, +Name:atom, -Where:integer, -Arity) is nondet.
@@ -63,7 +73,38 @@ declared_in_input(Name, At) :-
 %   The file of Location declares a function Name before it, outside any
 %   class. Arity counts the parameters of a definition, and is `none` otherwise.
 declares_function(At, Name, Where, Arity) :-
-    looks_declared(Name, File, Where, function(Arity)),
+    declares_before(At, Name, Where, function(Arity)).
+
+%!  numeric_rival(+Location:integer, +Name:atom, +Arity:integer, -Where:integer) is nondet.
+%
+%   The same, for a definition whose parameters are all numbers.
+numeric_rival(At, Name, Arity, Where) :-
+    declares_before(At, Name, Where, numeric(Arity)).
+
+%!  looks_constant(+Name:atom) is semidet.
+%
+%   The input initialises a `const` or `constexpr` Name.
+looks_constant(Name) :-
+    files_with(Name, _),
+    looks_declared(Name, _, _, constant),
+    !.
+
+%!  is_hidden(+Location:integer, +Name) is semidet.
+%
+%   At Location, Name is a lambda or a member function of the host's code.
+is_hidden(At, Name) :-
+    atom(Name),
+    (   What = lambda(Name)
+    ;   looks_declared(Name, _, _, member_of(Class)),
+        What = class(Class)
+    ),
+    reaches(_, Begin, End, What),
+    Begin < At,
+    At < End,
+    !.
+
+declares_before(At, Name, Where, What) :-
+    looks_declared(Name, File, Where, What),
     Where < At,
     file_of(At, [File, _]),
     \+ ( reaches(File, Begin, End, namespace(_)), Begin < Where, Where < End, End < At ).
@@ -102,86 +143,40 @@ file_of(At, Span) :-
     between(Begin, End, At),
     !.
 
-skim([File, _]) :-
-    skimmed(File),
-    !.
-skim([File, End]) :-
-    lazy_source_tokens([File, End], Tokens),
-    skim(Tokens, none, File-End, [brace(namespace, [])]),
-    assertz(skimmed(File)).
-
-% Each open brace is brace(Kind, Pending), with what lasts until it closes.
-skim([], _, File-End, Braces) :-
-    forall(member(Brace, Braces), close_brace(Brace, File, End)).
-skim([Token|Tokens0], Previous, Span, Braces0) :-
-    (   Token = t(Kind, Text, At, _),
-        step(Text, Kind, At, Previous, Span, Braces0, Braces, Tokens0, Tokens)
-    ->  skim(Tokens, Token, Span, Braces)
-    ;   skim(Tokens0, Token, Span, Braces0)
+% Files has those of the input whose text holds Word, each skimmed.
+files_with(Word, Files) :-
+    (   files_holding(Word, Known)
+    ->  Files = Known
+    ;   input_spans(Spans),
+        findall(Span, ( member(Span, Spans), source_text(Span, Text), once(sub_string(Text, _, _, _, Word)) ), Files),
+        maplist(skim, Files),
+        assertz(files_holding(Word, Files))
     ).
 
-step('{', punct, _, Previous, _, Braces, [brace(Kind, [])|Braces]) -->
-    { Previous = t(string, _, _, _) -> Kind = namespace ; Kind = other }.
-step(enum, name, _, _, _, Braces, [brace(enum, [])|Braces]) -->
-    before_brace.
-step('}', punct, At, _, File-_, [Brace, Outer|Braces], [Outer|Braces]) -->
-    { close_brace(Brace, File, At) }.
-step(namespace, name, At, Previous, _, Braces, [brace(namespace, [At-namespace(Names)])|Braces]) -->
-    path(Written),
-    [t(punct, '{', _, _)],
-    { Previous = t(_, inline, _, _) -> Names = [] ; Names = Written }.
-step(using, name, At, _, _, [brace(Kind, Pending)|Braces], [brace(Kind, [At-using(Using)|Pending])|Braces]) -->
-    (   [t(name, namespace, _, _)]
-    ->  { Using = using_namespace(Name, At) }
-    ;   { Using = using(Name, At) }
-    ),
-    path([First|Rest]),
-    [t(punct, ;, _, _)],
-    { foldl(scoped, Rest, First, Name) }.
-step(Name, name, At, Previous, File-_, Braces, Braces, Tokens, Tokens) :-
-    Tokens = [t(punct, After, _, _)|_],
-    Braces = [brace(Kind, _)|_],
-    declaration(After, Previous, Name, Kind, What),
-    ( What = function(Arity) -> defined_arity(Tokens, Arity) ; true ),
-    assertz(looks_declared(Name, File, At, What)).
-
-defined_arity(Tokens, Arity) :-
-    (   bracketed(Parameters, Tokens, [t(_, Next, _, _)|_]),
-        Next \== (;)
-    ->  findall(comma, member(t(punct, ',', _, _), Parameters), Commas),
-        length([last|Commas], Arity)
-    ;   Arity = none
+%!  comes_before(+Location1:integer, +Location2:integer) is semidet.
+%
+%   The compiler meets them in this order, in whatever files they are.
+comes_before(First, Second) :-
+    (   file_of(First, File), file_of(Second, File)
+    ->  First < Second
+    ;   route(First, FirstRoute),
+        route(Second, SecondRoute),
+        FirstRoute @< SecondRoute
     ).
 
-declaration('(', t(name, Type, _, _), _, Kind, What) :-
-    !,
-    \+ is_operator_word(Type),
-    ( Kind == namespace -> What = function(_) ; What = inside ).
-declaration(=, t(name, auto, _, _), _, other, inside) :-
-    !.
-declaration(After, Previous, Name, Kind, other) :-
-    upcase_atom(Name, Name),
-    (   ( Kind == enum ; memberchk(After, [=, '[', '.', ->]) ; After == (;), Previous = t(_, ',', _, _) )
-    ->  true
-    ;   Previous = t(name, Type, _, _)
-    ->  \+ is_operator_word(Type)
-    ).
+% The #include lines that first lead to At, and At itself.
+route(At, Route) :-
+    file_of(At, [File, _]),
+    remembered(includes(File), At, includes(File), Includes),
+    append(Includes, [At], Route).
 
-is_operator_word(Word) :-
-    memberchk(Word, [return, case, else, do, sizeof, and, or, not]).
-
-before_brace --> [t(punct, '{', _, _)], !.
-before_brace --> [t(Kind, Text, _, _)], { Kind == name ; Text == (:) ; Text == (::) }, !, before_brace.
-
-path([Name|Names]) -->
-    ( [t(punct, ::, _, _)] -> [] ; [] ),
-    [t(name, Name, _, _)],
-    !,
-    path(Names).
-path([]) --> [].
-
-scoped(Name, Scope, scoped(Scope, Name)).
-
-close_brace(brace(_, Pending), File, End) :-
-    reverse(Pending, InOrder),
-    forall(member(Begin-What, InOrder), assertz(reaches(File, Begin, End, What))).
+includes(File, Includes) :-
+    input_spans(Spans),
+    once(append(Earlier, [[File, _]|_], Spans)),
+    source_position(File, Path, _, _),
+    file_base_name(Path, Base),
+    files_with(Base, _),
+    findall(Route,
+            ( member([Includer, _], Earlier), looks_declared(Base, Includer, At, included), route(At, Route) ),
+            Routes),
+    ( min_member(First, Routes) -> Includes = First ; Includes = [] ).

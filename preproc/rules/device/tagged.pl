@@ -2,6 +2,7 @@
           [ with_pointers/1,            % :Goal
             pointer_mode/1,             % -Mode
             pointer_value/4,            % +Code, +Type, +Space, -Pointer
+            is_direct/1,                % +Space
             untagged/2,                 % +Pointer0, -Pointer
             private_pointer/3,          % +Code0, +Type, -Code
             is_dispatched/1,            % +Lvalue
@@ -48,6 +49,9 @@ pointer_value(Code, Type, Space, Pointer) :-
     ;   Pointer = Plain
     ).
 
+%!  is_direct(+Space) is semidet.
+%
+%   Space is known to be private or constant.
 is_direct(Space) :-
     nonvar(Space),
     Space \= space(global, _).

@@ -9,7 +9,7 @@
             loop_scope/3,               % +Unit, +Location, -Scope
             plain_record/3              % +Unit, +Location, -Type
           ]).
-:- use_module(library(apply), [foldl/4, foldl/5, maplist/2]).
+:- use_module(library(apply), [foldl/4, foldl/5, maplist/2, partition/4]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(ordsets), [ord_subtract/3]).
 :- use_module(library(gpupp), [source_text/2]).
@@ -141,10 +141,21 @@ view_names(Unit, View, Names) :-
 %   Scope is that of a loop at Location. What is `using` there stays its own.
 loop_scope(Unit, At, Scope) :-
     surroundings(At, Levels),
-    findall(namespace(Name), member(namespace(Name), Levels), Namespaces),
-    foldl(enter, Namespaces, Unit, Namespace),
+    partition(is_enclosure, Levels, Enclosures, Usings),
+    foldl(enter_for_loop, Enclosures, Unit, Namespace),
     new_scope(Namespace, block, Scope),
-    forall(( member(Level, Levels), Level \= namespace(_) ), declare(Scope, Level)).
+    maplist(declare(Scope), Usings).
+
+is_enclosure(namespace(_)).
+is_enclosure(class(_)).
+is_enclosure(block(_)).
+
+enter_for_loop(Level, Scope0, Scope) :-
+    (   Level = class(Name),
+        \+ declared(Name, Scope0, namespace(_))
+    ->  Scope = Scope0
+    ;   enter(Level, Scope0, Scope)
+    ).
 
 %!  plain_record(+Unit, +Location:integer, -Type) is nondet.
 %

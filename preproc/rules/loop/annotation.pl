@@ -6,6 +6,8 @@
 :- use_module(library(gpupp)).
 :- use_module('../c/literals', [integer_literal/3]).
 :- use_module('../c/macros').
+:- use_module('../c/preprocess', [chosen_tokens/3]).
+:- use_module('../device/checks', [host_checks/4]).
 :- use_module(words).
 
 /** <module> A gpu loop, cut into its parts
@@ -26,7 +28,8 @@ and by one level at a time.
 %     - levels: level(Keyword, Tokens, Location) for each header, outermost
 %       first, with the tokens in its parentheses
 %     - body: the span of the innermost body
-%     - directives: spans of the lines that close a conditional around the annotation
+%     - directives: source(Span) for lines that close a conditional around the
+%       annotation, and lines(Text) to confirm the choice of one inside it
 read_construct([Begin, _], [BodyBegin, BodyEnd], Construct) :-
     source_tokens([Begin, BodyBegin], Raw),
     phrase(active_tokens(Raw, Active), Directives),
@@ -51,18 +54,35 @@ active_tokens([t(Kind, Text, Begin, End)|Raw], [t(Kind, Text, Begin, End)|Tokens
 active_tokens([directive(Line, Begin, End)|Raw], Tokens) -->
     (   { Line = [t(_, Word, _, _)|_], Word \== pragma }
     ->  (   { Word == endif }
-        ->  [[Begin, End]],
+        ->  [source([Begin, End])],
             active_tokens(Raw, Tokens)
         ;   { memberchk(Word, [else, elif]),
               append(_, [directive([t(_, endif, _, _)|_], _, Last)|Rest], Raw)
             }
-        ->  [[Begin, Last]],
+        ->  [source([Begin, Last])],
             active_tokens(Rest, Tokens)
+        ;   { conditional(0, Group, [directive(Line, Begin, End)|Raw], Rest) }
+        ->  { chosen_tokens(Group, Chosen, Assumptions),
+              host_checks(Assumptions, [], Begin, Checks),
+              append(Chosen, More, Tokens)
+            },
+            [lines(Checks)],
+            active_tokens(Rest, More)
         ;   { source_error(Begin, "'#~w' cannot stand inside a gpu loop's annotation or header"-[Word],
-                           ["put it around the whole annotation, or use a macro for the part that varies"]) }
+                           ["only a conditional that ends before the body can; put this above the loop"]) }
         )
     ;   active_tokens(Raw, Tokens)
     ).
+
+% All up to the `#endif` of the conditional that starts here, if it holds no other directives.
+conditional(Depth0, [Token|Tokens]) -->
+    [Token],
+    {   Token = directive([t(_, Word, _, _)|_], _, _)
+    ->  memberchk(Word-Change, [if-1, ifdef-1, ifndef-1, elif-0, else-0, endif-(-1)]),
+        Depth is Depth0 + Change
+    ;   Depth = Depth0
+    },
+    ( { Depth =:= 0 } -> { Tokens = [] } ; conditional(Depth, Tokens) ).
 
 % Expands the macros that stand outside brackets.
 unfolded([], _) --> [].

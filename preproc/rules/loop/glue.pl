@@ -51,9 +51,10 @@ glue(Plan) -->
 
 %!  closing_directives(+Construct:dict)// is det.
 %
-%   The end of a conditional that holds the annotation but not the loop.
+%   The end of a conditional that holds the annotation but not the loop, and
+%   checks for those inside it.
 closing_directives(Construct) -->
-    { findall(source(Span), member(Span, Construct.directives), Lines) },
+    { get_dict(directives, Construct, Lines) },
     foldl(item, Lines).
 
 item(Item) --> [Item].
