@@ -45,6 +45,9 @@ effects_case("", "{ const float* p = i ? a : b; a[0] = *p; }", [[read], [read, w
 effects_case("", "{ float *p = a, *q = b; std::swap(p, q); *p = 1; }", [[], [write], [write]]).
 effects_case("struct V { float* p; };", "{ V v{a}, w{b}; v.p[0] = w.p[0]; }", [[], [write], [read]]).
 effects_case("", "gpupp::atomic_add(a[0], sizeof(b[0]++));", [[], [atomic], []]).
+effects_case("", "{ float x[2], *p = x; p = a; *p = *b; }", [[], [write], [read]]).
+effects_case("int& pick(int& p, int& q) { return p ? p : q; }", "{ int k = 0; pick(k, i)++; pick(k, *(int*)b) = 1; }",
+             [[read, write], [], [read, write]]).
 effects_case("", "std::modf(1.5f, &b[0]);", [[], [], [write]]).
 
 test(effects, [forall(effects_case(Common, Body, Expected)), true(Effects == Expected)]) :-
@@ -134,9 +137,7 @@ refusal("float dt = 1;", "a[i] = dt;", "'dt' is a variable that the host can cha
 refusal("int f() { static int n = 0; return n++; }", "f();", "'n' outlives the call, and the device has no such variables").
 refusal("int f(int k) { static const int n = k; return n; }", "f(i);",
         "'n' outlives the call, and the device has no such variables").
-refusal("", "{ float x[2], *p = x; p = a; }", "this pointer would point both to an array parameter and to a local variable").
-refusal("const float c[] = {1}; float f(const float* p, const float* q) { return *(*p ? p : q); }", "f(a, c);",
-        "this pointer would point both to a constant table and to an array parameter").
+refusal("struct S { union { int n; float f; }; };", "{ S s; }", "an anonymous struct or union cannot run on the device").
 refusal("", "{ float x[i]; }", "the size of an array on the device must be a constant").
 refusal("", "i = sizeof a;", "the size of the array parameter 'a' is not known on the device").
 refusal("", "i = (long)a;", "an address as a number means something else on the device").

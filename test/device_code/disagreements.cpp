@@ -49,4 +49,21 @@ void run(int* a, Packed* packed, Linked* linked) {
   for (int i = 0; i < 4; ++i) {
     a[i] = second + static_cast<real>(0.5);
   }
+#ifdef ROUNDED
+#define one(x) 0
+#endif
+  vectorized(NULL, 8) gpu<int i,
+#ifndef WIDE
+      _global int a[4]>
+#else
+      _global int a[8]>
+#endif
+  for (int i = 0; i < 4; ++i) {
+#define LEAST 1
+#if LEVEL > LEAST
+    a[i] = 2;
+#else
+    a[i] = one(i);
+#endif
+  }
 }

@@ -5,6 +5,7 @@
             put_macro/5,                % +Name, +From, +Definition, +Macros0, -Macros
             macro_definition/4,         % +Macros, +Location, +Name, -Definition
             lasting_macros/2,           % +Macros0, -Macros
+            fallback_for_library/1,     % +Name
             tokens_text/2               % +Tokens, -Text
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
@@ -119,8 +120,14 @@ position_macro('__FILE__', At, End, t(string, Text, At, End)) :-
     source_position(At, File, _, _),
     quoted(File, Text).
 
-% People define M_PI under `#ifndef M_PI`. Only the compiler knows who won.
-fallback_for_library('M_PI').
+%!  fallback_for_library(+Name:atom) is semidet.
+%
+%   People define M_PI under `#ifndef M_PI`. Only the compiler knows who won.
+fallback_for_library(Name) :-
+    atom_concat('M_', Rest, Name),
+    memberchk(Rest, [ 'PI', 'PI_2', 'PI_4', '1_PI', '2_PI', '2_SQRTPI', 'E', 'LN2', 'LN10', 'LOG2E', 'LOG10E', 'SQRT2',
+                      'SQRT1_2'
+                    ]).
 
 invocation(none, _, [], State, State) :- !.
 invocation(Parameters, t(_, Name, At, _), Arguments, State0, State) :-

@@ -58,7 +58,11 @@ chosen_tokens(Raw, Tokens, Assumptions) :-
 
 % Each open conditional is group(State, Sides). State is `taking`, `waiting` for
 % a true branch, or `done`; Sides is `per_side` once __GPU__ has had a say.
-select([], State, State, []) --> [].
+select([], State, State, []) --> !.
+select(Raw0, State0, State, Tokens) -->
+    { idle_conditional(Raw0, Raw) },
+    !,
+    select(Raw, State0, State, Tokens).
 select([Token|Raw], Groups0-Macros0, State, Tokens) -->
     (   { Token = directive([t(_, Word, _, _)|Line], At, End) }
     ->  directive(Word, Line, At-End, Groups0, Groups, Macros0, Macros, Tokens, Rest)
@@ -70,6 +74,26 @@ select([Token|Raw], Groups0-Macros0, State, Tokens) -->
         { Groups = Groups0, Macros = Macros0 }
     ),
     select(Raw, Groups-Macros, State, Rest).
+
+% One that changes nothing for the device, so the compiler may decide it as it likes.
+idle_conditional -->
+    [directive([t(_, Word, _, _)|_], _, _)],
+    { memberchk(Word, [if, ifdef, ifndef]) },
+    idle_lines.
+
+idle_lines --> [directive([t(_, endif, _, _)|_], _, _)], !.
+idle_lines --> idle_conditional, !, idle_lines.
+idle_lines -->
+    [directive([t(_, Word, _, _)|Line], _, _)],
+    {   Word == define
+    ->  Line = [t(_, Name, _, _)|_], fallback_for_library(Name)
+    ;   Word == include
+    ->  Line = [t(_, Header, _, _)|_], sub_atom(Header, 0, _, _, <)
+    ;   Word == pragma
+    ->  \+ memberchk(t(_, unroll, _, _), Line)
+    ;   memberchk(Word, [else, elif, error, warning])
+    },
+    idle_lines.
 
 is_taking([]).
 is_taking([group(taking, _)|_]).
@@ -145,8 +169,9 @@ condition(if, Line, _, Line).
 condition(ifdef, [Name|_], At, [t(name, defined, At, At), Name]).
 condition(ifndef, [Name|_], At, [t(punct, !, At, At), t(name, defined, At, At), Name]).
 
-decide(Condition, At, Macros, Sides0, group(State, Sides)) -->
-    { phrase(without_defined(Condition, Macros, Plain, Shared), Tested),
+decide(Condition, At, Macros0, Sides0, group(State, Sides)) -->
+    { with_least_standard(Macros0, At, Macros),
+      phrase(without_defined(Condition, Macros, Plain, Shared), Tested),
       expand_macros(Plain, Macros, Expanded, Expansions),
       phrase(without_defined(Expanded, Macros, Settled, _), _),
       phrase(without_names(Settled, Numeric), Undefined),
@@ -160,9 +185,12 @@ decide(Condition, At, Macros, Sides0, group(State, Sides)) -->
       ( Value =:= 0 -> Truth = false, State = waiting ; Truth = true, State = taking ),
       ( memberchk(used(_, per_side(_), _), Uses) -> Sides = per_side ; Sides = Sides0 )
     },
-    (   { memberchk(used(_, per_side(_), _), Expansions) }
-    ->  []
-    ;   [decided(Shared, Truth, Uses, At)]
+    [decided(Shared, Truth, Uses, At)].
+
+with_least_standard(Macros0, At, Macros) :-
+    (   macro_definition(Macros0, At, '__cplusplus', none)
+    ->  put_macro('__cplusplus', 0, macro(none, [t(number, '201703L', At, At)]), Macros0, Macros)
+    ;   Macros = Macros0
     ).
 
 % Shared keeps each `defined` that must come out the same for the host.

@@ -23,6 +23,7 @@ statement(label(Name, Statement, At)) -->
     !,
     labelled(Statement).
 statement(Statement) -->
+    ( peek(punct, '[') -> attributes(_, []) ; [] ),
     simple_statement(Statement),
     expect(;).
 

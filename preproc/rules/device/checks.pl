@@ -2,7 +2,7 @@
           [ host_checks/4,              % +Assumptions, +Facts, +Location, -Text
             failing_check/3             % +Location, +Message, -Text
           ]).
-:- use_module(library(apply), [exclude/3, foldl/4, maplist/3]).
+:- use_module(library(apply), [foldl/4, maplist/3, partition/4]).
 :- use_module(library(lists), [append/3, member/2, nth1/3]).
 :- use_module(library(gpupp), [macro_at/3]).
 :- use_module('../c/literals', [quoted/2]).
@@ -47,6 +47,8 @@ must_hold(At, Condition, Format-Arguments) -->
 piece(Piece) --> [Piece].
 
 % A macro that has changed by the time of the loop cannot be checked there.
+still_holds(_, '__cplusplus', _) :-
+    !.
 still_holds(At, Name, Definition) :-
     (   macro_at(At, Name, macro(Parameters, Tokens))
     ->  Definition = macro(Parameters, Earlier),
@@ -96,12 +98,12 @@ spaced(Tokens, Text) :-
     atomic_list_concat(Words, ' ', Text).
 
 condition_check(At, decided(Tokens, Truth, Uses, Where)) -->
-    { exclude(is_per_side, Uses, Shared),
-      Shared \== [],
-      forall(member(used(Name, Definition, _), Shared), still_holds(At, Name, Definition))
+    { partition(is_same_at(At), Uses, Shared, Changed),
+      Shared \== []
     },
     !,
-    { spaced(Tokens, Condition),
+    { as_decided(Tokens, Shared, Changed, Settled),
+      spaced(Settled, Condition),
       ( Truth == true -> Negation = (!) ; Negation = '' ),
       format(atom(If), '#if ~w(~w)', [Negation, Condition]),
       findall(Name, member(used(Name, _, _), Shared), Repeated),
@@ -114,7 +116,46 @@ condition_check(At, decided(Tokens, Truth, Uses, Where)) -->
     [line('#endif')].
 condition_check(_, _) --> [].
 
-is_per_side(used(_, per_side(_), _)).
+is_same_at(At, used(Name, Definition, _)) :-
+    Definition \= per_side(_),
+    still_holds(At, Name, Definition).
+
+% A condition that means at the loop what Tokens meant in their place.
+as_decided(Tokens, Shared, Changed, Settled) :-
+    no_macros(Empty),
+    foldl(left_to_compiler, Shared, Empty, Hidden),
+    foldl(as_it_was, Changed, Hidden, Macros),
+    tests_settled(Tokens, Changed, Tested),
+    expand_macros(Tested, Macros, Settled, _).
+
+left_to_compiler(used(Name, _, _), Macros0, Macros) :-
+    put_macro(Name, 0, none, Macros0, Macros).
+
+as_it_was(used(Name, Definition, At), Macros0, Macros) :-
+    ( is_undefined(Definition) -> Then = macro(none, [t(number, '0', At, At)]) ; Then = Definition ),
+    put_macro(Name, 0, Then, Macros0, Macros).
+
+is_undefined(none).
+is_undefined(per_side(none)).
+
+tests_settled([], _, []).
+tests_settled([Token|Tokens0], Changed, [Settled|Tested]) :-
+    (   Token = t(name, defined, At, End),
+        Tokens0 = [t(name, Name, _, _)|Tokens],
+        memberchk(used(Name, Definition, _), Changed)
+    ->  ( is_undefined(Definition) -> Digit = '0' ; Digit = '1' ),
+        Settled = t(number, Digit, At, End)
+    ;   Settled = Token,
+        Tokens = Tokens0
+    ),
+    tests_settled(Tokens, Changed, Tested).
+
+fact_check(_, no_macro(Name, At)) -->
+    !,
+    { atom_concat('#ifdef ', Name, If) },
+    [line(If)],
+    must_hold(At, [false], "the compiler defines the macro ~w and gpupp did not; give both the same -D"-[Name]),
+    [line('#endif')].
 
 fact_check(_, macro(Name, At)) -->
     !,

@@ -9,6 +9,9 @@
           ]).
 :- use_module(library(apply), [foldl/4, foldl/5, maplist/3]).
 :- use_module(library(lists), [member/2, numlist/3]).
+:- use_module(library(gpupp), [macro_at/3]).
+:- use_module('../c/literals', [floating_literal/3, integer_literal/3]).
+:- use_module('../c/macros', [fallback_for_library/1]).
 :- use_module(environment).
 :- use_module(errors).
 :- use_module(expressions).
@@ -146,26 +149,24 @@ macro_constant(Name, At, v([macro(Name, At), Code], Type, Category)) :-
     upcase_atom(Name, Name),
     \+ downcase_atom(Name, Name),
     \+ declared_in_input(Name, _),
-    (   macro_type(Prefix, Known),
-        sub_atom(Name, 0, _, _, Prefix),
-        is_library_macro(Name, Prefix)
+    (   library_macro(Name, Known),
+        \+ ( macro_at(At, Name, macro(_, Tokens)), \+ is_double_literal(Tokens) )
     ->  Type = Known
     ;   format(atom(Text), '::std::decay_t<decltype(~w)>', [Name]),
         Type = host(name(Text))
     ),
     host_constant(Name, Type, v(Code, _, Category)).
 
-macro_type('M_', double).
-macro_type('DBL_', double).
-macro_type('FLT_', float).
-macro_type('INT_', int).
-
-is_library_macro(Name, Prefix) :-
+library_macro(Name, double) :-
+    fallback_for_library(Name).
+library_macro(Name, Type) :-
+    member(Prefix-Type, ['DBL_'-double, 'FLT_'-float, 'INT_'-int]),
     atom_concat(Prefix, Rest, Name),
-    (   Prefix == 'M_'
-    ->  memberchk(Rest, ['PI', 'PI_2', 'PI_4', '1_PI', '2_PI', 'E', 'LN2', 'LN10', 'SQRT2', 'SQRT1_2'])
-    ;   memberchk(Rest, ['MAX', 'MIN', 'EPSILON'])
-    ).
+    memberchk(Rest, ['MAX', 'MIN', 'EPSILON']).
+
+is_double_literal([t(number, Text, _, _)]) :-
+    \+ integer_literal(Text, _, _),
+    floating_literal(Text, _, double).
 
 %!  constant_size(+Value, -Size) is semidet.
 constant_size(v(Code, _, constant(Value)), Size) :-

@@ -18,8 +18,10 @@
 :- use_module(errors).
 :- use_module(hiding).
 :- use_module(loop_parameters).
+:- use_module(macro_reach, [reached_names/3]).
 :- use_module(records).
 :- use_module(statements).
+:- use_module(surroundings, [dormant_macro/3]).
 :- use_module(tagged).
 :- use_module(types).
 :- use_module(unit).
@@ -105,13 +107,17 @@ translated(Unit, Parameters, body(Statement, BodyAssumptions, At), Options, Devi
     emit_body(Code, Shared, Pieces, Emitted),
     exclude(is_device_struct(Unit), Emitted, Kept),
     outer_names(Unit, Statement, Env, Outer),
-    append(Kept, Outer, Facts),
+    reached_names(Unit, Parameters-Statement, Names),
+    findall(no_macro(Name, Where),
+            ( member(Name, Names), dormant_macro(At, Name, Where), \+ memberchk(macro(Name, _), Kept) ),
+            Dormant),
+    append([Kept, Outer, Dormant], Facts),
     fits_constant_memory(Facts, At),
     print_pieces(Pieces, BodyText),
     findall(mark(W, Loop, Where, Text), member(mark(W, Loop, Where, Text), Facts), Marks),
     phrase(declarations(Facts, Marks), DeclarationPieces),
     print_pieces(DeclarationPieces, Declarations),
-    unit_assumptions(Unit, Parameters-Statement, UnitAssumptions),
+    unit_assumptions(Unit, Names, UnitAssumptions),
     append(BodyAssumptions, UnitAssumptions, Assumptions),
     host_checks(Assumptions, Facts, At, Checks),
     findall(Described, ( nth0(N, Parameters, Parameter), described(Parameter, N, Facts, Described) ), Effects),

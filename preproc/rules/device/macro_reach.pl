@@ -1,6 +1,7 @@
 :- module(gpupp_device_macro_reach,
           [ note_macro_uses/4,          % +Unit, +Tokens, +Declarations, +Uses
-            reached_macro_uses/3        % +Unit, +Syntax, -Uses
+            reached_names/3,            % +Unit, +Syntax, -Names
+            macro_uses/3                % +Unit, +Names, -Uses
           ]).
 :- use_module(library(apply), [foldl/4]).
 :- use_module(library(assoc), [empty_assoc/1, get_assoc/3, put_assoc/4]).
@@ -80,23 +81,26 @@ words(Term) -->
     ;   []
     ).
 
-%!  reached_macro_uses(+Unit, +Syntax, -Uses:list) is det.
+%!  reached_names(+Unit, +Syntax, -Names:list) is det.
 %
-%   Uses are those in the declarations that the names in Syntax lead to.
-reached_macro_uses(Unit, Syntax, Uses) :-
-    (   expands(_, Unit, _)
-    ->  names_in(Syntax, Names),
-        empty_assoc(Seen),
-        reach([operator, begin, end|Names], Unit, Seen, Uses)
-    ;   Uses = []
-    ).
+%   Names are those in Syntax, and in the declarations that they lead to.
+reached_names(Unit, Syntax, Names) :-
+    names_in(Syntax, Own),
+    empty_assoc(Seen),
+    reach([operator, begin, end|Own], Unit, Seen, Names).
 
 reach([], _, _, []).
-reach([Name|Names], Unit, Seen0, Uses) :-
+reach([Name|Names], Unit, Seen0, Reached) :-
     (   get_assoc(Name, Seen0, _)
-    ->  reach(Names, Unit, Seen0, Uses)
+    ->  reach(Names, Unit, Seen0, Reached)
     ;   put_assoc(Name, Seen0, true, Seen),
-        findall(Use, expands(Name, Unit, Use), Uses, Rest),
+        Reached = [Name|Rest],
         findall(Next, ( mentions(Name, Unit, Mentioned), member(Next, Mentioned) ), Queue, Names),
         reach(Queue, Unit, Seen, Rest)
     ).
+
+%!  macro_uses(+Unit, +Names:list, -Uses:list) is det.
+%
+%   Uses are those in the declarations of Names.
+macro_uses(Unit, Names, Uses) :-
+    findall(Use, ( member(Name, Names), expands(Name, Unit, Use) ), Uses).

@@ -1,7 +1,8 @@
 :- module(gpupp_device_skim,
           [ skim/1,                     % +Span
             reaches/4,                  % ?File, ?Begin, ?End, ?What
-            looks_declared/4            % ?Name, ?File, ?Location, ?What
+            looks_declared/4,           % ?Name, ?File, ?Location, ?What
+            looks_defined/3             % ?Name, ?File, ?Location
           ]).
 :- use_module(library(apply), [foldl/4]).
 :- use_module(library(lists), [append/3, member/2, reverse/2]).
@@ -25,7 +26,11 @@ declared. Nothing else of it is understood. File is a file's first location.
 %   only numbers; `inside` for a member function or a lambda, and also
 %   member_of(Class); `constant`; `other` for a name in capitals; or `included`
 %   for the last part of a header's path.
-:- dynamic skimmed/1, reaches/4, looks_declared/4.
+
+%!  looks_defined(?Name, ?File, ?Location) is nondet.
+%
+%   A `#define`, active or not.
+:- dynamic skimmed/1, reaches/4, looks_declared/4, looks_defined/3.
 
 %!  skim(+Span:list) is det.
 %
@@ -57,6 +62,8 @@ directive([t(_, include, _, _)|Line], At, File-_, Braces, Braces) :-
     sub_atom(Bracketed, 1, _, 1, Path),
     file_base_name(Path, Base),
     assertz(looks_declared(Base, File, At, included)).
+directive([t(_, define, _, _), t(name, Name, At, _)|_], _, File-_, Braces, Braces) :-
+    assertz(looks_defined(Name, File, At)).
 directive([t(_, pragma, _, _), t(_, plan, _, _), t(_, common, _, _), t(_, begin, _, _)], At, _,
           [brace(other, Pending)|Braces], [brace(other, [At-block(At)|Pending])|Braces]).
 

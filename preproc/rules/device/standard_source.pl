@@ -88,9 +88,10 @@ standard_source(next_permutation, "
       return falling != first;
     }").
 standard_source(sort, "
+    // Only for numbers, where the order of equal ones cannot show.
     template <class T> void sort(T* first, T* end) {
       for (T* next = first; next != end; ++next) {
-        for (T* at = next; at != first && *at < at[-1]; --at) std::swap(*at, at[-1]);
+        for (T* at = next; at != first && +*at < +at[-1]; --at) std::swap(*at, at[-1]);
       }
     }").
 standard_source(copy, "

@@ -6,6 +6,7 @@
             is_hidden/2,                % +Location, +Name
             numeric_rival/4,            % +Location, +Name, +Arity, -Where
             looks_constant/1,           % +Name
+            dormant_macro/3,            % +Location, +Name, -Where
             comes_before/2,             % +Location1, +Location2
             precedes/2,                 % +Location1, +Location2
             surely_visible/2            % +Declaration, +Use
@@ -20,8 +21,6 @@
 
 The answers rest on skim.pl, so they go by how the text looks.
 */
-
-:- dynamic files_holding/2.             % Word, Spans
 
 %!  surroundings(+Location:integer, -Levels:list) is det.
 %
@@ -89,6 +88,14 @@ looks_constant(Name) :-
     looks_declared(Name, _, _, constant),
     !.
 
+%!  dormant_macro(+Location:integer, +Name, -Where:integer) is semidet.
+%
+%   The input has a `#define` of Name that, for gpupp, does not hold at Location.
+dormant_macro(At, Name, Where) :-
+    files_with(define, _),
+    once(looks_defined(Name, _, Where)),
+    \+ macro_at(At, Name, _).
+
 %!  is_hidden(+Location:integer, +Name) is semidet.
 %
 %   At Location, Name is a lambda or a member function of the host's code.
@@ -145,13 +152,12 @@ file_of(At, Span) :-
 
 % Files has those of the input whose text holds Word, each skimmed.
 files_with(Word, Files) :-
-    (   files_holding(Word, Known)
-    ->  Files = Known
-    ;   input_spans(Spans),
-        findall(Span, ( member(Span, Spans), source_text(Span, Text), once(sub_string(Text, _, _, _, Word)) ), Files),
-        maplist(skim, Files),
-        assertz(files_holding(Word, Files))
-    ).
+    remembered(files_with(Word), 0, skim_those_with(Word), Files).
+
+skim_those_with(Word, Files) :-
+    input_spans(Spans),
+    findall(Span, ( member(Span, Spans), source_text(Span, Text), once(sub_string(Text, _, _, _, Word)) ), Files),
+    maplist(skim, Files).
 
 %!  comes_before(+Location1:integer, +Location2:integer) is semidet.
 %

@@ -3,7 +3,7 @@
             unit_names/2,               % +Unit, -Known
             unit_declarations/3,        % +Unit, +View, -Declarations
             state_after/3,              % +Unit, +View, -State
-            unit_assumptions/3,         % +Unit, +Syntax, -Assumptions
+            unit_assumptions/3,         % +Unit, +Names, -Assumptions
             is_common/1,                % +Location
             is_on_host/2,               % +Unit, +HostName
             loop_scope/3,               % +Unit, +Location, -Scope
@@ -96,12 +96,12 @@ state_after(Unit, View, State) :-
 last_state(Unit, View, State) :-
     view(Unit, View, _-State).
 
-%!  unit_assumptions(+Unit, +Syntax, -Assumptions:list) is det.
+%!  unit_assumptions(+Unit, +Names:list, -Assumptions:list) is det.
 %
-%   Assumptions are those of preprocess/5 that a loop with the names in Syntax
+%   Assumptions are those of preprocess/5 that a loop that reaches Names
 %   may depend on. Any condition may hide a declaration, so all are among them.
-unit_assumptions(Unit, Syntax, Assumptions) :-
-    reached_macro_uses(Unit, Syntax, Uses),
+unit_assumptions(Unit, Names, Assumptions) :-
+    macro_uses(Unit, Names, Uses),
     findall(Condition, unit_condition(Unit, Condition), Assumptions, Uses).
 
 %!  is_common(+Location:integer) is semidet.

@@ -30,7 +30,9 @@ and by one level at a time.
 %     - body: the span of the innermost body
 %     - directives: source(Span) for lines that close a conditional around the
 %       annotation, and lines(Text) to confirm the choice of one inside it
-read_construct([Begin, _], [BodyBegin, BodyEnd], Construct) :-
+read_construct([Begin, _], [HeaderEnd, BodyEnd], Construct) :-
+    lazy_source_tokens([HeaderEnd, BodyEnd], AfterHeader),
+    body_begin(AfterHeader, HeaderEnd, BodyBegin),
     source_tokens([Begin, BodyBegin], Raw),
     phrase(active_tokens(Raw, Active), Directives),
     phrase(unfolded(Active, 0), Tokens),
@@ -45,6 +47,17 @@ read_construct([Begin, _], [BodyBegin, BodyEnd], Construct) :-
     put_dict(_{at: Begin, parameters: Parameters, levels: [Level|Levels], body: Body,
                directives: Directives},
              Placement, Construct).
+
+% A conditional that holds the header may end before the body.
+body_begin(Tokens, Begin0, Begin) :-
+    (   Tokens = [directive([t(_, Word, _, _)|_], _, _)|_],
+        memberchk(Word, [elif, else, endif]),
+        conditional(1, _, Tokens, Rest),
+        Rest = [Next|_]
+    ->  token_span(Next, [Begin1, _]),
+        body_begin(Rest, Begin1, Begin)
+    ;   Begin = Begin0
+    ).
 
 % The annotation may stand in a conditional of its own, which then ends before
 % the loop. Its closing lines are kept. A pragma was meant for the serial loop.

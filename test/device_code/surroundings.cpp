@@ -1,0 +1,101 @@
+// A loop that depends on the code around it, and whose pointers reach all three memories of a device.
+#include <algorithm>
+#include <climits>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <numeric>
+#include <type_traits>
+
+#include "compare.h"
+#include "gpu_parallelize.h"
+#include "uses_std.h"
+
+#pragma plan common begin
+#ifndef M_E
+#define M_E 2.7
+#endif
+#ifdef __GNUC__
+#include <cstdlib>
+#endif
+#if __cplusplus >= 201103L
+inline float size_of(float x) { return abs(x); }
+#endif
+
+enum { two_bytes = CHAR_BIT * 2 };
+const double table[] = {0.5, 1.5, 2.5, 3.5};
+struct Window {
+  const double* data;
+  double scale[2];
+  int reads;
+  explicit Window(const double* first) : data(first), scale{1, 2}, reads(0) {}
+  double at(int k) { return data[k] * scale[reads++ % 2]; }
+};
+$double* pick(double* first, double* second, int which) { return which ? first : second; }
+void $ advance(double** cursor) { ++*cursor; }
+namespace deep::down { constexpr int level = 2; }
+#pragma plan common end
+
+namespace down = deep::down;
+
+struct Model {
+#pragma plan common begin
+  static constexpr int offset = 3;
+  static int shifted(int x) { return x + offset; }
+#pragma plan common end
+  static void run(bool on_device, double* out);
+};
+
+void Model::run(bool on_device, double* out) {
+#pragma plan common begin
+  struct Span { short low; int high; };
+#pragma plan common end
+  constexpr int width = 4;
+  double grid[items * width];
+  int counts[items] = {};
+  std::iota(grid, grid + items * width, -7.5);
+  const Span span = {1, 9};
+  vectorized(NULL, on_device, 8) gpu<int i, int width, _global double out[items * columns],
+#ifndef NO_SPAN
+      Span span,
+#endif
+      _global double grid[items * width], _global int counts[items]>
+#ifdef FIRST_ONLY
+  for (int i = 0; i < 1; ++i)
+#else
+  for (int i = 0; i < items; ++i)
+#endif
+  {
+    double* put = &out[i * 160];
+    *put++ = size_of(i - 7.25F) + M_E + two_bytes + down::level;
+    *put++ = shifted(i) + Model::offset + span.high + offsetof(Span, high);
+
+    double mine[width] = {1, 2, 3, 4};
+    double* either = pick(mine, grid + i * width, i % 2);
+    either[0] = either[1] = 9;
+    (either[2] += i) *= 2;
+    either[3]--;
+    advance(&either);
+    std::swap(*either, mine[3]);
+    Window window(i % 3 ? either : table);
+    *put++ = window.at(1);
+    *put++ = window.at(2) + mine[2] + mine[3] + grid[i * width + 2] + (either == mine + 1);
+    int local = 0;
+    int* count = i % 3 ? &local : &counts[i];
+    *put++ = frexp(i + 1.0, count);
+    gpupp::atomic_add(count, 2);
+    *put++ = local * 100 + counts[i];
+
+    int order[] = {i % 3, i % 5, 2, 1};
+    std::next_permutation(order, order + 4);
+    *put++ = order[0] * 1000 + order[1] * 100 + order[2] * 10 + order[3];
+    std::sort(order, order + 4);
+    std::iota(order, std::copy_n(order + 3, 1, order), 7);
+    *put++ = order[0] * 1000 + order[1] * 100 + order[2] * 10 + order[3];
+    const std::uint_least8_t byte = i * 20;
+    *put++ = byte + std::lcm(i, 6) + std::is_same<decltype(i), int>::value + strlen(i % 2 ? "odd" : "even");
+    *put++ = (std::fpclassify(i * 0.5) == FP_ZERO) + std::isnan(std::nan("")) + remquo(i, 3.0, &local);
+  }
+}
+
+int main() { return compare_sides(Model::run, 1e-15); }
