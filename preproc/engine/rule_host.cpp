@@ -47,17 +47,16 @@ std::vector<RuleHost::Block> RuleHost::plan_blocks() {
 }
 
 std::vector<std::pair<prolog::Place, prolog::Place>> RuleHost::input_spans() {
-  std::vector<std::pair<prolog::Place, prolog::Place>> spans;
-  if (unit_ == nullptr) return spans;
+  if (unit_ == nullptr || !input_spans_.empty()) return input_spans_;
   std::set<Index> seen;
   for (Index index = unit_->first_segment; index < unit_->segments.size(); ++index) {
     const Segment& segment = unit_->segments[index];
     if (segment.in_hidden_header || unit_->files[segment.file].is_own || !seen.insert(segment.file).second)
       continue;
     const Span span = sources_.file_span(unit_->text.location_at(segment.range.begin));
-    spans.emplace_back(span.begin, span.end);
+    input_spans_.emplace_back(span.begin, span.end);
   }
-  return spans;
+  return input_spans_;
 }
 
 }  // namespace gpupp

@@ -14,7 +14,10 @@ class RuleHost : public prolog::Host {
  public:
   RuleHost(SourceManager& sources, Diagnostics& diagnostics) : sources_(sources), diagnostics_(diagnostics) {}
 
-  void set_unit(const Unit* unit) { unit_ = unit; }
+  void set_unit(const Unit* unit) {
+    unit_ = unit;
+    input_spans_.clear();
+  }
 
   std::string_view text(prolog::Place begin, prolog::Place end) override;
   prolog::Place add_text(std::string name, std::string text) override;
@@ -29,6 +32,7 @@ class RuleHost : public prolog::Host {
   SourceManager& sources_;
   Diagnostics& diagnostics_;
   const Unit* unit_ = nullptr;
+  std::vector<std::pair<prolog::Place, prolog::Place>> input_spans_;  ///< Kept, since each loop asks.
 };
 
 }  // namespace gpupp

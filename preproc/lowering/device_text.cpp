@@ -144,6 +144,14 @@ void DeviceText::index_definitions() {
   }
 }
 
+/// Whether the two stand outside the blocks, in different branches that only the device reads.
+bool DeviceText::are_device_alternatives(const Definition& earlier, const Definition& later) const {
+  const Word& first = tokens_[earlier.hash];
+  const Word& second = tokens_[later.hash];
+  return !later.is_in_block && first.side == Side::device && second.side == Side::device &&
+         tokens_[first.branch].partner == second.branch;
+}
+
 /// None if the device does not see the macro, or sees its definition in a block.
 std::optional<std::string> DeviceText::value_of(const std::string& name, Index at) const {
   const Macro* macro = unit_.input.macros.find(name, tokens_.location(at));
@@ -156,6 +164,10 @@ std::optional<std::string> DeviceText::value_of(const std::string& name, Index a
     if (definition.hash > at) break;
     const Index host_branch = tokens_[definition.hash].host_branch;
     const bool reaches_device = host_branch == 0 || host_branch == tokens_[at].host_branch;
+    if (reaches_device && are_device_alternatives(latest, definition)) {
+      throw tokens_.error(at, "only the device can tell which definition of '" + name + "' holds")
+          .note(tokens_.location(definition.hash), "move this conditional into a block");
+    }
     if (reaches_device) latest = definition;
     is_host_only = !reaches_device;
   }

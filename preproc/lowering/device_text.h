@@ -48,6 +48,7 @@ class DeviceText {
   void copy_gap(Index previous, Index at, MappedText& text) const;
   Index copy_token(Index at, Style style, Excerpt& excerpt);
   [[nodiscard]] bool may_expand(Index at) const;
+  [[nodiscard]] bool are_device_alternatives(const Definition& earlier, const Definition& later) const;
   [[nodiscard]] std::optional<std::string> value_of(const std::string& name, Index at) const;
   void expand_into(const std::string& name, Index at, std::vector<std::string>& open, std::string& text);
 

@@ -17,7 +17,8 @@ compiler_sees oi
 start "a header is known by its real path"
 save lib/a.h '#pragma once' '~a~'
 ln -s lib link
-save in.cpp '#include "say.h"' '#include "lib/a.h"' '#include "link/a.h"' '#include "lib/../lib/a.h"' '#include "a.h"'
+save in.cpp '#include "say.h"' '#include "lib/a.h"' '#include "link/a.h"' '#include "lib/../lib/a.h"' '#include "a.h"' \
+  '#include <a.h>'
 run 0 -I lib in.cpp
 compiler_sees a
 

@@ -82,6 +82,10 @@ TEST(Lowering, ReportsErrorsWhereTheyAre) {
       {"#pragma plan gpu begin\n#pragma plan common begin\n", "2:1: blocks cannot nest"},
       {"#pragma plan gpu begin\n#pragma plan common end\n",
        "2:1: there is no '#pragma plan common begin' to end"},
+      {"#ifdef __GPU__\n#ifdef cl_khr_fp16\n#define W 1\n#else\n#define W 2\n#endif\n#endif\n"
+       "#pragma plan gpu begin\nint w(void) { return W; }\n#pragma plan gpu end\n"
+       "#pragma plan vectorized\nreenterable F() { plan_group_vectorize(0); }",
+       "9:22: only the device can tell which definition of 'W' holds"},
       {"#pragma plan comon begin\n", "1:1: unknown pragma 'plan comon begin'"},
       {"void f() { reenterable static F(int *p) {} }", "1:33: the device cannot reach what 'p' refers to"},
       {"void f() { reenterable static F(_fold(-) int &s) {} }", "1:39: unknown fold '-'"},

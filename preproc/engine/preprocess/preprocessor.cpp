@@ -259,17 +259,23 @@ class Preprocessor {
   }
 
   void follow_ordinary(Reading& reading, const Directive& directive, std::size_t end) {
-    const bool is_once = directive.name() == "pragma" && directive.operand_is(0, "once");
-    add_segment(reading, is_once && depth_ > 0 ? Kind::once : Kind::directive, end);
+    const bool says_once = directive.name() == "pragma" && directive.operand_is(0, "once");
+    add_segment(reading, says_once && depth_ > 0 ? Kind::once : Kind::directive, end);
     if (directive.name() == "define" || directive.name() == "undef") macros_.follow(directive);
     if (directive.name() == "define" && !directive.operands().empty()) {
       detect_guard(directive.operands()[0].spelling());
     }
     if (reading.conditionals.is_hidden()) return;
-    if (is_once) histories_[reading.file].is_once = true;
+    if (says_once) histories_[reading.file].is_once = true;
     if (LineMarker marker; read_line_marker(directive, marker) && end < reading.text.size()) {
       sources_.renumber(reading.span.begin + end, marker.line, marker.file);
     }
+  }
+
+  /// The compiler cannot know that such a header was inlined, so even an #include <...> of it must go.
+  [[nodiscard]] bool is_once(const FoundFile& file) const {
+    const auto known = file_indices_.find(file.real_path);
+    return known != file_indices_.end() && histories_[known->second].is_once;
   }
 
   /// `operand` starts with "name" or <name>, and stands at `place`, which no segment holds yet.
@@ -278,9 +284,9 @@ class Preprocessor {
     const std::size_t close = operand.find(is_quoted ? '"' : '>', 1);
     if ((!is_quoted && !operand.starts_with('<')) || close == std::string_view::npos) return std::nullopt;
     const std::string name(operand.substr(1, close - 1));
-    if (!is_quoted && !options_.search.is_own_library(name)) return std::nullopt;
     auto found = options_.search.find(name, is_quoted ? std::optional(reading.folder) : std::nullopt);
     if (!found || options_.search.is_runtime_header(*found)) return std::nullopt;
+    if (!is_quoted && !options_.search.is_own_library(name) && !is_once(*found)) return std::nullopt;
     if (is_quoted) {
       const std::size_t begin = unit_.text.size() + (place.begin - reading.span.begin - reading.done);
       unit_.header_names.push_back({{begin, begin + (place.end - place.begin)}, name, found->real_path});
