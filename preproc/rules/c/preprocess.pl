@@ -46,8 +46,18 @@ preprocess(Span, View, Tokens) :-
 preprocess(Span, Groups0-Macros0, Groups-Macros, Tokens, Assumptions) :-
     source_tokens(Span, Raw),
     phrase(select(Raw, Groups0-Macros0, Groups-Macros1, Selected), Assumptions, Uses),
-    expand_macros(Selected, Macros1, Tokens, Uses),
+    expand_macros(Selected, Macros1, Expanded, Uses),
+    without_pragmas(Expanded, Tokens),
     lasting_macros(Macros1, Macros).
+
+without_pragmas([], []).
+without_pragmas([Token|Tokens0], Tokens) :-
+    (   Token = t(name, '_Pragma', _, _),
+        bracketed(_, Tokens0, Rest)
+    ->  without_pragmas(Rest, Tokens)
+    ;   Tokens = [Token|More],
+        without_pragmas(Tokens0, More)
+    ).
 
 %!  chosen_tokens(+Raw:list, -Tokens:list, -Assumptions:list) is det.
 %

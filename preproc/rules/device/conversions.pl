@@ -38,10 +38,7 @@ convert(reference(Type, Const), Value, At, Env, Pointer) :-
     (   is_lvalue(Value),
         Value = v(_, Actual, _),
         ( Const == mutable ; same_type(Type, Actual) ; Type = array(_, _) ),
-        (   Value = v(_, _, either(_)), Const == const
-        ->  attempt(address(Value, At, Pointer))
-        ;   address(Value, At, Pointer)
-        )
+        address(Value, At, Pointer)
     ->  link_types(Type, Actual, At)
     ;   Type = array(_, _)
     ->  refuse(At, "the device cannot bind a reference to an array that has no name", "declare the array first")
