@@ -14,6 +14,10 @@
 @goal:-brackets_off, expand_possible_sign(Sign).
 };
 
+#def_module() gpupp_sign_in_macro(Sign) {
+@goal:-brackets_off, refuse_sign_in_macro(Sign).
+};
+
 #def_pattern GpuppLoop => gpupp_gpu_loop(source(), //BODY/@Source) {
     // In the scanned text a line end is \n and a tab \t. Whatever stands between `gpu` and the loop's
     // keyword is taken, so that the rules can say what is wrong with it.
@@ -59,4 +63,13 @@
     )
 };
 
-#add_scan(GpuppLoop, GpuppTraced, GpuppPossibleSign)
+#def_pattern GpuppSignInMacro => gpupp_sign_in_macro(source()) {
+    // Scanners do not see what a function-like macro expands to.
+    (^|\\n)(\s|\\t)*\#(\s|\\t)*define(\s|\\t)+\w+\([^\)]*\)((\s|\\t)*(static|inline)\b)*(\s|\\t)*
+    @begin
+        \$
+    @end
+    (\s|\\t)+(?!(and|or|xor)\b)\w+(\s|\\t|[*&])+\w[^;=\{\}\(\)]*\(
+};
+
+#add_scan(GpuppLoop, GpuppTraced, GpuppPossibleSign, GpuppSignInMacro)

@@ -1,7 +1,8 @@
 :- module(gpu_parallelize,
           [ expand_gpu_loop/2,          % +Span, +BodySpan
             expand_trace_sign/1,        % +Span
-            expand_possible_sign/1      % +Span
+            expand_possible_sign/1,     % +Span
+            refuse_sign_in_macro/1      % +Span
           ]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(gpupp)).
@@ -101,3 +102,7 @@ expand_possible_sign([At, End]) :-
     ->  true
     ;   write_source([At, End])
     ).
+
+%!  refuse_sign_in_macro(+Span:list) is det.
+refuse_sign_in_macro([At, _]) :-
+    source_error(At, "'$' cannot stand in a function-like macro", ["leave it out, or make the function a template"]).

@@ -22,6 +22,7 @@
 inline float size_of(float x) { return abs(x); }
 #endif
 
+typedef double Row[4];
 enum { two_bytes = CHAR_BIT * 2 };
 const double table[] = {0.5, 1.5, 2.5, 3.5};
 struct Window {
@@ -55,11 +56,12 @@ void Model::run(bool on_device, double* out) {
   int counts[items] = {};
   std::iota(grid, grid + items * width, -7.5);
   const Span span = {1, 9};
+  Row rows[items] = {{1, 2}, {3, 4}};
   vectorized(NULL, on_device, 8) gpu<int i, int width, _global double out[items * columns],
 #ifndef NO_SPAN
       Span span,
 #endif
-      _global double grid[items * width], _global int counts[items]>
+      _global double grid[items * width], _global int counts[items], _global Row rows[items]>
 #ifdef FIRST_ONLY
   for (int i = 0; i < 1; ++i)
 #else
@@ -80,12 +82,16 @@ void Model::run(bool on_device, double* out) {
     Window window(i % 3 ? either : table);
     *put++ = window.at(1);
     *put++ = window.at(2) + mine[2] + mine[3] + grid[i * width + 2] + (either == mine + 1);
+    const double& chosen = i % 2 ? mine[0] : rows[i][1];
+    mine[0] = rows[i][0];
+    *put++ = chosen;
     int local = 0;
     int* count = i % 3 ? &local : &counts[i];
     *put++ = frexp(i + 1.0, count);
     gpupp::atomic_add(count, 2);
     *put++ = local * 100 + counts[i];
 
+    _Pragma("GCC unroll 2") for (double& x : mine) x = 0;
     int order[] = {i % 3, i % 5, 2, 1};
     std::next_permutation(order, order + 4);
     *put++ = order[0] * 1000 + order[1] * 100 + order[2] * 10 + order[3];

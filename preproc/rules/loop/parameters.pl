@@ -1,5 +1,6 @@
 :- module(gpupp_loop_parameters,
           [ read_parameters/3,          % +Pieces, +Known, -Parameters
+            with_hidden_rows/3,         % +Common, +Parameter0, -Parameter
             value_parameter/5,          % +Name, +TypeTokens, +Location, +Known, -Parameter
             parameter_named/3,          % +Name, +Parameters, -Parameter
             is_array/1,                 % +Parameter
@@ -10,6 +11,8 @@
 :- use_module(library(gpupp)).
 :- use_module('../c/macros', [expand_macros/2, tokens_text/2]).
 :- use_module('../c/parser', [parse_type/3]).
+:- use_module('../c/tree', [node_text/2]).
+:- use_module(common, [declarations_of/3]).
 :- use_module(words).
 
 /** <module> The parameters in `gpu<...>`
@@ -42,6 +45,34 @@ read_parameters(Pieces, Known, Parameters) :-
     ->  source_error(Second.at, "a loop has only one '_pivot' array", ["make this one '_global'"])
     ;   true
     ).
+
+%!  with_hidden_rows(+Common, +Parameter0:dict, -Parameter:dict) is det.
+%
+%   After `typedef double Vec[3]`, the array `Vec v[n]` is `double v[n][3]`.
+with_hidden_rows(Common, Parameter0, Parameter) :-
+    (   _{type: named(Name, At), rows: Rows0} :< Parameter0,
+        declarations_of(Name, Common, [alias(_, Type, _)]),
+        Type = array(_, _)
+    ->  extents(Type, At, Element, Extents),
+        append(Rows0, Extents, Rows),
+        syntax_tokens(type(Element), At, Spelling),
+        put_dict(_{type: Element, spelling: Spelling, rows: Rows}, Parameter0, Parameter1),
+        with_hidden_rows(Common, Parameter1, Parameter)
+    ;   Parameter = Parameter0
+    ).
+
+extents(Type, At, Element, Extents) :-
+    (   Type = array(Inner, Size)
+    ->  syntax_tokens(Size, At, Extent),
+        Extents = [Extent|More],
+        extents(Inner, At, Element, More)
+    ;   Element = Type,
+        Extents = []
+    ).
+
+syntax_tokens(Syntax, At, Tokens) :-
+    node_text(Syntax, Text),
+    text_tokens(Text, At, Tokens).
 
 %!  value_parameter(+Name:atom, +TypeTokens:list, +Location:integer, +Known:list, -Parameter:dict) is det.
 value_parameter(Name, TypeTokens, At, Known, Parameter) :-

@@ -37,8 +37,9 @@ plan_loop(Construct, Blocks, Plan) :-
     findall(type(Type), member(Type, Types), Local),
     unit_names(Unit, Shared),
     append(Local, Shared, Known),
-    read_parameters(Construct.parameters, Known, Listed),
+    read_parameters(Construct.parameters, Known, Written),
     Commons = [Common|_],
+    maplist(with_hidden_rows(Common), Written, Listed),
     outside_types(Listed, Common, Types, ParameterTypes),
     subtract(NotTypes, ParameterTypes, Constants),      % `template <Concept T>` looks like a constant.
     findall(type(Type), member(Type, ParameterTypes), BodyKnown),
