@@ -48,6 +48,8 @@ effects_case("", "gpupp::atomic_add(a[0], sizeof(b[0]++));", [[], [atomic], []])
 effects_case("", "{ float x[2], *p = x; p = a; *p = *b; }", [[], [write], [read]]).
 effects_case("int& pick(int& p, int& q) { return p ? p : q; }", "{ int k = 0; pick(k, i)++; pick(k, *(int*)b) = 1; }",
              [[read, write], [], [read, write]]).
+effects_case("", "i = a == b;", [[write], [read], [read]]).
+effects_case("", "for (float* p = a; p != a + 2; ++p) *p = 0;", [[], [write], []]).
 effects_case("", "std::modf(1.5f, &b[0]);", [[], [], [write]]).
 
 test(effects, [forall(effects_case(Common, Body, Expected)), true(Effects == Expected)]) :-

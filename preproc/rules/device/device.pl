@@ -143,7 +143,10 @@ untranslated(Parameters, At, Message, Device) :-
 described(parameter(Name, _, _, _), Number, Facts, device_parameter(Name, DeviceName, Effects)) :-
     device_name(Name, DeviceName),
     findall(Effect, member(effect(Number, Effect), Facts), Found),
-    sort(Found, Effects).
+    (   Found == [], memberchk(mention(Number), Facts)
+    ->  Effects = [read]                % It may be compared, or tested for null, so it needs its address.
+    ;   sort(Found, Effects)
+    ).
 
 % The structs that the frame may need: those of the parameters, and for a type
 % that only the host knows, all that it could be.

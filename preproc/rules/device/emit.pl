@@ -29,8 +29,8 @@ its first use. Code is atomic text, a list of Code, or
   - temporary(Name, Type): a variable of the function; Name is bound here
   - mark(Weight, IsLoop, Location, Text)
   - folded(Code): a constant in which `double` never reaches the device
-  - needs(Feature), library(Name), macro(Name, Location), is_number(Type) and
-    is_common_struct(Type), which write nothing and become facts
+  - needs(Feature), library(Name), macro(Name, Location), mention(Parameter),
+    is_number(Type) and is_common_struct(Type), which write nothing and become facts
 
 The other facts are definition(Pieces), effect(Parameter, Kind), mark/4,
 type(Name, HostType), constant(Name, HostText), struct(Name, Id) and
@@ -124,6 +124,7 @@ node(declaration(Type, Name), Pieces, Tail) --> declarator(Type, private, Name, 
 node(folded(Code), Pieces, Tail) -->
     { without_double(Code, Plain) },
     emit(Plain, Pieces, Tail).
+node(mention(Number), Tail, Tail) --> fact(mention(Number)).
 node(needs(Feature), Tail, Tail) --> fact(needs(Feature)).
 node(library(Name), Tail, Tail) --> fact(library(Name)).
 node(macro(Name, At), Tail, Tail) --> ( seen(macro(Name), _) -> [] ; see(macro(Name), true), add(macro(Name, At)) ).

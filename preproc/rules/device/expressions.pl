@@ -186,7 +186,7 @@ entity_value(parameter(Number, Shape, Type, Code), _, _, _, Value) :-
     ->  parameter_space(private, Number, Space),
         Value = v(Code, Type, lvalue(Space))
     ;   parameter_space(global, Number, Space),
-        Value = v(Code, pointer(Type, Space), rvalue)
+        Value = v([mention(Number), Code], pointer(Type, Space), rvalue)
     ).
 entity_value(field(Record, Name), _, At, Env, Value) :-
     !,
