@@ -22,6 +22,7 @@
 inline float size_of(float x) { return abs(x); }
 #endif
 
+inline int (least)(int a, int b) { return a < b ? a : b; }
 typedef double Row[4];
 enum { two_bytes = CHAR_BIT * 2 };
 const double table[] = {0.5, 1.5, 2.5, 3.5};
@@ -98,6 +99,8 @@ void Model::run(bool on_device, double* out) {
     std::sort(order, order + 4);
     std::iota(order, std::copy_n(order + 3, 1, order), 7);
     *put++ = order[0] * 1000 + order[1] * 100 + order[2] * 10 + order[3];
+    const short span = sizeof span + (least)(i, 3) + std::minmax(i, 4).first;
+    *put++ = span;
     const std::uint_least8_t byte = i * 20;
     *put++ = byte + std::lcm(i, 6) + std::is_same<decltype(i), int>::value + strlen(i % 2 ? "odd" : "even");
     *put++ = (std::fpclassify(i * 0.5) == FP_ZERO) + std::isnan(std::nan("")) + remquo(i, 3.0, &local);

@@ -283,6 +283,8 @@ declarator(Base, Name, Type, At) -->
     ;   here(At),
         (   qualified_name(expression, Name, _)
         ->  []
+        ;   punct('('), [t(name, Name, _, _)], punct(')')       % As in `int (max)(int a, int b)`.
+        ->  []
         ;   { Name = none }
         ),
         extents(Pointee, Type)

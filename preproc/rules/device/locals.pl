@@ -26,7 +26,8 @@ local_declaration(variable(Name, Written, Initialiser, Specifiers, At), Code, En
     ),
     resolve_type(Written, Env0, Declared),
     storable(Declared, At),
-    (   first_value(Declared, Initialiser, At, Env0, Value)
+    with_itself(Name, Declared, Env0, Inside),
+    (   first_value(Declared, Initialiser, At, Inside, Value)
     ->  Value = v(_, Actual, _),
         (   Declared = reference(_, Const)
         ->  Actual = pointer(Referent, _),
@@ -53,6 +54,15 @@ local_declaration(Declaration, [], Env0, Env) :-
     open_scope(Env0, Env),
     env_scope(Env, Scope),
     declare(Scope, Declaration).
+
+% An initialiser sees its own variable, as in `int size = sizeof size`.
+with_itself(Name, Type, Env0, Env) :-
+    (   ( has_auto(Type) ; Type = reference(_, _) )
+    ->  Env = Env0
+    ;   device_name(Name, DeviceName),
+        variable_entity(DeviceName, Type, _, Entity),
+        bind(Name, Entity, Env0, Env)
+    ).
 
 first_value(Type, none, At, Env, Value) :-
     !,

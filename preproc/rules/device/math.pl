@@ -51,11 +51,12 @@ function(modf, modf, [real, out(real)], real, 4).
 function(Name, Name, Parameters, real, 4) :- opencl_function(Name, Parameters).
 
 opencl_function(Name, [real]) :-
-    memberchk(Name, [ rsqrt, sinpi, cospi, native_exp, native_exp2, native_log, native_log2, native_sin, native_cos,
+    memberchk(Name, [ rsqrt, sign, sinpi, cospi, native_exp, native_exp2, native_log, native_log2, native_sin, native_cos,
                       native_tan, native_sqrt, native_rsqrt, native_recip
                     ]).
-opencl_function(Name, [real, real]) :- memberchk(Name, [native_divide, native_powr]).
-opencl_function(mad, [real, real, real]).
+opencl_function(Name, [real, real]) :- memberchk(Name, [native_divide, native_powr, powr]).
+opencl_function(Name, [real, real, real]) :- memberchk(Name, [mad, mix]).
+opencl_function(pown, [real, int]).
 
 %!  is_opencl_only(+Name:atom) is semidet.
 %

@@ -1,5 +1,6 @@
 :- module(gpupp_device_skim,
           [ skim/1,                     % +Span
+            is_skimmed/1,               % +Span
             reaches/4,                  % ?File, ?Begin, ?End, ?What
             looks_declared/4,           % ?Name, ?File, ?Location, ?What
             looks_defined/3             % ?Name, ?File, ?Location
@@ -31,6 +32,10 @@ declared. Nothing else of it is understood. File is a file's first location.
 %
 %   A `#define`, active or not.
 :- dynamic skimmed/1, reaches/4, looks_declared/4, looks_defined/3.
+
+%!  is_skimmed(+Span:list) is semidet.
+is_skimmed([File, _]) :-
+    skimmed(File).
 
 %!  skim(+Span:list) is det.
 %

@@ -123,7 +123,8 @@ limit_entity(Name, Type, Entity) :-
         host_constant(Text, Type, Value),
         Entity = constant_function(Value)
     ;   memberchk(Name-Member, [ digits-int, digits10-int, max_exponent-int, min_exponent-int,
-                                 is_signed-bool, is_integer-bool
+                                 max_exponent10-int, min_exponent10-int, max_digits10-int, radix-int,
+                                 is_signed-bool, is_integer-bool, is_iec559-bool, has_infinity-bool, has_quiet_NaN-bool
                                ]),
         format(atom(Text), '::std::numeric_limits<~w>::~w', [Host, Name]),
         host_constant(Text, Member, Value),

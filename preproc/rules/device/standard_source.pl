@@ -14,6 +14,8 @@ standard_source(min, "
     template <class T> T min(T a, T b) { return b < a ? b : a; }").
 standard_source(max, "
     template <class T> T max(T a, T b) { return a < b ? b : a; }").
+standard_source(minmax, "
+    template <class T> std::pair<T, T> minmax(T a, T b) { if (b < a) return {b, a}; return {a, b}; }").
 standard_source(clamp, "
     template <class T> T clamp(T value, T low, T high) { return value < low ? low : high < value ? high : value; }").
 standard_source(swap, "
@@ -55,6 +57,12 @@ standard_source(rotl, "
     template <class T> T rotl(T x, int by) { const int last = 8 * sizeof x - 1; return x << (by & last) | x >> (-by & last); }").
 standard_source(rotr, "
     template <class T> T rotr(T x, int by) { return std::rotl(x, -by); }").
+standard_source(mul24, "
+    template <class T> T mul24(T a, T b) { return a * b; }").
+standard_source(mad24, "
+    template <class T> T mad24(T a, T b, T c) { return a * b + c; }").
+standard_source(clz, "
+    template <class T> T clz(T x) { return std::countl_zero(x); }").
 standard_source(strlen, "
     size_t strlen(const char* text) { size_t length = 0; while (text[length] != 0) ++length; return length; }").
 standard_source(size, "

@@ -11,7 +11,6 @@
             precedes/2,                 % +Location1, +Location2
             surely_visible/2            % +Declaration, +Use
           ]).
-:- use_module(library(apply), [maplist/2]).
 :- use_module(library(lists), [append/3, member/2, min_member/2]).
 :- use_module(library(gpupp)).
 :- use_module(scopes, [remembered/4]).
@@ -54,8 +53,8 @@ level(File, At, Begin, Level) :-
 
 % A `using` outside all braces outlasts its file.
 using_elsewhere(Own, At, Using) :-
-    input_spans([_, _|_]),
-    files_with(using, Files),
+    skim_files_with(using),
+    input_spans(Files),
     member([File, End], Files),
     File \== Own,
     reaches(File, Begin, End, using(Using)),
@@ -63,13 +62,13 @@ using_elsewhere(Own, At, Using) :-
 
 %!  declared_in_input(+Name:atom, -Location:integer) is semidet.
 declared_in_input(Name, At) :-
-    files_with(Name, _),
+    skim_files_with(Name),
     looks_declared(Name, _, At, _),
     !.
 
 %!  declares_function(+Location:integer, +Name:atom, -Where:integer, -Arity) is nondet.
 %
-%   The file of Location declares a function Name before it, outside any
+%   The input declares a function Name before Location, outside any
 %   class. Arity counts the parameters of a definition, and is `none` otherwise.
 declares_function(At, Name, Where, Arity) :-
     declares_before(At, Name, Where, function(Arity)).
@@ -84,7 +83,7 @@ numeric_rival(At, Name, Arity, Where) :-
 %
 %   The input initialises a `const` or `constexpr` Name.
 looks_constant(Name) :-
-    files_with(Name, _),
+    skim_files_with(Name),
     looks_declared(Name, _, _, constant),
     !.
 
@@ -92,7 +91,7 @@ looks_constant(Name) :-
 %
 %   The input has a `#define` of Name that, for gpupp, does not hold at Location.
 dormant_macro(At, Name, Where) :-
-    files_with(define, _),
+    skim_files_with(define),
     once(looks_defined(Name, _, Where)),
     \+ macro_at(At, Name, _).
 
@@ -111,10 +110,11 @@ is_hidden(At, Name) :-
     !.
 
 declares_before(At, Name, Where, What) :-
+    atom(Name),
+    skim_files_with(Name),
     looks_declared(Name, File, Where, What),
-    Where < At,
-    file_of(At, [File, _]),
-    \+ ( reaches(File, Begin, End, namespace(_)), Begin < Where, Where < End, End < At ).
+    comes_before(Where, At),
+    \+ ( reaches(File, Begin, End, namespace(_)), Begin < Where, Where < End, \+ between(Begin, End, At) ).
 
 %!  is_declared_inside(+Name:atom) is semidet.
 %
@@ -150,14 +150,13 @@ file_of(At, Span) :-
     between(Begin, End, At),
     !.
 
-% Files has those of the input whose text holds Word, each skimmed.
-files_with(Word, Files) :-
-    remembered(files_with(Word), 0, skim_those_with(Word), Files).
+skim_files_with(Word) :-
+    remembered(skimmed_for(Word), 0, skim_files_with(Word), done).
 
-skim_those_with(Word, Files) :-
+skim_files_with(Word, done) :-
     input_spans(Spans),
-    findall(Span, ( member(Span, Spans), source_text(Span, Text), once(sub_string(Text, _, _, _, Word)) ), Files),
-    maplist(skim, Files).
+    forall(( member(Span, Spans), \+ is_skimmed(Span), source_text(Span, Text), once(sub_string(Text, _, _, _, Word)) ),
+           skim(Span)).
 
 %!  comes_before(+Location1:integer, +Location2:integer) is semidet.
 %
@@ -181,7 +180,7 @@ includes(File, Includes) :-
     once(append(Earlier, [[File, _]|_], Spans)),
     source_position(File, Path, _, _),
     file_base_name(Path, Base),
-    files_with(Base, _),
+    skim_files_with(Base),
     findall(Route,
             ( member([Includer, _], Earlier), looks_declared(Base, Includer, At, included), route(At, Route) ),
             Routes),
