@@ -18,6 +18,7 @@ common("struct Cell { double x, y; double v[2]; void halve() { x /= 2; } };
         double next_of(const double* p) { return p[1]; }
         float next_of(const float* p) { return p[1]; }
         template <class Pointer> void raise(Pointer p) { ++*p; }
+        template <class F> void apply(const F& f, int& k) { f(k); }
         using std::swap;
         void move(Cell* c) { c->x += c->v[0]; }").
 
@@ -70,6 +71,7 @@ flat("{ int k = i; typedef int& Own; Own r = k; r++; a[k] = 1; }", []).
 flat("{ int k = i; decltype((k)) r = k; r++; a[k] = 1; }", []).
 flat("{ int k = i; advance(k); a[k] = 1; }", []).
 flat("{ int k = i; raise(&k); a[k] = 1; }", []).
+flat("{ int k = i; apply(advance, k); a[k] = 1; }", []).
 flat("{ const unsigned char& k = i; a[k] = 1; }", []).
 flat("{ int i = 0; a[i] = 1; }", []).
 flat("*(a + i) = 1;", [own, overwrites]).

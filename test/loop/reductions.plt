@@ -78,6 +78,10 @@ case("reduction(min) double s", "s = larger(s, d[i]);", misused).
 case("reduction(+) double s", "{ double t = s + d[i]; s = t; }", sound).
 case("reduction(+) double s", "{ float t = s + d[i]; s = t; }", misused).
 case("reduction(+) double s", "{ double t = s + d[i]; s = t; a[i] = t; }", misused).
+case("reduction(||) bool s", "if (!s) s = a[i] > 0;", sound).
+case("reduction(&&) bool s", "if (s) s = a[i] > 0;", sound).
+case("reduction(||) bool s", "if (s) s = a[i] > 0;", misused).
+case("reduction(||) bool s", "if (!s) s = a[i]++;", misused).
 case("reduction(||) bool s", "s = a[i] > 0;", misused).
 case("reduction(||) bool s", "s = false;", misused).
 case("reduction(||) bool s", "s = s || a[i]++;", misused).

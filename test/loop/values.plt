@@ -7,6 +7,9 @@ common("struct Pair { int x, y; void set(int v) { x = v; this->y = x; } void hal
         using Row = std::array<int, K>;
         void set(int* p) { *p = 1; }
         void set_ref(int& x) { x = 1; }
+        bool root(int x, int* r) { if (x < 0) return false; *r = x / 2; return true; }
+        int status(int x, int& r) { if (x < 0) return 2; r = x; return 0; }
+        char narrow(int x, int& r) { if (x < 0) return 256; r = x; return 0; }
         void add(int* p) { *p += 1; }
         void maybe(int* p, int c) { if (c) *p = 1; }
         int get(const int* p) { return *p; }").
@@ -66,6 +69,12 @@ case(u, "{ u.v[0] = 1; a[i] = std::accumulate(&u.v[0], &u.v[0] + K, 0); }", carr
 case(u, "{ u.v[0] = 1; a[i] = *std::max_element(&u.v[0], &u.v[0] + t); }", carried).
 case(r, "{ for (int k = 0; k < K; k++) r[k] = k; a[i] = r[a[i]]; }", scratch).
 case(r, "{ r[0] = 1; a[i] = r[a[i]]; }", carried).
+case(t, "{ (void)t; t = i; a[i] = t; }", scratch).
+case(t, "if (root(a[i], &t)) a[i] = t;", scratch).
+case(t, "{ if (status(a[i], t) != 0) continue; a[i] = t; }", scratch).
+case(t, "if (!root(a[i], &t)) a[i] = t;", carried).
+case(t, "if (status(a[i], t)) a[i] = t;", carried).
+case(t, "if (!narrow(a[i], t)) a[i] = t;", carried).
 case(t, "t += a[i];", carried).
 case(t, "a[t++] = i;", carried).
 case(t, "{ a[i] = t; t = i; }", carried).

@@ -41,8 +41,8 @@ call_meaning(call(member(Object, Name, _), Arguments, At), Scope, Meaning) :-
         Meaning = value(op(helper(Name, other(Name)), [This|Trees]))
     ).
 call_meaning(call(Callee, Arguments, At), Scope, Meaning) :-
-    Callee = id(Name, _),
-    meaning(Callee, Scope, place(constant(_), [])),
+    Callee = id(_, _),
+    meaning(Callee, Scope, place(constant(Name), [])),          % Callee may be a reference to it.
     !,
     declarations_of(Name, Scope.common, Found),
     type_class(named(Name, At), Scope.common, Class),
@@ -51,7 +51,7 @@ call_meaning(call(Callee, Arguments, At), Scope, Meaning) :-
     ;   Found == []
     ->  library_call(Name, Arguments, Scope, Meaning)
     ;   maplist(argument(Scope), Arguments, Given),
-        helper_call(Found, call(Callee, Arguments, At), Given, Scope, Meaning)
+        helper_call(Found, call(id(Name, At), Arguments, At), Given, Scope, Meaning)
     ).
 call_meaning(call(Callee, Arguments, At), Scope, value(op(helper(none, other(none)), [This|Trees]))) :-
     meaning(Callee, Scope, Function),

@@ -110,9 +110,15 @@ statement(goto(Name), Context) --> { get_dict(frame, Context, Frame) }, [jump(na
 statement(break, Context) --> { get_dict(break, Context, Label) }, [jump(Label)].
 statement(continue, Context) --> { get_dict(continue, Context, Label) }, [jump(Label)].
 statement(return(Value), Context) -->
-    expression(Context, Value),
-    { get_dict(return, Context, Label) },
-    [jump(Label)].
+    { get_dict(return, Context, Target) },
+    (   { nonvar(Target), Target = tested(Class, Yes, No) }
+    ->  (   { Class == boolean ; Value = number(Number), Number < 128 }
+        ->  test(Value, Context, Yes, No)
+        ;   test(op(cast(Class), [Value]), Context, Yes, No)
+        )
+    ;   expression(Context, Value),
+        [jump(Target)]
+    ).
 
 statements([], _) --> [].
 statements([Statement|Statements], Context) -->
@@ -213,6 +219,19 @@ test(or(Left, Right), Context, Yes, No) -->
 test(op(!, [Operand]), Context, Yes, No) -->
     !,
     test(Operand, Context, No, Yes).
+test(op(==, [Operand, number(0)]), Context, Yes, No) -->
+    !,
+    test(Operand, Context, No, Yes).
+test(op('!=', [Operand, number(0)]), Context, Yes, No) -->
+    !,
+    test(Operand, Context, Yes, No).
+% A helper's result may tell whether it has assigned, as in `if (solve(x, &root)) use(root);`.
+test(inlined(_, Class, Body), Context, Yes, No) -->
+    { memberchk(Class, [boolean, integer(_, _)]) },
+    !,
+    { put_dict(_{return: tested(Class, Yes, No), frame: _}, Context, Inner) },
+    statement(Body, Inner),
+    [branch(Yes), jump(No)].
 test(number(Number), _, Yes, No) -->
     !,
     (   { Number =:= 0 }

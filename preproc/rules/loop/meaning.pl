@@ -184,6 +184,8 @@ meaning(cast(_, Type, Operand, At), Scope, value(op(cast(Class), [Tree]))) :-
     meaning(Operand, Scope, Inner),
     (   ( Type = reference(_) ; Class == pointer )
     ->  exposed(escape, Inner, At, Tree)
+    ;   Type-Inner = builtin(void)-place(_, [])
+    ->  Tree = opaque
     ;   value_of(Inner, At, Tree)
     ).
 meaning(construct(Type, Initialiser, At), Scope, Meaning) :-

@@ -108,6 +108,15 @@ rewritten(Context, if(Test, Then, Else), do(folded(Name, Candidates, Rest, Ties-
     sort(Unsorted, Parts),
     findall(Value, member(_-Value, Assigned), Values),
     rewrite(Context, [Candidate]-[Conditions, Values], Candidates-Rest).
+% `if (!any) any = e;` is `any = any || e;`.
+rewritten(Context, if(Test, Then, Else), Statement) :-
+    flat_statements(Then, [do(write(Place, Value, At))]),
+    flat_statements(Else, []),
+    Place = place(parameter(Name), []),
+    memberchk(fold(Name, Operator, boolean, _), Context.folds),
+    Old = read(Place, _),
+    memberchk(Operator-Test-New, ['||'-op(!, [Old])-or(Old, Value), (&&)-Old-and(Old, Value)]),
+    rewrite(Context, do(write(Place, New, At)), Statement).
 rewritten(Context, op(Relation, Operands), glance(Name, Compared, Ties, At)) :-
     member(fold(Name, Operator, Class, _), Context.folds),
     (   comparison(op(Relation, Operands), Operator, Compared0, Bound, Ties)
