@@ -67,6 +67,9 @@ using Sum = decltype((0 + ... + std::declval<Types>()));
 template <class T, std::size_t size>
 using ArrayOf = T[size];  // NOLINT(*-avoid-c-arrays): it spells the user's array.
 
+template <class T, class... Others>
+constexpr bool is_one_of = (std::is_same_v<std::remove_cv_t<T>, Others> || ...);
+
 template <long size>
 constexpr long array_size = size;
 

@@ -23,6 +23,18 @@ inline float size_of(float x) { return abs(x); }
 #endif
 
 inline int (least)(int a, int b) { return a < b ? a : b; }
+constexpr int square(int x) { return x * x; }
+struct Scaled {
+  double by;
+  double operator()(double x) const { return by * x; }
+};
+struct Stepped {
+  int by;
+  $ int operator()(double x) const { return x > 2 ? by : 0; }
+  int twice() const { return 2 * by; }
+};
+inline double weight(const Scaled& scaled) { return scaled.by; }
+inline int weight(Stepped stepped) { return stepped.by + 1; }
 typedef double Row[4];
 enum { two_bytes = CHAR_BIT * 2 };
 const double table[] = {0.5, 1.5, 2.5, 3.5};
@@ -48,7 +60,17 @@ struct Model {
   static void run(bool on_device, double* out);
 };
 
+template <class Function>
+void apply(Function function, bool on_device, double* out) {
+  vectorized(NULL, on_device, 8) gpu<int i, Function function, _global double out[items * columns]>
+  for (int i = 0; i < items; ++i) {
+    const char squares[square(2)] = {};
+    out[i * 160 + 159] = function(i) / 2 + function.twice() + weight(function) / 3 + sizeof squares;
+  }
+}
+
 void Model::run(bool on_device, double* out) {
+  apply(Stepped{7}, on_device, out);
 #pragma plan common begin
   struct Span { short low; int high; };
 #pragma plan common end

@@ -4,7 +4,9 @@
           ]).
 :- use_module(library(apply), [exclude/3, foldl/4, include/3, maplist/3, partition/4]).
 :- use_module(library(lists), [append/3, member/2]).
+:- use_module('../c/tree', [node_text/2]).
 :- use_module(builtins).
+:- use_module(dependent).
 :- use_module(environment).
 :- use_module(errors).
 :- use_module(expressions).
@@ -66,9 +68,16 @@ call_method(Object, Method, Arguments, At, Env, Value) :-
             call_value(Field, Arguments, At, Env, Value)
         )
     ;   Type = host(_),
-        refuse(At, "the device cannot call a member of a type that only the host knows",
-               "name the struct in the parameter's type")
+        (   for_each_struct([Object|Arguments], At, Env, method_of_first(Method, At, Env), Found)
+        ->  Value = Found
+        ;   node_text(name(Method), Text),
+            refuse(At, "no struct of a common block has a method '~w' that suits this call"-[Text],
+                   "put the object's type in a common block")
+        )
     ).
+
+method_of_first(Method, At, Env, [Object|Arguments], Value) :-
+    call_method(Object, Method, Arguments, At, Env, Value).
 
 may_be_associated(Name) :-
     ( Name = scoped(std, Last) -> Scope = std ; Last = Name ),
@@ -107,6 +116,11 @@ call_entity(functions(Found, Explicit), Name, Arguments, At, Env, Value) :-
     ->  unknown_name(Name, At)
     ;   Arguments = [v([First|Items], list, _)], Ids = [Id|_], folds_a_list(Id)
     ->  foldl(fold_item(functions(Found, Explicit), Name, At, Env), Items, First, Value)
+    ;   Ids = [_, _|_],
+        memberchk(v(_, host(_), _), Arguments),
+        \+ is_decided(Attempts, Explicit, At),
+        for_each_struct(Arguments, At, Env, call_with(functions(Found, Explicit), Name, At, Env), Result)
+    ->  Value = Result
     ;   no_rival_outside(Name, Attempts, Explicit, At),
         call_best(Attempts, Explicit, Name, At, Env, Value)
     ).
@@ -120,6 +134,9 @@ call_entity(Entity, Name, Arguments, At, Env, Value) :-
     ;   entity_value(Entity, Name, At, Env, Function),
         call_value(Function, Arguments, At, Env, Value)
     ).
+
+call_with(Entity, Name, At, Env, Arguments, Value) :-
+    call_entity(Entity, Name, Arguments, At, Env, Value).
 
 % The compiler also weighs the overloads that are not common, but none of them
 % beats a plain function that matches exactly.
@@ -163,8 +180,11 @@ call_value(Object, Arguments, At, Env, Value) :-
     (   overloaded('()', [Object|Arguments], At, Env, Found)
     ->  Value = Found
     ;   Object = v(_, host(_), _)
-    ->  refuse(At, "the device cannot call an object whose type only the host knows",
-               "call a function or a struct of a common block")
+    ->  (   for_each_struct([Object|Arguments], At, Env, method_of_first(operator('()'), At, Env), Found)
+        ->  Value = Found
+        ;   refuse(At, "the device cannot call an object whose type only the host knows",
+                   "call a function or a struct of a common block")
+        )
     ).
 
 % An unqualified name also finds the functions beside its arguments' types, and

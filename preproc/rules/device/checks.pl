@@ -181,6 +181,13 @@ fact_check(At, is_number(Type)) -->
     { host_type(Type, Host) },
     must_hold(At, ['::gpupp::detail::is_device_number<', Host, '>'],
               "the loop computes with ~w, which is no number here; name the struct in its place"-[Host]).
+fact_check(At, is_one_of(Type, Structs)) -->
+    !,
+    { maplist(host_type, [Type|Structs], [Host|Others]),
+      atomic_list_concat([Host|Others], ', ', List)
+    },
+    must_hold(At, ['::gpupp::detail::is_one_of<', List, '>'],
+              "a call in the loop does not suit ~w on the device; put the struct in a common block"-[Host]).
 fact_check(At, struct(_, Id)) -->
     { host_type(record(Id, []), Host),
       record_fields(Id, 0, _, Fields),

@@ -30,7 +30,8 @@ its first use. Code is atomic text, a list of Code, or
   - mark(Weight, IsLoop, Location, Text)
   - folded(Code): a constant in which `double` never reaches the device
   - needs(Feature), library(Name), macro(Name, Location), mention(Parameter),
-    is_number(Type) and is_common_struct(Type), which write nothing and become facts
+    is_number(Type), is_one_of(Type, Structs) and is_common_struct(Type),
+    which write nothing and become facts
 
 The other facts are definition(Pieces), effect(Parameter, Kind), mark/4,
 type(Name, HostType), constant(Name, HostText), struct(Name, Id) and
@@ -129,6 +130,7 @@ node(needs(Feature), Tail, Tail) --> fact(needs(Feature)).
 node(library(Name), Tail, Tail) --> fact(library(Name)).
 node(macro(Name, At), Tail, Tail) --> ( seen(macro(Name), _) -> [] ; see(macro(Name), true), add(macro(Name, At)) ).
 node(is_number(Type), Tail, Tail) --> fact(is_number(Type)).
+node(is_one_of(Type, Structs), Tail, Tail) --> fact(is_one_of(Type, Structs)).
 node(is_common_struct(Type), Tail, Tail) --> fact(is_common_struct(Type)).
 node(access(Kind, Space, Lvalue), Pieces, Tail) -->
     { space_roots(Space, Roots) },

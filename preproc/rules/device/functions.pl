@@ -106,6 +106,10 @@ call_member(Id, Object, At, Env, Value) :-
 %!  call_function(+Id, +Scope, +Object, +Arguments:list, +Location:integer, +Env, -Value) is det.
 %
 %   Object is `implicit` if the call names none.
+call_function(Id, Scope, _, Arguments, At, Env, Value) :-
+    forall(member(Argument, Arguments), is_known_integer(Argument)),
+    attempt(constant_result(Id, Scope, Arguments, At, Env, Value)),
+    !.
 call_function(Id, Scope, Object, Arguments, At, Env, Value) :-
     env_frame(Env, frame(_, _, Callers)),
     function_syntax(Id, Function),
@@ -122,6 +126,29 @@ call_function(Id, Scope, Object, Arguments, At, Env, Value) :-
     maplist(argument_code(At), Stored, Passed, Codes),
     Call = v([function(Id, Scope, Signature), '(gpupp_', Codes, ')', Summary], Result, rvalue),
     ( Returns = reference(_, _) -> dereferenced(Call, Value) ; Value = Call ).
+
+is_known_integer(v(_, _, constant(Integer))) :-
+    integer(Integer).
+
+% A `constexpr` function that is one `return` may give a size or a case.
+constant_result(Id, Scope, Arguments, At, Outer, Value) :-
+    function_syntax(Id, Function),
+    Function = function(_, Written, Parameters, block([return(Expression, _)], _), Specifiers, _),
+    memberchk(constexpr, Specifiers),
+    \+ is_method(Id),
+    env_frame(Outer, frame(_, _, Callers)),
+    no_recursion(Id-Scope, Function, Callers, At),
+    parameter_types(Id, Scope, Types),
+    new_environment(Scope, frame(plain, none, [Id-Scope|Callers]), Env0),
+    foldl(bind_argument(At), Parameters, Types, Arguments, Env0, Env),
+    resolve_type(Written, Env, Declared),
+    initial_value(Declared, Expression, At, Env, Value),
+    is_known_integer(Value).
+
+bind_argument(At, variable(Name, _, _, _, _), Type, Argument, Env0, Env) :-
+    converted(Type, Argument, At, Env0, Value),
+    is_known_integer(Value),
+    bind(Name, value(Value), Env0, Env).
 
 no_recursion(Key, function(Name, _, _, _, _, _), Callers, At) :-
     deepest_calls(Deepest),

@@ -3,6 +3,7 @@
             entity/4,                   % +Name, +Location, +Env, -Entity
             members/4,                  % +Scope, +Name, +Location, -Entity
             owner_of/3,                 % +Name, +Scope, -Owner
+            root/2,                     % +Scope, -Root
             sees_std/2,                 % +Env, +Location
             resolve_type/3,             % +Syntax, +Env, -Type
             entity_type/3,              % +Entity, +Location, -Type
@@ -86,6 +87,7 @@ qualifier(Name, At, Env, Owner) :-
     ;   Owner = Found
     ).
 
+%!  root(+Scope, -Root) is det.
 root(Scope, Root) :-
     once(scope(Scope, Parent, _)),
     ( Parent == none -> Root = Scope ; root(Parent, Root) ).

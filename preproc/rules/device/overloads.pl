@@ -2,6 +2,7 @@
           [ call_best/6,                % +Attempts, +Explicit, +Name, +Location, +Env, -Value
             construction/6,             % +Functions, +Type, +Arguments, +Location, +Env, -Value
             is_callable/2,              % +Attempts, +Location
+            is_decided/3,               % +Attempts, +Explicit, +Location
             has_exact_match/3,          % +Attempts, +Explicit, +Location
             beats_builtin/2             % +Attempts, +Location
           ]).
@@ -81,6 +82,10 @@ call_best(Attempts, Explicit, Name, At, Env, Value) :-
             mistake(At, "no function '~w' takes these arguments"-[Text])
         )
     ).
+
+%!  is_decided(+Attempts:list, +Explicit:list, +Location:integer) is semidet.
+is_decided(Attempts, Explicit, At) :-
+    once(decide(Attempts, Explicit, At, _)).
 
 %!  construction(+Functions:list, +Type, +Arguments:list, +Location:integer, +Env, -Value) is semidet.
 %
