@@ -14,7 +14,7 @@ gpupp_error_test(device_code.disagreements SOURCE disagreements.cpp COMPILER
   EXPECT "the same -DSTEPS=" "the same -DCOUNTER=" "the same -DSCALE=" "the same -D for SINGLE"
          "here 'second' is not the common" "here 'real' is not the common" "Packed has another layout"
          "put the macro BARE_SUM in parentheses" "nor a macro" "holds a pointer" "disagreements.cpp:44:"
-         "defines the macro one" "the same -D for LEVEL" "the same -D for WIDE")
+         "defines the macro one" "the same -D for LEVEL" "the same -D for WIDE" "computes with Thing")
 gpupp_error_test(device_code.not_a_macro SOURCE not_a_macro.cpp
   EXPECT "not_a_macro.cpp:8:12: error: 'HIGH' is neither a parameter")
 gpupp_error_test(device_code.outside_overload SOURCE outside_overload.cpp

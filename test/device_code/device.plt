@@ -154,6 +154,7 @@ refusal("template <class U> int f(U) { return 1; } template <> int f(int) { retu
         "a specialised template cannot run on the device").
 refusal("int f(int&) { return 1; } int f(const int&) { return 2; }", "f(i);",
         "gpupp cannot tell which overload of 'f' this call means").
+refusal("struct S { int n; };", "{ S s[2]; std::sort(s, s + 2); }", "the device's 'sort' cannot take these arguments").
 refusal("", "i = std::rand();", "'std::rand' cannot be used on the device").
 refusal("int one() { return 1; }", "{ int (*f)() = one; }", "the device has no pointers to functions").
 refusal("const double big[9000] = {1};", "a[i] = big[i];",

@@ -67,3 +67,16 @@ void run(int* a, Packed* packed, Linked* linked) {
 #endif
   }
 }
+
+#pragma plan common begin
+struct Special { int value; };
+template <class Any> int kind(Any) { return 0; }
+inline int kind(Special) { return 1; }
+#pragma plan common end
+
+template <class Thing>
+void classify(Thing thing, int* a) {
+  vectorized(NULL, 8) gpu<int i, Thing thing, _global int a[4]>
+  for (int i = 0; i < 4; ++i) a[i] = kind(thing);
+}
+template void classify(Special, int*);

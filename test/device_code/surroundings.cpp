@@ -1,6 +1,7 @@
 // A loop that depends on the code around it, and whose pointers reach all three memories of a device.
 #include <algorithm>
 #include <climits>
+#include <complex>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -60,17 +61,19 @@ struct Model {
   static void run(bool on_device, double* out);
 };
 
-template <class Function>
-void apply(Function function, bool on_device, double* out) {
-  vectorized(NULL, on_device, 8) gpu<int i, Function function, _global double out[items * columns]>
+template <class Function, class Real>
+void fill_last(Function function, Real real, bool on_device, double* out) {
+  vectorized(NULL, on_device, 8) gpu<int i, Function function, Real real, _global double out[items * columns]>
   for (int i = 0; i < items; ++i) {
+    const std::complex<Real> z(real, i);
+    out[i * 160 + 158] = (z * z + real).real();
     const char squares[square(2)] = {};
     out[i * 160 + 159] = function(i) / 2 + function.twice() + weight(function) / 3 + sizeof squares;
   }
 }
 
 void Model::run(bool on_device, double* out) {
-  apply(Stepped{7}, on_device, out);
+  fill_last(Stepped{7}, 1.5F, on_device, out);
 #pragma plan common begin
   struct Span { short low; int high; };
 #pragma plan common end

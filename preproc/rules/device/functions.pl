@@ -115,7 +115,7 @@ call_function(Id, Scope, Object, Arguments, At, Env, Value) :-
     function_syntax(Id, Function),
     no_recursion(Id-Scope, Function, Callers, At),
     pointer_mode(Mode),
-    remembered(function(Id, Scope, Mode), At, translate(Id, Scope, Function, Callers, At), Definition),
+    remembered(function(Id, Scope, Mode), At, translate_for(At, Id, Scope, Function, Callers), Definition),
     Definition = definition(Signature, _, _, Returns, Summary),
     Signature = [Result|Stored],
     Function = function(_, _, Parameters, _, _, _),
@@ -196,6 +196,19 @@ argument_code(At, Type, Value, [', ', Code]) :-
 function_definition(Id, Scope, Definition) :-
     pointer_mode(Mode),
     remembered(function(Id, Scope, Mode), 0, existence_error(function), Definition).
+
+% The user cannot see the library's text, so its errors stand at the call.
+translate_for(At, Id, Scope, Function, Callers, Definition) :-
+    Goal = translate(Id, Scope, Function, Callers, At, Definition),
+    (   in_library(Scope)
+    ->  (   catch(catch(Goal, source_error(_, _, _), fail), mistake(_, _), fail)
+        ->  true
+        ;   arg(1, Function, Name),
+            node_text(name(Name), Text),
+            refuse(At, "the device's '~w' cannot take these arguments"-[Text], "write what it does in a common block")
+        )
+    ;   call(Goal)
+    ).
 
 translate(Id, Scope, Function, Callers, CallAt, definition([Result|Stored], Names, Code, Returns, Summary)) :-
     Function = function(Name, Written, Parameters, Body, Specifiers, At),

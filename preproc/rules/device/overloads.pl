@@ -6,8 +6,8 @@
             has_exact_match/3,          % +Attempts, +Explicit, +Location
             beats_builtin/2             % +Attempts, +Location
           ]).
-:- use_module(library(apply), [convlist/3, foldl/4, maplist/3]).
-:- use_module(library(lists), [append/3, member/2, select/3]).
+:- use_module(library(apply), [convlist/3, foldl/4, include/3, maplist/2, maplist/3]).
+:- use_module(library(lists), [append/3, member/2, nth0/3, select/3]).
 :- use_module('../c/tree', [node_text/2]).
 :- use_module(conversions).
 :- use_module(errors).
@@ -36,9 +36,7 @@ is_callable(Attempts, At) :-
 
 has_exact_match(Attempts, Explicit, At) :-
     viable(Attempts, Explicit, At, Candidates),
-    member(candidate(_, _, Ranks), Candidates),
-    \+ ( member(Rank, Ranks), Rank \== 0 ),
-    !.
+    include(is_exact, Candidates, [_|_]).
 
 beats_builtin(Attempts, At) :-
     viable(Attempts, [], At, Candidates),
@@ -73,7 +71,10 @@ ranks([Argument|Arguments], [Type|Types], [Rank|Ranks]) :-
 %!  call_best(+Attempts:list, +Explicit:list, +Name, +Location:integer, +Env, -Value) is det.
 call_best(Attempts, Explicit, Name, At, Env, Value) :-
     (   decide(Attempts, Explicit, At, Decision)
-    ->  carry_out(Decision, Attempts, Explicit, At, Env, Value)
+    ->  carry_out(Decision, Attempts, Explicit, At, Env, v(Code0, Type, Category)),
+        findall(is_number(Host), may_suit_a_struct(Attempts, Explicit, At, Host), Facts),
+        ( Facts == [] -> Code = Code0 ; Code = [Facts, '(', Code0, ')'] ),
+        Value = v(Code, Type, Category)
     ;   node_text(name(Name), Text),
         (   viable(Attempts, Explicit, At, [_|_])
         ->  refuse(At, "gpupp cannot tell which overload of '~w' this call means"-[Text],
@@ -82,6 +83,23 @@ call_best(Attempts, Explicit, Name, At, Env, Value) :-
             mistake(At, "no function '~w' takes these arguments"-[Text])
         )
     ).
+
+% The choice among several was made for numbers, and a struct could have changed it.
+may_suit_a_struct(Attempts, Explicit, At, Host) :-
+    Attempts = [attempt(_, _, Arguments), _|_],
+    once(( member(v(_, Some, _), Arguments), host_part(Some, _) )),
+    viable(Attempts, Explicit, At, Candidates),
+    Candidates = [_, _|_],
+    member(candidate(attempt(Id, _, Given), Scope, _), Candidates),
+    parameter_types(Id, Scope, Types),
+    nth0(Position, Given, v(_, Type, _)),
+    host_part(Type, Host),
+    nth0(Position, Types, Parameter),
+    is_struct(Parameter).
+
+is_struct(record(_, _)).
+is_struct(pointer(Type, _)) :- is_struct(Type).
+is_struct(reference(Type, _)) :- is_struct(Type).
 
 %!  is_decided(+Attempts:list, +Explicit:list, +Location:integer) is semidet.
 is_decided(Attempts, Explicit, At) :-
@@ -103,7 +121,10 @@ constructing(Object, Arguments, Function, attempt(Function, Object, Arguments)).
 % A Decision is a function's Id, or by_type(HostType, Cases) with Scalar-Decision.
 decide(Attempts, Explicit, At, Decision) :-
     viable(Attempts, Explicit, At, Candidates),
-    (   Candidates = [_, _|_],
+    (   include(is_exact, Candidates, [candidate(attempt(Exact, _, _), Scope, _)]),
+        ( syntax(Exact, generic(_, [], _)) ; in_library(Scope) )
+    ->  Decision = Exact
+    ;   Candidates = [_, _|_],
         member(candidate(attempt(_, _, Arguments), _, Ranks), Candidates),
         memberchk(unsure, Ranks),
         member(v(_, Type, _), Arguments),
@@ -121,6 +142,9 @@ decide(Attempts, Explicit, At, Decision) :-
         forall(member(Other, Others), is_better(Best, Other))
     ->  Best = candidate(attempt(Decision, _, _), _, _)
     ).
+
+is_exact(candidate(_, _, Ranks)) :-
+    maplist(==(0), Ranks).
 
 supposing(Host, Scalar, attempt(Id, Object, Arguments0), attempt(Id, Object, Arguments)) :-
     maplist(suppose_value(Host, Scalar), Arguments0, Arguments).
