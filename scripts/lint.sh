@@ -26,7 +26,8 @@ check_format() {
 
 tidy() {
   local findings
-  findings=$(clang-tidy-14 --quiet --config-file=.clang-tidy "$@" 2>&1) || { echo "$findings" && false; }
+  findings=$(clang-tidy-14 --quiet --config-file=.clang-tidy --extra-arg=-Wno-unknown-warning-option "$@" 2>&1) ||
+    { echo "$findings" && false; }
 }
 
 lint_cpp() {

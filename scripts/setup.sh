@@ -8,7 +8,7 @@ packages=(cmake g++ libgmock-dev libgtest-dev libpcre2-dev librandom123-dev ninj
 for purpose; do
   case $purpose in
     test) packages+=(dpkg-dev file gdb git libeigen3-dev libopenmpi-dev make openmpi-bin pocl-opencl-icd time) ;;
-    lint) packages+=(clang clang-format-14 clang-tidy-14 git libboost-dev libclang-rt-dev libomp-dev shellcheck) ;;
+    lint) packages+=(clang clang-format-14 clang-tidy-14 git libboost-dev libclang-rt-dev libomp-dev oclgrind shellcheck) ;;
     *)
       echo "usage: $0 [test] [lint]" >&2
       exit 2
