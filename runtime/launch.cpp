@@ -105,7 +105,8 @@ void run_tuned(const Work& work, ProcedureState& state, Device& device, Measurem
 void run(const Call& call, ProcedureState& state, Device* device, Measurements& measurements) {
   check_sizes(call);
   const Folds folds(call);
-  if (check_setting() && !call.is_exact() && !are_drivers_closing()) run_check(call, folds, state, device, measurements.builds);
+  if (check_setting() && !call.is_exact() && !are_drivers_closing())
+    run_check(call, folds, state, device, measurements.builds);
   const std::vector<Region> regions = regions_of(call);
   Residents residents(regions);
   const Work work{call, folds, regions, residents};

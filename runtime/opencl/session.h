@@ -75,7 +75,8 @@ class Session {
   std::map<std::string, Program> library_;
 };
 
-/// Whether the process is so far into its exit that a driver may have destroyed its compiler. PoCL then crashes.
+/// Whether the process is so far into its exit that a driver may have destroyed its compiler. PoCL then
+/// crashes.
 bool are_drivers_closing();
 
 /// Sole use of a device. If an exception ends it, no command is left that could touch the user's memory.
