@@ -63,6 +63,13 @@ std::size_t DeviceRun::wanted_group() const {
   return has_loop ? 128 : 256;
 }
 
+bool DeviceRun::copies_much() const {
+  constexpr std::size_t megabyte = 1 << 20;
+  return std::any_of(work_.regions.begin(), work_.regions.end(), [&](const Region& region) {
+    return region.bytes.size() >= megabyte && !work_.residents.is_ready(region);
+  });
+}
+
 void DeviceRun::place(Region region) {
   const bool is_contested = is_split() && region.is_written() && !region.is_sliced;
   region.is_input |= is_contested;
@@ -210,7 +217,7 @@ bool DeviceRun::run_ahead() {
 void DeviceRun::start() {
   session_.backlog().wait();
   const Stopwatch watch;
-  balancing_.before_copies(is_split() || is_reported_);
+  balancing_.before_copies(is_split() || is_reported_, !is_split() && copies_much());
   const Regions sliced = place_shared_regions();
   if (const std::size_t waves = wave_count(sliced); waves > 1) {
     run_in_waves(sliced, waves);
@@ -237,6 +244,7 @@ std::vector<std::byte> DeviceRun::finish(double hidden_seconds) {
   Phases& phases = measurements_.call.phases;
   check_assertions();
   for (const Placed& placed : placed_) copies_.download(session_.queue(), placed);
+  balancing_.during_downloads(copies_.locations, kernel_events_);
   session_.staging().complete();
   std::vector<std::byte> fold_records = folds_ ? folds_->take() : std::vector<std::byte>();
   balancing_.read_survey();

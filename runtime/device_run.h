@@ -37,6 +37,7 @@ class DeviceRun {
   using Regions = std::vector<const Region*>;
 
   [[nodiscard]] bool is_split() const { return items_ < call_.launch.items; }
+  [[nodiscard]] bool copies_much() const;
   [[nodiscard]] std::size_t wanted_group() const;
   [[nodiscard]] std::size_t wave_count(const Regions& sliced) const;
 

@@ -49,8 +49,10 @@ void BalancedCall::build(Session& session, BuildCounts& counts) {
     balancer_ = state_.balancer ? &*state_.balancer : &state_.balancer.emplace(session, counts);
 }
 
-void BalancedCall::before_copies(bool is_timed) {
+void BalancedCall::before_copies(bool is_timed, bool beside_copies) {
   if (balancer_ == nullptr) return;
+  is_beside_copies_ = beside_copies && !has_forecast_;
+  balancer_->use_queue(is_beside_copies_ ? 1 : 0);
   balancer_->set_timed(is_timed);
   balancer_->reserve(call_.launch.items);
   if (is_automatic() && state_.policy.starts_afresh()) balancer_->forget();
@@ -58,9 +60,11 @@ void BalancedCall::before_copies(bool is_timed) {
   if (order_ != Order::ordered || has_forecast_) return;
   is_observed_ = !is_automatic() || !balancer_->has_order_of(items_) || !state_.steadiness.may_skip();
   balancer_->sort(items_);
+  if (is_beside_copies_) balancer_->flush();
 }
 
 void BalancedCall::before_kernel(const std::vector<Location>& locations) {
+  if (is_beside_copies_) balancer_->finish();
   if (order_ != Order::ordered || !has_forecast_) return;
   balancer_->forecast(items_, pivot(locations));
   balancer_->sort(items_);
@@ -70,9 +74,20 @@ void BalancedCall::push(Kernel& kernel) const {
   if (balancer_ != nullptr) balancer_->push_traces(kernel, order_ == Order::ordered);
 }
 
+void BalancedCall::observe(const std::vector<Location>& locations) {
+  balancer_->observe(items_, pivot(locations), order_ == Order::ordered);
+}
+
 void BalancedCall::after_kernel(const std::vector<Location>& locations) {
-  if (balancer_ != nullptr && is_observed_)
-    balancer_->observe(items_, pivot(locations), order_ == Order::ordered);
+  if (balancer_ != nullptr && is_observed_ && !is_beside_copies_) observe(locations);
+}
+
+void BalancedCall::during_downloads(const std::vector<Location>& locations,
+                                    const std::vector<Event>& kernels) {
+  if (!is_beside_copies_ || !is_observed_) return;
+  wait_for(kernels.back());
+  observe(locations);
+  balancer_->flush();
 }
 
 void BalancedCall::read_survey() {
@@ -84,7 +99,7 @@ void BalancedCall::review(const std::vector<Location>& locations, Phases& phases
   if (!is_observed_) {
     if (state_.steadiness.skips(phases.kernel)) return;
     is_observed_ = true;
-    after_kernel(locations);
+    observe(locations);
     read_survey();
   }
   state_.steadiness.observed(state_.survey.is_steady, phases.kernel);

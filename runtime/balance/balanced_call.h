@@ -39,10 +39,12 @@ class BalancedCall {
   [[nodiscard]] bool is_top_heavy() const;
 
   void build(Session& session, BuildCounts& counts);
-  void before_copies(bool is_timed);
+  /// `beside_copies`: the call copies enough to hide balancing, which then takes a queue of its own.
+  void before_copies(bool is_timed, bool beside_copies);
   void before_kernel(const std::vector<Location>& locations);
   void push(Kernel& kernel) const;
   void after_kernel(const std::vector<Location>& locations);
+  void during_downloads(const std::vector<Location>& locations, const std::vector<Event>& kernels);
   void read_survey();
   /// Once the kernel's time is known.
   void review(const std::vector<Location>& locations, Phases& phases);
@@ -50,12 +52,14 @@ class BalancedCall {
 
  private:
   [[nodiscard]] Pivot pivot(const std::vector<Location>& locations) const;
+  void observe(const std::vector<Location>& locations);
 
   BalanceState& state_;
   const Call& call_;
   Count items_;
   bool has_forecast_ = false;
   bool is_observed_ = true;
+  bool is_beside_copies_ = false;
   Balance setting_ = Balance::off;
   Order order_ = Order::plain;
   Balancer* balancer_ = nullptr;  ///< Null in a plain call, and once the call has ended well.

@@ -76,7 +76,7 @@ std::size_t Balancer::bytes() const { return capacity_ * bytes_an_item; }
 cl_uint Balancer::tiles_for(Count items) const { return parts(parts(items, group_), most_groups_); }
 
 void Balancer::run(Kernel& kernel, std::size_t work_items) {
-  if (Event event = kernel.run(session_.queue(), work_items, group_, is_timed_))
+  if (Event event = kernel.run(session_.queue(queue_), work_items, group_, is_timed_))
     events_.push_back(std::move(event));
 }
 
@@ -95,7 +95,8 @@ void Balancer::run_surveying(Kernel& kernel, Count items, const Pivot& pivot) {
 }
 
 void Balancer::note_levels() {
-  session_.read_now(surveys_.get(), group_surveys_.data(), group_surveys_.size() * sizeof(GroupSurvey));
+  session_.read_now(surveys_.get(), group_surveys_.data(), group_surveys_.size() * sizeof(GroupSurvey),
+                    queue_);
   top_level_ = 0;
   bottom_level_ = CL_UINT_MAX;
   for (const GroupSurvey& group : group_surveys_) {

@@ -40,6 +40,11 @@ class Balancer {
 
   [[nodiscard]] std::size_t bytes() const;
 
+  /// On any queue but the first, the caller keeps the order between these kernels and the loop's.
+  void use_queue(int number) { queue_ = number; }
+  void flush() { check(clFlush(session_.queue(queue_)), "clFlush"); }
+  void finish() { check(clFinish(session_.queue(queue_)), "clFinish"); }
+
   /// While timed, take_seconds() gives the time of the finished kernels since it was last called.
   void set_timed(bool is_timed) { is_timed_ = is_timed; }
   double take_seconds();
@@ -64,6 +69,7 @@ class Balancer {
   std::vector<GroupSurvey> group_surveys_;
   std::vector<Event> events_;
   bool is_timed_ = false;
+  int queue_ = 0;
   cl_uint capacity_ = 0;
   cl_uint known_ = 0;  ///< Items that have a history.
   cl_uint predictions_ = 0;

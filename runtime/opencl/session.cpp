@@ -78,8 +78,8 @@ void Session::write_now(cl_mem buffer, const void* from, std::size_t bytes) {
         "clEnqueueWriteBuffer");
 }
 
-void Session::read_now(cl_mem buffer, void* to, std::size_t bytes) {
-  check(clEnqueueReadBuffer(queue(), buffer, CL_TRUE, 0, bytes, to, 0, nullptr, nullptr),
+void Session::read_now(cl_mem buffer, void* to, std::size_t bytes, int queue_number) {
+  check(clEnqueueReadBuffer(queue(queue_number), buffer, CL_TRUE, 0, bytes, to, 0, nullptr, nullptr),
         "clEnqueueReadBuffer");
 }
 

@@ -38,7 +38,7 @@ class Session {
   /// Copies that wait, for the runtime's own variables: those may be gone before a failed launch is cleaned
   /// up.
   void write_now(cl_mem buffer, const void* from, std::size_t bytes);
-  void read_now(cl_mem buffer, void* to, std::size_t bytes);
+  void read_now(cl_mem buffer, void* to, std::size_t bytes, int queue_number = 0);
   /// A borrowed buffer of zeros.
   cl_mem borrow_zeroed(std::size_t bytes);
 

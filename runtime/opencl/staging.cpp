@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t kilobyte = 1024;
 
 // Below these sizes the driver's own copy, and a single thread, are the faster ones.
-constexpr std::size_t least_staged_bytes = 128 * kilobyte;
+constexpr std::size_t least_staged_bytes = 16 * kilobyte;
 constexpr std::size_t least_parallel_bytes = 512 * kilobyte;
 
 /// Calls `work(offset, bytes)` for parts of `bytes`, on host threads if that pays.

@@ -124,11 +124,14 @@ TEST(Launch, LargeCopiesArriveWhole) {
         out[2 * i + 1] = table[i % 3];
       });
   const Setting device("GPUPP_DEVICE", "opencl");
-  const Setting balance("GPUPP_BALANCE", "off");
-  loop.run(n);
-  int wrong = 0;
-  for (int i = 0; i < n; ++i) wrong += out[2 * i] != i + 5 || out[2 * i + 1] != 7 + i % 3 ? 1 : 0;
-  EXPECT_EQ(wrong, 0);
+  for (const char* setting : {"off", "on", "on"}) {
+    const Setting balance("GPUPP_BALANCE", setting);
+    std::fill(out.begin(), out.end(), -1);
+    loop.run(n);
+    int wrong = 0;
+    for (int i = 0; i < n; ++i) wrong += out[2 * i] != i + 5 || out[2 * i + 1] != 7 + i % 3 ? 1 : 0;
+    EXPECT_EQ(wrong, 0) << setting;
+  }
 }
 
 struct Record {
