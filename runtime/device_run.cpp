@@ -216,6 +216,7 @@ bool DeviceRun::run_ahead() {
 
 void DeviceRun::start() {
   session_.backlog().wait();
+  session_.staging().take_pinning_seconds();  // Not this call's.
   const Stopwatch watch;
   balancing_.before_copies(is_split() || is_reported_, !is_split() && copies_much());
   const Regions sliced = place_shared_regions();
@@ -254,8 +255,11 @@ std::vector<std::byte> DeviceRun::finish(double hidden_seconds) {
 
   measurements_.device_seconds = std::max(
       phases.kernel + phases.balancing, queue_end_ ? seconds_of(queue_end_, CL_PROFILING_COMMAND_QUEUED) : 0);
+  const double pinning = session_.staging().take_pinning_seconds();
+  phases.build += pinning;
+  if (phases.copy_in >= pinning) phases.copy_in -= pinning;
   const double seconds =
-      start_seconds_ + std::min(hidden_seconds, measurements_.device_seconds) + watch.seconds();
+      start_seconds_ + std::min(hidden_seconds, measurements_.device_seconds) + watch.seconds() - pinning;
   phases.kernel = std::min(phases.kernel, seconds - phases.copy_in);  // The kernels of waves overlap.
   const double rest = std::max(0.0, seconds - phases.copy_in - phases.kernel - phases.balancing);
   // With nothing to copy back, the rest is the driver's latency and belongs to no phase.

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <deque>
+#include <utility>
 
 #include "runtime/opencl/handles.h"
 
@@ -37,6 +38,9 @@ class Staging {
   /// Downloads only the bytes that differ from those at the same offset in `original`.
   void download_changes(cl_command_queue queue, const Transfer& transfer, cl_mem original);
 
+  /// The time that pinning the ring took since this was last called. It is start-up, not copying.
+  double take_pinning_seconds() { return std::exchange(pinning_seconds_, 0); }
+
   void complete();
   /// Forgets the pieces under way; their queues must have finished.
   void abandon() noexcept { pieces_.clear(); }
@@ -57,6 +61,7 @@ class Staging {
   bool pinning_;
   Memory pinned_;
   std::byte* ring_ = nullptr;
+  double pinning_seconds_ = 0;
   std::size_t slots_used_ = 0;
   std::deque<Piece> pieces_;
 };

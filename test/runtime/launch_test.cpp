@@ -75,6 +75,16 @@ TEST(Launch, EachItemRunsOnceWhateverTheCount) {
   }
 }
 
+TEST(Launch, ItemNumbersHave64Bits) {
+  constexpr Count items = (Count{1} << 31) + 3;
+  std::vector<long> last(4);
+  Loop& loop = Loop::make().index<long>("i", items, 0, 2).array("last", last.data(), 4, writes);
+  loop.body("if (i >= 4294967294L) last[(i - 4294967294L) / 2] = i;", {});
+  const Setting device("GPUPP_DEVICE", "opencl");
+  loop.run(items);
+  EXPECT_EQ(last, (std::vector{4294967294, 4294967296, 4294967298, 4294967300}));
+}
+
 TEST(Launch, RowsThatNoIndexPicksAreKept) {
   std::vector<short> out(40);
   Loop& loop = Loop::make().index("i", 10, 30, -3).array("out", out.data(), 40, writes | overwrites, 0);
