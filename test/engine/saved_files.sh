@@ -19,6 +19,7 @@ variant() {
 variant "clean" cat
 variant "byte order mark" sed '1s/^/\xEF\xBB\xBF/'
 variant "CRLF" sed 's/$/\r/'
+variant "carriage returns" tr '\n' '\r'
 variant "tabs" sed 's/^ \+/\t/; s/#define /#\tdefine\t/'
 variant "no last line end" head -c -1
 variant "blanks at line ends" sed 's/$/  /'

@@ -42,6 +42,8 @@ std::string read_source_file(const std::string& path, Location included_at) {
     text.append(block.data(), count);
   }
   if (std::ferror(file.get()) != 0) throw unreadable(std::strerror(errno));
+  // Compilers take a carriage return alone for a line end too.
+  if (text.find('\n') == std::string::npos) std::replace(text.begin(), text.end(), '\r', '\n');
   return text;
 }
 
