@@ -4,6 +4,9 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <string>
+
+#include "runtime/failure.h"
 
 namespace gpupp::detail {
 namespace {
@@ -11,6 +14,11 @@ namespace {
 constexpr int unlikely_byte = 0xa5;
 
 std::size_t rounded_up(std::size_t size, std::size_t unit) { return parts(size, unit) * unit; }
+
+/// A struct may be assigned in part, and a single byte has no value to spare.
+bool shows_assignment(const Parameter& companion) {
+  return companion.fold == Fold::at_last && companion.type.scalar != Scalar::none && companion.type.size > 1;
+}
 
 bool is_extreme(Fold fold) { return fold == Fold::min || fold == Fold::max; }
 
@@ -83,7 +91,7 @@ Folds::Folds(const Call& call) : call_(call) {
     if (is_companion(parameter.fold)) {
       std::memcpy(&identity_[field.offset], earlier, parameter.type.size);
       // wins_tie() must see that it was assigned, and its earlier value is often the last call's answer.
-      if (parameter.fold == Fold::at_last && parameter.type.scalar != Scalar::none && parameter.type.size > 1)
+      if (shows_assignment(parameter))
         std::memset(&identity_[field.offset], unlikely_byte, parameter.type.size);
       continue;
     }
@@ -126,6 +134,27 @@ void Folds::join_field(const Field& field, std::byte* left, const std::byte* rig
 void Folds::join(std::byte* left, const std::byte* right) const {
   for (const Field& field : fields_)
     if (!is_companion(call_.parameter(field.parameter).fold)) join_field(field, left, right);
+}
+
+void Folds::require_certain_ties() const {
+  const auto is_as_at_start = [&](const Field& field) {
+    return std::memcmp(call_.argument(field.parameter).data, &identity_[field.offset],
+                       call_.parameter(field.parameter).type.size) == 0;
+  };
+  for (const Field& leader : fields_) {
+    bool was_tied = false;
+    bool is_certain = false;
+    for (const Field& field : fields_) {
+      const Parameter& companion = call_.parameter(field.parameter);
+      if (companion.fold != Fold::at_last || companion.partner != leader.parameter) continue;
+      was_tied |= is_as_at_start(leader) && !is_as_at_start(field);
+      is_certain |= shows_assignment(companion);
+    }
+    if (was_tied && !is_certain)
+      throw Failure(std::string("every candidate for '") + call_.parameter(leader.parameter).name +
+                    "' is its type's worst value, and its partners cannot tell which came last; add the "
+                    "index as a partner");
+  }
 }
 
 void Folds::commit(std::vector<std::byte> records) const {

@@ -31,6 +31,9 @@ class Folds {
   /// Joins records in a tree of neighbouring pairs, and then into the caller's variables.
   void commit(std::vector<std::byte> records) const;
 
+  /// After the last commit. Throws a Failure if the last of some equal extremes may have gone unseen.
+  void require_certain_ties() const;
+
  private:
   void join(std::byte* left, const std::byte* right) const;
   void join_field(const Field& field, std::byte* left, const std::byte* right) const;

@@ -102,6 +102,17 @@ void run_tuned(const Work& work, ProcedureState& state, Device& device, Measurem
                 measurements.device_seconds, measurements.call.phases.host, measurements.is_cold});
 }
 
+void run_placed(const Work& work, ProcedureState& state, Device* device, Measurements& measurements) {
+  const Placement& placement = work.call.launch.placement;
+  if (device == nullptr) return run_shared(work, state, nullptr, 0, measurements);
+  if (placement.split == Split::none || work.call.is_exact())
+    return run_shared(work, state, device, 1, measurements);
+  if (!can_split(work.regions))
+    return run_shared(work, state, device, placement.share > 0 ? 1 : 0, measurements);
+  if (placement.split == Split::fixed) return run_shared(work, state, device, placement.share, measurements);
+  run_tuned(work, state, *device, measurements);
+}
+
 void run(const Call& call, ProcedureState& state, Device* device, Measurements& measurements) {
   check_sizes(call);
   const Folds folds(call);
@@ -110,13 +121,8 @@ void run(const Call& call, ProcedureState& state, Device* device, Measurements& 
   const std::vector<Region> regions = regions_of(call);
   Residents residents(regions);
   const Work work{call, folds, regions, residents};
-  const Placement& placement = call.launch.placement;
-  if (device == nullptr) return run_shared(work, state, nullptr, 0, measurements);
-  if (placement.split == Split::none || call.is_exact())
-    return run_shared(work, state, device, 1, measurements);
-  if (!can_split(regions)) return run_shared(work, state, device, placement.share > 0 ? 1 : 0, measurements);
-  if (placement.split == Split::fixed) return run_shared(work, state, device, placement.share, measurements);
-  run_tuned(work, state, *device, measurements);
+  run_placed(work, state, device, measurements);
+  folds.require_certain_ties();
 }
 
 }  // namespace

@@ -200,6 +200,15 @@ TEST(Launch, NestsStructsAndFoldsGiveTheSerialAnswer) {
   });
 }
 
+TEST(Launch, ATieThatCannotBeToldIsAnError) {
+  unsigned most = 0;
+  char tag = 'b';
+  Loop& loop = Loop::make().index("i", 2).fold("most", &most, Fold::max).fold("tag", &tag, Fold::at_last, 1);
+  loop.body("",
+            [](Count i, void* const* folds) { accumulator<char>(folds, 2) = static_cast<char>('a' + i); });
+  EXPECT_FAILURE(loop.run(2, {.use_device = false}), "every candidate for 'most' is its type's worst value");
+}
+
 TEST(Launch, AFloatSumHasTheSameBitsInAnyOrder) {
   constexpr int n = 123457;
   float sum = 0;

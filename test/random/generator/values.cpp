@@ -30,18 +30,21 @@ void Loop::add_extreme(const std::string& name, bool is_min) {
   add_variable(type, name);
   parameters_.push_back(format("reduction(@0) @1 @2", {is_min ? "min" : "max", spelling(type), name}));
   std::string partners;
+  bool can_tell_the_last = false;
   while (dice_.one_in(2)) {
     const bool is_slot = !slots_.empty() && dice_.one_in(2);
     const Type* partner_type = is_slot ? unit_.named("long") : unit_.any_type();
     const std::string partner = unit_.name("where");
     add_variable(partner_type, partner);
+    can_tell_the_last |= partner_type->members.empty() && partner_type->bits > 8;
     parameters_.push_back(format("reduction(at @0) @1 @2", {name, partner_type->name, partner}));
     partners += format("@0 = @1;\n", {partner, is_slot ? slots_[0] : scope_.value(partner_type)});
   }
   const char* form =
       !partners.empty()
           ? dice_.pick({"if (candidate @1 @0) {\n@0 = candidate;\n@3}\n",
-                        "if (candidate @1= @0) {\n@3@0 = candidate;\n}\n"})
+                        can_tell_the_last ? "if (candidate @1= @0) {\n@3@0 = candidate;\n}\n"
+                                          : "if (candidate @1 @0) {\n@3@0 = candidate;\n}\n"})
           : dice_.pick({"if (candidate @1 @0) @0 = candidate;\n", "@0 = std::@2(@0, candidate);\n",
                         "@0 = candidate @1 @0 ? candidate : @0;\n"});
   // Few different candidates, for the sake of ties.
