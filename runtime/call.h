@@ -32,6 +32,9 @@ struct Call {
   [[nodiscard]] bool is_array(int number) const {
     return parameter(number).role == Role::global || parameter(number).role == Role::local;
   }
+  [[nodiscard]] bool may_write(int number) const {
+    return (parameter(number).access & (writes | overwrites | atomics)) != 0;
+  }
   /// Whether the device reads the parameter from a buffer. Kernel arguments have room for 1 KB in all.
   [[nodiscard]] bool is_in_memory(int number) const {
     constexpr std::size_t largest_argument = 128;

@@ -11,6 +11,7 @@ namespace {
 
 /// Items in one kernel launch: a power of two, for the folds' tree, and within any device's 32-bit sizes.
 constexpr Count batch = Count{1} << 30;
+constexpr std::size_t megabyte = 1 << 20;
 
 bool is_aliased(const std::vector<Region>& regions) {
   return std::any_of(regions.begin(), regions.end(), [](const Region& region) {
@@ -64,7 +65,6 @@ std::size_t DeviceRun::wanted_group() const {
 }
 
 bool DeviceRun::copies_much() const {
-  constexpr std::size_t megabyte = 1 << 20;
   return std::any_of(work_.regions.begin(), work_.regions.end(), [&](const Region& region) {
     return region.bytes.size() >= megabyte && !work_.residents.is_ready(region);
   });
@@ -104,7 +104,6 @@ DeviceRun::Regions DeviceRun::place_shared_regions() {
 
 /// Waves overlap copies with computing. OpenCL lets queues share only the buffers that none of them writes.
 std::size_t DeviceRun::wave_count(const Regions& sliced) const {
-  constexpr std::size_t megabyte = 1 << 20;
   auto shared_outputs = std::count_if(work_.regions.begin(), work_.regions.end(),
                                       [](const Region& region) { return region.is_written(); });
   std::size_t bytes = 0;
@@ -174,7 +173,7 @@ void DeviceRun::run_at_once() {
 }
 
 /// Has the device copy results into pinned memory while the host threads compute, as far as there is room.
-void DeviceRun::work_ahead() {
+void DeviceRun::queue_downloads() {
   std::size_t room = failed_line_ != nullptr ? 0 : Staging::slot_count;
   std::erase_if(placed_, [&](const Placed& placed) {
     const auto slots = copies_.slots_to_download(placed);
@@ -229,7 +228,7 @@ void DeviceRun::start() {
     measurements_.call.phases.copy_in = watch.seconds();
     run_at_once();
   }
-  if (is_split()) work_ahead();
+  if (is_split()) queue_downloads();
   start_seconds_ = watch.seconds();
 }
 

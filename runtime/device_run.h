@@ -47,7 +47,7 @@ class DeviceRun {
   void run_in_waves(const Regions& sliced, std::size_t waves);
   void run_at_once();
   void run_kernel(cl_command_queue queue, ItemRange items, bool with_event = false);
-  void work_ahead();
+  void queue_downloads();
   void check_assertions();
 
   Session& session_;

@@ -17,7 +17,7 @@ BalancedCall::BalancedCall(const Device& device, BalanceState& state, const Call
     return;
   if (wanted == Balance::automatic && (!device.is_gpu || items < least_balanced_items)) return;
   setting_ = wanted;
-  has_forecast_ = pivot >= 0 && (call.parameter(pivot).access & (writes | overwrites | atomics)) == 0;
+  has_forecast_ = pivot >= 0 && !call.may_write(pivot);
   if (wanted == Balance::automatic) order_ = state.policy.next(has_forecast_);
   if (wanted == Balance::on) order_ = state.balancer || has_forecast_ ? Order::ordered : Order::traced;
 }

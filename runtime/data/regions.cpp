@@ -85,7 +85,7 @@ Region region_of(const Call& call, int number, ItemRange items) {
     elements.end = std::min<Wide>(elements.end, argument.count);
   }
   region.bytes = bytes_of(call, number, elements.begin, elements.end);
-  if ((parameter.access & (writes | overwrites | atomics)) != 0) region.outputs = {region.bytes};
+  if (call.may_write(number)) region.outputs = {region.bytes};
   region.is_input = !(is_overwritten && elements.is_dense);
   region.is_sliced = elements.is_sliced;
   region.has_atomics = (parameter.access & atomics) != 0;

@@ -1,6 +1,5 @@
 #include "runtime/data/residents.h"
 
-#include <algorithm>
 #include <atomic>
 #include <exception>
 #include <limits>
@@ -32,10 +31,7 @@ class ResidentArray {
       const bool is_whole = !device_is_current || part.contains(bytes);
       host_is_current |= is_whole;
       device_is_current = !host_is_current;  // Should the copy fail, one side still counts.
-      const OpenDevice session(*device);
-      session->staging().upload(session->queue(), transfer(is_whole ? bytes : part));
-      session->finish();
-      device_is_current = true;
+      upload(*OpenDevice(*device), is_whole ? bytes : part);
     }
     remember_host();
   }
@@ -48,9 +44,7 @@ class ResidentArray {
     }
     if (!device_is_current) {
       session.note_setup();
-      session.staging().upload(session.queue(), transfer(bytes));
-      session.finish();
-      device_is_current = true;
+      upload(session, bytes);
     }
     return buffer.get();
   }
@@ -68,6 +62,11 @@ class ResidentArray {
   bool device_is_current = false;
 
  private:
+  void upload(Session& session, Bytes part) {
+    session.staging().upload(session.queue(), transfer(part));
+    session.finish();
+    device_is_current = true;
+  }
   [[nodiscard]] Transfer transfer(Bytes part) const {
     return {buffer.get(), static_cast<std::size_t>(part.begin - bytes.begin), part.begin, part.size()};
   }
@@ -188,17 +187,21 @@ void Residents::prepare_for(const Device& device) {
   }
 }
 
-std::optional<ResidentBuffer> Residents::buffer_for(Session& session, const Region& region) {
+ResidentArray* Residents::holder_of(const Region& region) const {
   for (const Use& use : uses_)
-    if (use.is_in_place && use.array->bytes.contains(region.bytes))
-      return ResidentBuffer{use.array->on(session), use.array->bytes.begin};
-  return std::nullopt;
+    if (use.is_in_place && use.array->bytes.contains(region.bytes)) return use.array;
+  return nullptr;
+}
+
+std::optional<ResidentBuffer> Residents::buffer_for(Session& session, const Region& region) {
+  ResidentArray* array = holder_of(region);
+  if (array == nullptr) return std::nullopt;
+  return ResidentBuffer{array->on(session), array->bytes.begin};
 }
 
 bool Residents::is_ready(const Region& region) const {
-  return std::any_of(uses_.begin(), uses_.end(), [&](const Use& use) {
-    return use.is_in_place && use.array->device_is_current && use.array->bytes.contains(region.bytes);
-  });
+  const ResidentArray* array = holder_of(region);
+  return array != nullptr && array->device_is_current;
 }
 
 void Residents::note_device_writes() {

@@ -52,6 +52,8 @@ class Residents {
   };
 
   static void use_host_copy(Use& use);
+  /// The array on which the call uses a region in place, or null.
+  [[nodiscard]] ResidentArray* holder_of(const Region& region) const;
 
   std::unique_lock<std::mutex> lock_;
   std::vector<Use> uses_;
