@@ -4,7 +4,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <stdexcept>
+#include <vector>
 
 #include "gpupp/launch.h"
 
@@ -19,9 +21,24 @@ struct ItemRange {
   [[nodiscard]] Count size() const { return end - begin; }
 };
 
+struct Bytes {
+  std::byte* begin = nullptr;
+  std::byte* end = nullptr;
+
+  [[nodiscard]] std::size_t size() const { return end - begin; }
+  [[nodiscard]] bool overlaps(Bytes other) const {
+    return std::less()(begin, other.end) && std::less()(other.begin, end);
+  }
+  [[nodiscard]] bool contains(Bytes other) const {
+    return !std::less()(other.begin, begin) && !std::less()(end, other.end);
+  }
+};
+
 struct Call {
   const Procedure& procedure;
   const Launch& launch;
+  /// For each parameter, the memory to which it is clipped if it is unsure. Empty if none is.
+  std::vector<Bytes> limits = {};
 
   [[nodiscard]] int size() const { return procedure.parameters.size; }
   [[nodiscard]] const Parameter& parameter(int number) const { return procedure.parameters[number]; }
@@ -47,7 +64,8 @@ struct Call {
     for (int number = 0; number < size(); ++number)
       if (parameter(number).role == Role::global && (parameter(number).access & pivot) != 0 &&
           parameter(number).type.scalar != Scalar::none && argument(number).data != nullptr &&
-          argument(number).count >= launch.items)
+          !argument(number).is_unsure && argument(number).start <= 0 &&
+          argument(number).start + argument(number).count >= launch.items)
         return number;
     return -1;
   }

@@ -1,10 +1,11 @@
 #include "runtime/device_run.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 #include "runtime/clock.h"
-#include "runtime/failure.h"
+#include "runtime/needs.h"
 
 namespace gpupp::detail {
 namespace {
@@ -76,10 +77,9 @@ void DeviceRun::place(Region region) {
   Placed& placed = placed_.emplace_back(copies_.place(region));
   copies_.locate(placed);
   copies_.upload(session_.queue(), placed);
-  if (!is_contested) return;
   // Host threads are about to write what a direct copy would still be reading.
-  if (!session_.staging().is_staged(region.bytes.size())) session_.finish();
-  copies_.keep_original(placed);
+  if (is_contested && !session_.staging().is_staged(region.bytes.size())) session_.finish();
+  if (is_contested || (region.is_unsure && region.is_written())) copies_.keep_original(placed);
 }
 
 /// Gives the regions that are left: those that can be cut by items.
@@ -112,7 +112,7 @@ std::size_t DeviceRun::wave_count(const Regions& sliced) const {
     shared_outputs -= region->is_written() ? 1 : 0;
     bytes += region->bytes.size() * ((region->is_input ? 1 : 0) + (region->is_written() ? 1 : 0));
   }
-  if (shared_outputs > 0 || !work_.folds.empty() || kernels_->has_assertions) return 1;
+  if (shared_outputs > 0 || !work_.folds.empty()) return 1;
   if (variant_.is_traced || variant_.is_sampled || call_.is_exact() || is_split() || items_ > batch) return 1;
   const std::size_t that_fill_the_device = items_ / (Count{1024} * session_.device().compute_units);
   return std::min(
@@ -122,6 +122,8 @@ std::size_t DeviceRun::wave_count(const Regions& sliced) const {
 void DeviceRun::run_in_waves(const Regions& sliced, std::size_t waves) {
   if (!placed_.empty()) session_.finish();
   queues_ = std::min(static_cast<int>(waves), Session::queue_count);
+  std::array<cl_mem, Session::queue_count> failure_logs{};
+  for (int queue = 0; queue < queues_; ++queue) failure_logs[queue] = failure_log(queue);
   const Count wave_items = parts(parts(items_, waves), group_) * group_;
   for (Count begin = 0, wave = 0; begin < items_; begin += wave_items, ++wave) {
     const ItemRange items{begin, std::min(begin + wave_items, items_)};
@@ -134,20 +136,20 @@ void DeviceRun::run_in_waves(const Regions& sliced, std::size_t waves) {
       copies_.upload(queue, slice);
       if (wave == 0) measurements_.call.phases.copy_in += watch.seconds();
     }
-    run_kernel(queue, items);
+    run_kernel(queue, items, failure_logs[wave % queues_]);
     for (const Placed& slice : slices) copies_.download(queue, slice);
     check(clFlush(queue), "clFlush");
   }
 }
 
-void DeviceRun::run_kernel(cl_command_queue queue, ItemRange items, bool with_event) {
+void DeviceRun::run_kernel(cl_command_queue queue, ItemRange items, cl_mem failure_log, bool with_event) {
   Kernel& kernel = kernels_->run;
   cl_mem fold_records = folds_ ? folds_->records() : nullptr;
   push_parameters(kernel, call_, variant_, items, copies_.locations);
   if (folds_) push_folds(kernel, work_.folds, group_, fold_records);
   balancing_.push(kernel);
   if (sampler_) sampler_->push(kernel);
-  if (failed_line_ != nullptr) kernel.push(failed_line_);
+  if (failure_log != nullptr) kernel.push(failure_log);
   with_event |= variant_.is_traced || is_split() || is_reported_ || call_.is_exact();
   if (Event event = kernel.run(queue, items.size(), group_, with_event))
     kernel_events_.push_back(std::move(event));
@@ -161,12 +163,12 @@ void DeviceRun::run_at_once() {
     folds_.emplace(session_, work_.folds, *kernels_->fold, records_of(std::min(items_, batch)),
                    items_ > batch);
   if (variant_.is_sampled) sampler_.emplace(session_, call_.procedure.marks, items_);
-  if (kernels_->has_assertions) failed_line_ = session_.borrow_zeroed(sizeof(cl_int));
+  cl_mem log = failure_log(0);
   balancing_.before_kernel(copies_.locations);
   const Count step = call_.is_exact() ? items_ : batch;
   for (ItemRange items; items.end < items_;) {
     items = {items.end, items.end + std::min(step, items_ - items.end)};
-    run_kernel(session_.queue(), items);
+    run_kernel(session_.queue(), items, log);
     if (folds_) folds_->shrink(records_of(items.size()));
   }
   balancing_.after_kernel(copies_.locations);
@@ -174,7 +176,7 @@ void DeviceRun::run_at_once() {
 
 /// Has the device copy results into pinned memory while the host threads compute, as far as there is room.
 void DeviceRun::queue_downloads() {
-  std::size_t room = failed_line_ != nullptr ? 0 : Staging::slot_count;
+  std::size_t room = Staging::slot_count;
   std::erase_if(placed_, [&](const Placed& placed) {
     const auto slots = copies_.slots_to_download(placed);
     if (!slots || *slots > room) return false;
@@ -197,7 +199,8 @@ bool DeviceRun::run_ahead() {
   if (!is_short || call_.is_exact() || call_.launch.placement.split != Split::none || is_reported_ ||
       balancing_.needs_true_time())
     return false;
-  if (kernels_->fold || kernels_->has_assertions || kernels_->prints) return false;
+  if (kernels_->fold || can_fail(call_.procedure) || (call_.procedure.needs & needs_printf) != 0)
+    return false;
   // Whoever wants the results has to ask a resident array for them, and that waits.
   const auto& regions = work_.regions;
   if (std::none_of(regions.begin(), regions.end(),
@@ -206,7 +209,7 @@ bool DeviceRun::run_ahead() {
                    [&](const Region& region) { return work_.residents.is_ready(region); }))
     return false;
   place_shared_regions();
-  run_kernel(session_.backlog().queue(), {0, items_}, true);
+  run_kernel(session_.backlog().queue(), {0, items_}, nullptr, true);
   session_.backlog().add(std::move(kernel_events_.back()), call_.procedure.file, call_.procedure.line);
   balancing_.learn(seconds, measurements_);
   ++state_.calls;
@@ -228,27 +231,30 @@ void DeviceRun::start() {
     measurements_.call.phases.copy_in = watch.seconds();
     run_at_once();
   }
+  fetch_failures();
   if (is_split()) queue_downloads();
   start_seconds_ = watch.seconds();
 }
 
-void DeviceRun::check_assertions() {
-  if (failed_line_ == nullptr) return;
-  cl_int line = 0;
-  session_.read_now(failed_line_, &line, sizeof line);
-  if (line != 0) throw Failure("the assertion at line " + std::to_string(line) + " failed");
+cl_mem DeviceRun::failure_log(int queue) {
+  return can_fail(call_.procedure) ? session_.failure_log().buffer(call_, queue) : nullptr;
+}
+
+void DeviceRun::fetch_failures() {
+  for (int queue = 0; can_fail(call_.procedure) && queue < queues_; ++queue)
+    session_.failure_log().fetch(call_, queue);
 }
 
 std::vector<std::byte> DeviceRun::finish(double hidden_seconds) {
   const Stopwatch watch;
   Phases& phases = measurements_.call.phases;
-  check_assertions();
   for (const Placed& placed : placed_) copies_.download(session_.queue(), placed);
   balancing_.during_downloads(copies_.locations, kernel_events_);
   session_.staging().complete();
   std::vector<std::byte> fold_records = folds_ ? folds_->take() : std::vector<std::byte>();
   balancing_.read_survey();
   session_.finish(queues_);
+  if (can_fail(call_.procedure)) session_.failure_log().report(call_, queues_);
   for (const Event& event : kernel_events_) phases.kernel += seconds_of(event);
   balancing_.review(copies_.locations, phases);
 

@@ -41,14 +41,16 @@ class DeviceRun {
   [[nodiscard]] std::size_t wanted_group() const;
   [[nodiscard]] std::size_t wave_count(const Regions& sliced) const;
 
+  cl_mem failure_log(int queue);
+
   void build();
   Regions place_shared_regions();
   void place(Region region);
   void run_in_waves(const Regions& sliced, std::size_t waves);
   void run_at_once();
-  void run_kernel(cl_command_queue queue, ItemRange items, bool with_event = false);
+  void run_kernel(cl_command_queue queue, ItemRange items, cl_mem failure_log, bool with_event = false);
   void queue_downloads();
-  void check_assertions();
+  void fetch_failures();
 
   Session& session_;
   DeviceState& state_;
@@ -69,7 +71,6 @@ class DeviceRun {
   int queues_ = 1;
   std::optional<DeviceFolds> folds_;
   std::optional<Sampler> sampler_;
-  cl_mem failed_line_ = nullptr;
   double start_seconds_ = 0;
 };
 

@@ -6,8 +6,12 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstring>
+#include <exception>
+#include <limits>
+#include <mutex>
+#include <string>
 
+#include "runtime/failure.h"
 #include "runtime/ranks.h"
 
 namespace gpupp::detail {
@@ -25,7 +29,55 @@ Count block_size(Count items) {
   return std::max({Count{1}, (items - 1) / most_blocks + 1, std::min(worthwhile, items / 128)});
 }
 
+/// Runs items on any number of threads, and keeps the exception of the lowest that throws.
+class Items {
+ public:
+  Items(const Call& call, const Folds& folds) : call_(call), folds_(folds) {}
+
+  /// `accumulators` is the thread's own, and has an entry for each parameter if there are folds.
+  void run(ItemRange items, std::byte* record, std::vector<void*>& accumulators) {
+    if (items.begin > failed_item_.load(std::memory_order_relaxed)) return;
+    std::copy(folds_.identity().begin(), folds_.identity().end(), record);
+    for (const Folds::Field& field : folds_.fields()) accumulators[field.parameter] = record + field.offset;
+    try {
+      call_.launch.host(call_.launch.closure, items.begin, items.end, accumulators.data());
+    } catch (...) {
+      const std::lock_guard lock(mutex_);
+      if (items.begin > failed_item_) return;
+      failed_item_ = items.begin;
+      exception_ = std::current_exception();
+    }
+  }
+
+  void report_failure() const {
+    if (!exception_) return;
+    const std::string iteration = "iteration " + std::to_string(failed_item_);
+    try {
+      std::rethrow_exception(exception_);
+    } catch (const std::exception& cause) {
+      throw Failure(iteration + ": the body threw an exception: " + cause.what());
+    } catch (...) {
+      throw Failure(iteration + ": the body threw an exception");
+    }
+  }
+
+ private:
+  const Call& call_;
+  const Folds& folds_;
+  std::atomic<Count> failed_item_ = std::numeric_limits<Count>::max();
+  std::mutex mutex_;
+  std::exception_ptr exception_;
+};
+
 }  // namespace
+
+void run_in_order(const Call& call, const Folds& folds) {
+  std::vector<std::byte> record(folds.record_size());
+  std::vector<void*> accumulators(call.size());
+  Items runner(call, folds);
+  runner.run(call.items(), record.data(), accumulators);
+  runner.report_failure();
+}
 
 std::vector<std::byte> run_on_host(const Call& call, const Folds& folds, ItemRange items) {
   if (items.size() == 0) return {};
@@ -39,6 +91,7 @@ std::vector<std::byte> run_on_host(const Call& call, const Folds& folds, ItemRan
   }
   const std::size_t record_size = folds.record_size();
   std::vector<std::byte> records(blocks * record_size);
+  Items runner(call, folds);
 #pragma omp parallel num_threads(threads)
   {
     std::vector<void*> accumulators(folds.empty() ? 0 : call.size());
@@ -47,16 +100,13 @@ std::vector<std::byte> run_on_host(const Call& call, const Folds& folds, ItemRan
       while (stretch.next.load(std::memory_order_relaxed) < stretch.end) {
         const Count taken = stretch.next.fetch_add(1, std::memory_order_relaxed);
         if (taken >= stretch.end) break;
-        std::byte* record = records.data() + taken * record_size;
-        std::copy(folds.identity().begin(), folds.identity().end(), record);
-        for (const Folds::Field& field : folds.fields())
-          accumulators[field.parameter] = record + field.offset;
         const Count begin = items.begin + taken * block;
-        call.launch.host(call.launch.closure, begin, begin + std::min(block, items.end - begin),
-                         accumulators.data());
+        runner.run({begin, begin + std::min(block, items.end - begin)}, records.data() + taken * record_size,
+                   accumulators);
       }
     }
   }
+  runner.report_failure();
   return records;
 }
 

@@ -3,9 +3,11 @@
 
 #include <algorithm>
 #include <atomic>
+#include <exception>
 #include <string>
 
 #include "runtime/clock.h"
+#include "runtime/data/readable.h"
 #include "runtime/device_run.h"
 #include "runtime/failure.h"
 #include "runtime/host_run.h"
@@ -43,6 +45,21 @@ Device* device_of(const Call& call) {
   const Placement& placement = call.launch.placement;
   if (call.is_exact()) return &opencl_device(placement.device);
   return placement.use_device && !are_drivers_closing() ? device_for_loop(placement.device) : nullptr;
+}
+
+/// Host threads touch only what the body does, so `is_copied` is false for them and spares the search.
+std::vector<Bytes> limits_of(const Call& call, bool is_copied) {
+  std::vector<Bytes> limits;
+  for (int number = 0; number < call.size(); ++number) {
+    if (!call.argument(number).is_unsure) continue;
+    limits.resize(call.size());
+    const void* pointer = call.argument(number).data;
+    limits[number] = resident_at(pointer);
+    if (limits[number].size() > 0) continue;
+    const Bytes declared = declared_bytes(call, number);
+    limits[number] = is_copied ? readable_part(declared, pointer) : declared;
+  }
+  return limits;
 }
 
 void run_check(const Call& call, const Folds& folds, ProcedureState& state, Device* chosen,
@@ -84,8 +101,16 @@ void run_shared(const Work& work, ProcedureState& state, Device* device, double 
   DeviceRun run(*session, state.on(*device), work, device_items, measurements);
   if (run.run_ahead()) return;
   run.start();
-  auto host_records = run_host_items();
-  work.folds.commit(run.finish(measurements.call.phases.host));
+  std::vector<std::byte> host_records;
+  std::exception_ptr host_failure;
+  try {
+    host_records = run_host_items();
+  } catch (const Failure&) {
+    host_failure = std::current_exception();  // One of the device's items, which are lower, may fail too.
+  }
+  auto device_records = run.finish(measurements.call.phases.host);
+  if (host_failure) std::rethrow_exception(host_failure);
+  work.folds.commit(std::move(device_records));
   work.folds.commit(std::move(host_records));
 }
 
@@ -107,44 +132,62 @@ void run_placed(const Work& work, ProcedureState& state, Device* device, Measure
   if (device == nullptr) return run_shared(work, state, nullptr, 0, measurements);
   if (placement.split == Split::none || work.call.is_exact())
     return run_shared(work, state, device, 1, measurements);
-  if (!can_split(work.regions))
+  if (!can_split(work.regions) || work.call.procedure.is_in_order)
     return run_shared(work, state, device, placement.share > 0 ? 1 : 0, measurements);
   if (placement.split == Split::fixed) return run_shared(work, state, device, placement.share, measurements);
   run_tuned(work, state, *device, measurements);
 }
 
-void run(const Call& call, ProcedureState& state, Device* device, Measurements& measurements) {
+bool is_in_order(const Call& call, const Device* device) {
+  const Placement& placement = call.launch.placement;
+  return call.procedure.is_in_order && !call.is_exact() &&
+         (device == nullptr || (placement.split != Split::none && placement.share <= 0));
+}
+
+/// Gives what launch() does.
+bool run(Call& call, ProcedureState& state, Device* device, Measurements& measurements) {
   check_sizes(call);
+  const bool is_checked = check_setting() && !call.is_exact() && !are_drivers_closing();
+  call.limits = limits_of(call, device != nullptr || is_checked);
   const Folds folds(call);
-  if (check_setting() && !call.is_exact() && !are_drivers_closing())
-    run_check(call, folds, state, device, measurements.builds);
+  if (is_checked) run_check(call, folds, state, device, measurements.builds);
   const std::vector<Region> regions = regions_of(call);
   Residents residents(regions);
+  if (is_in_order(call, device)) {
+    residents.prepare_for_host();
+    const Stopwatch watch;
+    run_in_order(call, folds);
+    measurements.call.device_share = 0;
+    measurements.call.phases.host = watch.seconds();
+    return false;
+  }
   const Work work{call, folds, regions, residents};
   run_placed(work, state, device, measurements);
   folds.require_certain_ties();
+  return true;
 }
 
 }  // namespace
 
-void launch(Procedure& procedure, const Launch& launch) {
+bool launch(Procedure& procedure, const Launch& launch) {
   Device* device = nullptr;
-  at_place([&] { return place_of(procedure, device); },
-           [&] {
-             check_request(launch);
-             if (launch.items == 0) return;
-             const Stopwatch watch;
-             const Call call{procedure, launch};
-             Measurements measurements;
-             device = device_of(call);
-             const double finding_seconds = watch.seconds();
-             run(call, state_of(procedure), device, measurements);
-             if (!is_reporting()) return;
-             measurements.call.items = launch.items;
-             measurements.call.phases.build += finding_seconds;
-             measurements.call.seconds = watch.seconds();
-             record_call(call, std::move(measurements));
-           });
+  return at_place([&] { return place_of(procedure, device); },
+                  [&] {
+                    check_request(launch);
+                    if (launch.items == 0) return true;
+                    const Stopwatch watch;
+                    Call call{procedure, launch};
+                    Measurements measurements;
+                    device = device_of(call);
+                    const double finding_seconds = watch.seconds();
+                    const bool has_folded = run(call, state_of(procedure), device, measurements);
+                    if (!is_reporting()) return has_folded;
+                    measurements.call.items = launch.items;
+                    measurements.call.phases.build += finding_seconds;
+                    measurements.call.seconds = watch.seconds();
+                    record_call(call, std::move(measurements));
+                    return has_folded;
+                  });
 }
 
 void build_kernel(Procedure& procedure, bool exact) {
@@ -158,7 +201,7 @@ void build_kernel(Procedure& procedure, bool exact) {
              const std::vector<Argument> arguments(procedure.parameters.size, Argument{.data = zeros.data()});
              Launch nothing;
              nothing.arguments = arguments.data();
-             if (!exact) nothing.host = [](void*, Count, Count, void* const*) {};
+             if (!exact) nothing.host = [](void*, Count&, Count, void* const*) {};
              const Call call{procedure, nothing};
              device = &opencl_device(nullptr);
              const OpenDevice session(*device);

@@ -17,7 +17,8 @@
 // gpupp_mark(M) is a statement that counts mark M. gpupp_read(N, lvalue), gpupp_write(N, lvalue) and
 // gpupp_update(N, lvalue) stand for the __global lvalue and let GPUPP_CHECK watch it, and gpupp_atomic(N,
 // lvalue) does so for the target of an atomic operation; N is the array's parameter, or -1 if not known.
-// gpupp_assert(condition, line) makes the launch throw if the condition is false; the item goes on.
+// gpupp_fail(K) makes the launch throw for Procedure::failures[K]; the item goes on, and its first one
+// counts. gpupp_item is the item's number, between the two macros.
 // __GPU__ is defined, and so is each Binding. Only an exact launch may `return` or declare __local data.
 #ifndef GPUPP_LAUNCH_H
 #define GPUPP_LAUNCH_H
@@ -46,6 +47,7 @@ struct Type {
   Scalar scalar = Scalar::none;
   std::size_t size = 0;
   const char* name = nullptr;  ///< The device's name for a type that is no scalar.
+  bool is_blob = false;        ///< Plain bytes, for which the runtime declares a type.
 };
 
 enum class Role : unsigned char {
@@ -109,6 +111,22 @@ struct Binding {
   double real = 0;
 };
 
+/// A place where an item can fail.
+struct FailureSite {
+  const char* file = "";
+  int line = 0;
+  const char* text = "";
+};
+
+/// What the device source asks of the device and the runtime; a set of these bits. The types of parameters
+/// and bindings, and a list of failures, add to it.
+enum Needs : unsigned {
+  needs_double = 1,
+  needs_atomics64 = 2,
+  needs_failures = 4,
+  needs_printf = 8,
+};
+
 struct ProcedureState;
 
 /// Has static storage, as has all that it points to, and needs no destructor.
@@ -119,19 +137,27 @@ struct Procedure {
   List<Parameter> parameters;
   List<Mark> marks;
   List<Binding> bindings;
+  List<FailureSite> failures = {};
+  unsigned needs = 0;
+  std::size_t private_bytes = 0;    ///< Of one item, without its parameters.
+  bool is_in_order = false;         ///< Host threads cannot share the items; see launch().
   ProcedureState* state = nullptr;  ///< The runtime's: kernels and history.
 };
 
 struct Argument {
-  /// value: its bytes, or the first item's. global, local: the first element. fold: the variable.
+  /// value: its bytes, or the first item's. global, local: element 0. fold: the variable.
   void* data = nullptr;
   /// index: how many values. global: how many elements in all; negative if the size is invalid.
   Count count = 0;
   /// value: bytes from one item's value to the next, 0 if shared. global: elements in a row (see
   /// Parameter::partner). local: elements for each item.
   Count stride = 0;
-  Count start = 0;  ///< index: the first value; the arithmetic wraps.
+  Count start = 0;  ///< index: the first value; the arithmetic wraps. global: the first element's number.
   Count step = 0;
+  /// An array: false takes back the parameter's `overwrites` for this call.
+  bool may_overwrite = true;
+  /// global: the elements are only an upper estimate, and may reach beyond the allocation.
+  bool is_unsure = false;
 };
 
 enum class Split : unsigned char { none, fixed, tuned };
@@ -144,9 +170,9 @@ struct Placement {
   double share = 0.5;  ///< The device's part of the work, or where tuning starts.
 };
 
-/// Runs items [begin, end) in order on the calling thread. `folds` has an entry for each parameter; that of
-/// a fold points to an accumulator, which holds what each item starts from.
-using HostItems = void (*)(void* closure, Count begin, Count end, void* const* folds);
+/// Runs items [item, end) in order on the calling thread; if one throws, `item` is left at it. `folds` has an
+/// entry for each parameter; that of a fold points to an accumulator, which holds what each item starts from.
+using HostItems = void (*)(void* closure, Count& item, Count end, void* const* folds);
 
 struct Launch {
   Count items = 0;                      ///< With indexes, the product of their counts; negative on overflow.
@@ -159,12 +185,16 @@ struct Launch {
 };
 
 /// Runs all items and waits (but see gpupp::wait). Any number of threads may call it at once. Throws
-/// gpupp::error.
-void launch(Procedure& procedure, const Launch& launch);
+/// gpupp::error. Gives false if the calling thread ran the items of a procedure that `is_in_order`: the
+/// folds' variables are then as its host body left them.
+bool launch(Procedure& procedure, const Launch& launch);
 
 /// Builds the procedure's kernel on the default OpenCL device, as for a launch without per-item values.
 /// Throws gpupp::error with the compiler's log.
 void build_kernel(Procedure& procedure, bool exact);
+
+/// As memcpy, but gives false where that would crash on a bad `from`. No sanitizer sees the read.
+bool read_cautiously(void* to, const void* from, std::size_t bytes);
 
 }  // namespace gpupp::detail
 

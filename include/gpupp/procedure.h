@@ -126,6 +126,41 @@ Argument array_argument(T* data, Count count, Count row) {
   return {untyped(data), product(count, elements), product(row, elements)};
 }
 
+/// The same for the objects [first, end).
+template <int Rank, class T>
+Argument array_argument(T* data, Count first, Count end, Count row, bool is_unsure) {
+  // No address lies further from another, and an estimate is no error for being too large.
+  constexpr Count reach = (Count{1} << 60) / static_cast<Count>(sizeof(T));
+  if (is_unsure && first < -reach) first = -reach;
+  if (is_unsure && end > reach) end = reach;
+  const bool is_empty = first >= end;
+  const bool overflows = first < -reach || end > reach;
+  Argument argument = array_argument<Rank>(data, is_empty ? 0 : overflows ? -1 : end - first, row);
+  constexpr std::size_t element_bytes = sizeof(Element<T*, Rank>);
+  if (!is_empty && !overflows) argument.start = first * static_cast<Count>(sizeof(T) / element_bytes);
+  argument.is_unsure = is_unsure;
+  return argument;
+}
+
+/// The same for `count` objects from 0 on, of which a negative number stays invalid.
+template <int Rank, class T>
+Argument array_argument(T* data, Count count, Count row, bool is_unsure) {
+  return count < 0 ? array_argument<Rank>(data, count, row)
+                   : array_argument<Rank>(data, 0, count, row, is_unsure);
+}
+
+/// An end of an array's elements, which may be negative.
+template <class T>
+constexpr Count bound(T value) {
+  static_assert(std::is_integral_v<T> || std::is_enum_v<T>, "gpupp: the size of an array must be an integer");
+  return static_cast<Count>(value);
+}
+
+constexpr Argument overwritten_if(bool condition, Argument array) {
+  array.may_overwrite = condition;
+  return array;
+}
+
 /// Gives the items their values of one parameter. The host runs a row of the nest at a time: it calls
 /// seek(item, period), where the value changes every `period` items, and then next() for each item.
 template <class T>
@@ -199,16 +234,28 @@ constexpr Count row_end(const Items<T>& /*inner*/, Count /*item*/, Count end) {
   return end;
 }
 
+/// Tells the runtime where the item loop stopped, at no cost to that loop.
+struct Bookmark {
+  Count& kept;
+  const Count& item;
+  ~Bookmark() { kept = item; }
+};
+
+/// Makes a lambda's symbols, and those of its statics, depend on a hash of its text. Two translation units
+/// may hold different translations of one inline function, and the linker must not mix them.
+template <unsigned long long Hash>
+struct Content {};
+
 /// Counts the items, checks the columns' lengths and launches.
-void run_items(Procedure& procedure, const Placement& placement, const Argument* arguments, HostItems host,
+bool run_items(Procedure& procedure, const Placement& placement, const Argument* arguments, HostItems host,
                void* closure);
 
 template <class Host>
-void run(Procedure& procedure, const Placement& placement, const Argument* arguments, Host host) {
-  const HostItems call = [](void* closure, Count begin, Count end, void* const* folds) {
-    (*static_cast<Host*>(closure))(begin, end, folds);
+bool run(Procedure& procedure, const Placement& placement, const Argument* arguments, Host host) {
+  const HostItems call = [](void* closure, Count& item, Count end, void* const* folds) {
+    (*static_cast<Host*>(closure))(item, end, folds);
   };
-  run_items(procedure, placement, arguments, call, &host);
+  return run_items(procedure, placement, arguments, call, &host);
 }
 
 }  // namespace gpupp::detail

@@ -40,6 +40,17 @@ constexpr Scalar scalar_of() {
   }
 }
 
+/// Bytes that mean nothing to the runtime. The device has a struct with the same member.
+template <std::size_t Size>
+struct Blob {
+  unsigned char bytes[Size];
+};
+
+template <class T>
+inline constexpr bool is_blob = false;
+template <std::size_t Size>
+inline constexpr bool is_blob<Blob<Size>> = true;
+
 /// The device's name for T.
 template <class T>
 struct Named {
@@ -58,12 +69,12 @@ constexpr Type type_of(Named<Known>... known) {
   constexpr Scalar scalar = scalar_of<Plain>();
   constexpr bool is_listed = (std::is_same_v<Plain, std::remove_cv_t<Known>> || ...);
   static_assert(std::is_trivially_copyable_v<Plain>, "gpupp: this type cannot be copied to a device");
-  static_assert(scalar != Scalar::none || is_listed || has_device_name<Plain>,
+  static_assert(scalar != Scalar::none || is_listed || has_device_name<Plain> || is_blob<Plain>,
                 "gpupp: the device does not know this type; declare it in a '#pragma plan common' block");
   const char* name = nullptr;
   ((name = std::is_same_v<Plain, std::remove_cv_t<Known>> ? known.name : name), ...);
   if constexpr (!is_listed && has_device_name<Plain>) name = gpupp_device_name(std::add_pointer_t<Plain>());
-  return {scalar, sizeof(T), scalar == Scalar::none ? name : nullptr};
+  return {scalar, sizeof(T), scalar == Scalar::none ? name : nullptr, is_blob<Plain>};
 }
 
 template <class T>

@@ -31,6 +31,8 @@ struct Trial {
   std::string source;
   std::vector<KernelParameter> names;
   std::vector<detail::Parameter> parameters;
+  std::vector<KernelParameter> blob_types;
+  std::vector<detail::Binding> bindings;
   std::vector<detail::Mark> marks;
   detail::Procedure procedure;
 };
@@ -59,6 +61,8 @@ std::size_t size_of(Scalar scalar) {
   return sizes[static_cast<int>(scalar)];
 }
 
+detail::Type blob_type(const KernelParameter& blob) { return {Scalar::none, blob.blob_bytes, nullptr, true}; }
+
 /// The runtime's message if the kernel does not build.
 std::optional<std::string> build(const Kernel& kernel, Position position, StandIn stand_in) {
   static std::deque<Trial> trials;
@@ -72,20 +76,27 @@ std::optional<std::string> build(const Kernel& kernel, Position position, StandI
   trial.names = kernel.parameters;
   for (const KernelParameter& parameter : trial.names) {
     detail::Type type{parameter.scalar, size_of(parameter.scalar), parameter.type_name.c_str()};
-    if (parameter.scalar == Scalar::none && parameter.type_name.empty()) {
+    if (parameter.blob_bytes != 0) {
+      type = blob_type(parameter);
+    } else if (parameter.scalar == Scalar::none && parameter.type_name.empty()) {
       const Scalar scalar = parameter.role == detail::Role::index ? Scalar::i32 : stand_in.scalar;
       type = {scalar, size_of(scalar)};
     }
     trial.parameters.push_back({parameter.name.c_str(), parameter.role, type, detail::reads | detail::writes,
                                 parameter.partner, parameter.fold});
   }
+  trial.blob_types = kernel.blob_types;
+  for (const KernelParameter& blob : trial.blob_types)
+    trial.bindings.push_back({blob.name.c_str(), blob_type(blob)});
   trial.marks.resize(kernel.marks);
   trial.procedure = {trial.file.c_str(),
                      position.line,
                      trial.source.c_str(),
                      {trial.parameters.data(), static_cast<int>(trial.parameters.size())},
                      {trial.marks.data(), kernel.marks},
-                     {}};
+                     {trial.bindings.data(), static_cast<int>(trial.bindings.size())},
+                     {},
+                     kernel.needs};
   try {
     const Silence silence;
     detail::build_kernel(trial.procedure, kernel.is_exact);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 
 #include "preproc/lowering/syntax.h"
 
@@ -19,6 +20,23 @@ std::vector<Pair> read_pairs(const Tokens& tokens, Index opener) {
     pairs.push_back({tokens.join(name), tokens.join(value), value});
   }
   return pairs;
+}
+
+unsigned read_needs(const Tokens& tokens, Index opener) {
+  static const std::map<std::string, unsigned> known = {{"double", detail::needs_double},
+                                                        {"atomics64", detail::needs_atomics64},
+                                                        {"failures", detail::needs_failures},
+                                                        {"printf", detail::needs_printf}};
+  unsigned needs = 0;
+  for (const Indexes& item : tokens.list(opener)) {
+    const auto need = known.find(tokens.join(item));
+    if (need == known.end()) {
+      throw tokens.error(item.empty() ? opener : item.front(), "unknown need '" + tokens.join(item) + "'")
+          .note("the needs are double, atomics64, failures and printf");
+    }
+    needs |= need->second;
+  }
+  return needs;
 }
 
 class DeclarationParser {
@@ -139,10 +157,19 @@ class DeclarationParser {
     parameter.partner = static_cast<int>(partner - parameters.begin());
   }
 
+  [[nodiscard]] bool is_at_clause() const {
+    return word().is("plan_in_order") ||
+           (word().is_name() && following().is(word().is("plan_device") ? "{" : "("));
+  }
+
   void read_clauses() {
     Clauses& clauses = declaration_.clauses;
-    for (; word().is_name() && following().is(word().is("plan_device") ? "{" : "("); advance()) {
+    for (; is_at_clause(); advance()) {
       const Word& clause = word();
+      if (clause.is("plan_in_order")) {
+        clauses.is_in_order = true;
+        continue;
+      }
       advance();
       if (clause.is("plan_device")) {
         clauses.device = at_;
@@ -150,6 +177,13 @@ class DeclarationParser {
         clauses.place = tokens_.join(tokens_.inside(at_));
       } else if (clause.is("plan_marks")) {
         for (const Indexes& mark : tokens_.list(at_)) clauses.marks.push_back(tokens_.join(mark));
+      } else if (clause.is("plan_failures")) {
+        for (const Indexes& site : tokens_.list(at_)) clauses.failures.push_back(tokens_.join(site));
+      } else if (clause.is("plan_needs")) {
+        clauses.needs = read_needs(tokens_, at_);
+      } else if (clause.is("plan_private_bytes")) {
+        clauses.private_bytes = tokens_.join(tokens_.inside(at_));
+        if (clauses.private_bytes.empty()) throw expected("a number of bytes");
       } else if (clause.is("plan_types")) {
         clauses.types = read_pairs(tokens_, at_);
       } else if (clause.is("plan_constants")) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cstdint>
 
 #include "gpupp/types.h"
@@ -65,6 +66,32 @@ const char* role_name(detail::Role role) {
   return names.at(static_cast<std::size_t>(role));
 }
 
+/// `double`, `double4`, `convert_double` and their like.
+bool names_double(std::string_view name) {
+  for (const std::string_view prefix : {"as_", "convert_"})
+    if (name.starts_with(prefix)) return name.substr(prefix.size()).starts_with("double");
+  return name == "double" || name == "double2" || name == "double3" || name == "double4" ||
+         name == "double8" || name == "double16";
+}
+
+unsigned needs_in(std::string_view source) {
+  unsigned needs = 0;
+  bool has_atom = false;
+  bool has_long = false;
+  Lexer lexer(source);
+  for (Token token = lexer.next(); token.kind != TokenKind::end; token = lexer.next()) {
+    if (token.kind != TokenKind::name) continue;
+    if (names_double(token.text)) needs |= detail::needs_double;
+    if (token.is("printf")) needs |= detail::needs_printf;
+    if (token.is("gpupp_fail")) needs |= detail::needs_failures;
+    // The atom_ functions take 32-bit numbers too.
+    has_atom = has_atom || token.is("atom_add") || token.is("atom_sub") || token.is("atom_inc") ||
+               token.is("atom_dec") || token.is("atom_xchg") || token.is("atom_cmpxchg");
+    has_long = has_long || token.is("long") || token.is("ulong");
+  }
+  return has_atom && has_long ? needs | detail::needs_atomics64 : needs;
+}
+
 /// Declares `name` unless there are no items, and gives the detail::List of them.
 std::string write_list(Code& code, const std::string& type, const std::string& name,
                        const std::vector<std::string>& items) {
@@ -79,8 +106,19 @@ std::string last_word(const std::string& type) { return type.substr(type.find_la
 
 std::string device_scalar(const std::string& type) { return device_name(scalar_named(type)); }
 
+std::size_t blob_bytes(const std::string& type) {
+  std::string text;
+  for (const Token& token : tokenize(type))
+    if (!token.is("const")) text += token.spelling();
+  const std::string_view prefix = text.starts_with("::") ? "::gpupp::detail::Blob<" : "gpupp::detail::Blob<";
+  if (!text.starts_with(prefix)) return 0;
+  std::size_t bytes = 0;
+  const char* rest = std::from_chars(text.data() + prefix.size(), text.data() + text.size(), bytes).ptr;
+  return std::string_view(rest) == ">" ? bytes : 0;
+}
+
 Description::Description(Unit& unit, const Declaration& declaration, DeviceText& device)
-    : unit_(unit), declaration_(declaration), device_(device) {
+    : unit_(unit), declaration_(declaration), device_(device), failures_(declaration.clauses.failures) {
   kernel_.name = declaration.name;
   kernel_.location = unit.tokens.location(declaration.keyword);
   kernel_.is_exact = !declaration.is_in_place;
@@ -88,6 +126,8 @@ Description::Description(Unit& unit, const Declaration& declaration, DeviceText&
 }
 
 bool Description::resolve(const std::string& type, KernelParameter& resolved) {
+  resolved.blob_bytes = blob_bytes(type);
+  if (resolved.blob_bytes != 0) return true;
   resolved.scalar = scalar_named(type);
   if (resolved.scalar == Scalar::none)
     resolved.scalar = scalar_named(device_.expand(type, declaration_.keyword));
@@ -117,11 +157,13 @@ int Description::add_parameter(KernelParameter parameter, const std::string& ele
 
 void Description::add_type(const std::string& name, const std::string& written, const std::string& type) {
   bindings_.push_back('{' + string_literal(name) + ", " + type + '}');
-  KernelParameter resolved;
-  if (resolve(written, resolved)) {
-    kernel_.definitions += "#define " + name + ' ' + device_name(resolved.scalar) + resolved.type_name + '\n';
-  } else {
+  KernelParameter resolved{name};
+  if (!resolve(written, resolved)) {
     kernel_.unknowns.push_back({name, written, false});
+  } else if (resolved.blob_bytes != 0) {
+    kernel_.blob_types.push_back(resolved);
+  } else {
+    kernel_.definitions += "#define " + name + ' ' + device_name(resolved.scalar) + resolved.type_name + '\n';
   }
 }
 
@@ -155,20 +197,32 @@ std::string Description::value_type(int number, const Parameter& parameter) {
   return parameter.element == "bool" ? "bool" : "gpupp_type_" + std::to_string(number);
 }
 
+int Description::add_failure(const std::string& site) {
+  failures_.push_back(site);
+  return static_cast<int>(failures_.size()) - 1;
+}
+
 void Description::finish(const MappedText& source, Code& code) {
+  const Clauses& clauses = declaration_.clauses;
+  kernel_.needs = clauses.needs ? *clauses.needs : needs_in(source.text());
+  if (!failures_.empty()) kernel_.needs |= detail::needs_failures;
   kernel_.source = device_.render(source);
-  std::string place = declaration_.clauses.place;
+  std::string place = clauses.place;
   if (place.empty()) {
     const Position position = unit_.sources.position(kernel_.location);
     place = string_literal(position.file) + ", " + std::to_string(position.line);
   }
-  const std::vector<std::string> lists = {
+  const std::vector<std::string> fields = {
       write_list(code, "constexpr gpupp_::Parameter", "gpupp_parameters", parameters_),
-      write_list(code, "constexpr gpupp_::Mark", "gpupp_marks", declaration_.clauses.marks),
-      write_list(code, "const gpupp_::Binding", "gpupp_bindings", bindings_)};
+      write_list(code, "constexpr gpupp_::Mark", "gpupp_marks", clauses.marks),
+      write_list(code, "const gpupp_::Binding", "gpupp_bindings", bindings_),
+      write_list(code, "constexpr gpupp_::FailureSite", "gpupp_failures", failures_),
+      std::to_string(kernel_.needs),
+      clauses.private_bytes.empty() ? "0" : '(' + clauses.private_bytes + ')',
+      clauses.is_in_order ? "true" : "false"};
   code.line("  static gpupp_::Procedure gpupp_procedure{" + place + ',');
   code.literal(kernel_.source);
-  code.text.append_generated("    , " + joined(lists) + "};\n", no_location);
+  code.text.append_generated("    , " + joined(fields) + "};\n", no_location);
   unit_.kernels.push_back(std::move(kernel_));
 }
 

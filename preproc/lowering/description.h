@@ -14,6 +14,9 @@ std::string last_word(const std::string& type);
 /// The device's name for one of C's arithmetic types or a standard name for one; empty for any other type.
 std::string device_scalar(const std::string& type);
 
+/// N of `gpupp::detail::Blob<N>` with a plain number; 0 for any other type.
+std::size_t blob_bytes(const std::string& type);
+
 class Description {
  public:
   Description(Unit& unit, const Declaration& declaration, DeviceText& device);
@@ -30,6 +33,9 @@ class Description {
   /// The device's type for a private copy of parameter `number`.
   static std::string value_type(int number, const Parameter& parameter);
 
+  /// Adds to the sites of plan_failures; `site` is C++. Gives its number.
+  int add_failure(const std::string& site);
+
   /// Writes the static `gpupp_procedure`, and adds the kernel to the unit.
   void finish(const MappedText& source, Code& code);
 
@@ -43,6 +49,7 @@ class Description {
   Kernel kernel_;
   std::vector<std::string> parameters_;
   std::vector<std::string> bindings_;
+  std::vector<std::string> failures_;
 };
 
 }  // namespace gpupp::lowering

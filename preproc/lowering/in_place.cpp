@@ -3,6 +3,9 @@
 //
 // For parameter N the lambda has the type gpupp_tN, the argument gpupp_aN, an array's size gpupp_nN, and
 // the item loop's own copy gpupp_rN. All of it is attributed to the line of `reenterable`.
+#include <cstdint>
+#include <set>
+
 #include "preproc/lowering/description.h"
 
 namespace gpupp::lowering {
@@ -43,6 +46,26 @@ std::string access_names(unsigned access) {
     bit <<= 1U;
   }
   return names.empty() ? "0" : joined(names, " | ");
+}
+
+/// Text that has `#line` directives of its own is not attributed to the input from the first of them on.
+MappedText with_own_lines(const MappedText& text) {
+  Lexer lexer(text.text());
+  for (Token token = lexer.next(); token.kind != TokenKind::end; token = lexer.next()) {
+    if (!token.starts_directive() || !Lexer(lexer).next().is("line")) continue;
+    MappedText result;
+    result.append(text, {0, token.begin});
+    result.append_generated(text.text().substr(token.begin), no_location);
+    return result;
+  }
+  return text;
+}
+
+/// FNV-1a, which gives the same on every machine.
+std::uint64_t hash_of(std::string_view text) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const char byte : text) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+  return hash;
 }
 
 class InPlace {
@@ -111,11 +134,15 @@ class InPlace {
   }
 
   void declare(int number, const std::string& value) {
-    locals_ += numbered(" [[maybe_unused]] gpupp_t# ", number) + parameter(number).name + " = " +
+    const Parameter& declared = parameter(number);
+    // The body may take a Blob's bytes for any type.
+    const bool is_aligned = !declared.is_array() && blob_bytes(declared.element) != 0;
+    const std::string alignment = is_aligned ? " __attribute__((aligned(16)))" : "";
+    locals_ += numbered(" [[maybe_unused]] gpupp_t# ", number) + declared.name + alignment + " = " +
                numbered(value, number) + ';';
-    if (parameter(number).is_array()) return;
-    device_locals_ += Description::value_type(number, parameter(number)) + ' ' +
-                      parameter(number).device_name + numbered(" = gpupp_argument_#; ", number);
+    if (declared.is_array()) return;
+    device_locals_ += Description::value_type(number, declared) + ' ' + declared.device_name + alignment +
+                      numbered(" = gpupp_argument_#; ", number);
   }
 
   void add_value(int number) {
@@ -137,6 +164,20 @@ class InPlace {
     declare(number, is_index && number != inner_index_ ? "gpupp_r#.current()" : "gpupp_r#.next()");
   }
 
+  [[nodiscard]] std::string array_argument(int number) const {
+    const Parameter& array = parameter(number);
+    std::vector<std::string> parts = {numbered("gpupp_a#", number)};
+    if (!array.first.empty()) parts.push_back("gpupp_::bound" + array.first);
+    parts.push_back(numbered("gpupp_n#", number));
+    parts.push_back(array.role == Role::local ? parts.back() : "gpupp_::product(" + array.row + ')');
+    if (!array.is_unsure.empty() || !array.first.empty())
+      parts.push_back(array.is_unsure.empty() ? "false" : "bool" + array.is_unsure);
+    std::string argument =
+        "gpupp_::array_argument<" + std::to_string(array.rank) + ">(" + joined(parts) + ')';
+    if (array.is_overwritten.empty()) return argument;
+    return "gpupp_::overwritten_if(bool" + array.is_overwritten + ", " + argument + ')';
+  }
+
   void add_array(int number) {
     const Parameter& added = parameter(number);
     const std::string pointer = numbered("gpupp_t#", number);
@@ -150,11 +191,9 @@ class InPlace {
     describe(number, element, rest);
 
     const bool is_local = added.role == Role::local;
-    sizes_ +=
-        numbered(" const gpupp_::Count gpupp_n# = gpupp_::product(", number) + joined(added.sizes) + ");";
-    const std::string row = is_local ? numbered("gpupp_n#", number) : "gpupp_::product(" + added.row + ')';
-    arguments_.push_back("gpupp_::array_argument<" + rank + numbered(">(gpupp_a#, gpupp_n#, ", number) + row +
-                         ')');
+    sizes_ += numbered(" const gpupp_::Count gpupp_n# = gpupp_::", number) +
+              (added.first.empty() ? "product(" : "bound(") + joined(added.sizes) + ");";
+    arguments_.push_back(array_argument(number));
     copies_ += numbered(" const gpupp_t# gpupp_r# = gpupp_a#;", number);
     if (is_local) copies_ += numbered(" const gpupp_::Count gpupp_m# = gpupp_n#;", number);
     declare(number, is_local ? "gpupp_r# + gpupp_item * gpupp_m#" : "gpupp_r#");
@@ -186,30 +225,63 @@ class InPlace {
     device_results_ += numbered(" gpupp_result_# = ", number) + added.device_name + ';';
   }
 
+  /// `gpupp_assert(condition, line)`, in terms of gpupp_fail.
+  void define_assertions(Code& source) {
+    const Tokens& tokens = unit_.tokens;
+    std::set<std::string> lines;
+    for (Index at = declaration_.keyword; at < declaration_.body_end; ++at)
+      if (tokens[at].is("gpupp_assert")) lines.insert(tokens[tokens.closer(at + 1) - 1].spelling());
+    if (lines.empty()) return;
+    const std::string file = string_literal(unit_.sources.position(source.origin).file);
+    source.line(
+        "#define gpupp_assert(condition, line) ((condition) ? (void)0 : gpupp_fail(gpupp_site_##line))");
+    for (const std::string& line : lines) {
+      const int site = description_.add_failure('{' + file + ", " + line + ", \"the assertion at line " +
+                                                line + " failed\"}");
+      source.line("#define gpupp_site_" + line + ' ' + std::to_string(site));
+    }
+  }
+
+  /// Of all that goes into the lambda, but for the places of its text.
+  [[nodiscard]] std::string content_hash(const MappedText& source) const {
+    std::string content = source.text();
+    for (Index at = declaration_.keyword; at < declaration_.body_end; ++at)
+      content.append(unit_.tokens[at].text) += ' ';
+    return std::to_string(hash_of(content)) + "ULL";
+  }
+
   MappedText device_source(const Sides& sides) {
     const Tokens& tokens = unit_.tokens;
     const Index brace = declaration_.clauses.device;
     Code source{tokens.location(declaration_.keyword)};
-    source.text = brace != 0 ? device_.copy(brace + 1, tokens.closer(brace), DeviceText::Style::verbatim).text
-                             : device_.blocks().text;
+    define_assertions(source);
+    source.text.append(
+        brace != 0
+            ? with_own_lines(device_.copy(brace + 1, tokens.closer(brace), DeviceText::Style::verbatim).text)
+            : device_.blocks().text);
     source.line("GPUPP_KERNEL_BEGIN " + device_locals_ + "do {");
     const auto style = brace != 0 ? DeviceText::Style::verbatim : DeviceText::Style::body;
-    source.text.append(device_.copy(sides.device_first, sides.device_end, style).text);
+    source.text.append(with_own_lines(device_.copy(sides.device_first, sides.device_end, style).text));
     source.line("} while (0);" + device_results_ + " GPUPP_KERNEL_END");
     return source.text;
   }
 
   void write_head(Code& code, const MappedText& source) {
     code.line("[[maybe_unused]] const auto " + declaration_.name +
-              " = [&](const ::gpupp::detail::Placement& gpupp_placement" + signature_ + ") {");
+              " = [&](const ::gpupp::detail::Placement& gpupp_placement" + signature_ +
+              ", ::gpupp::detail::Content<" + content_hash(source) + "> = {}) {");
     code.line("  namespace gpupp_ = ::gpupp::detail;" + types_);
     if (!checks_.empty()) code.line(' ' + checks_);
     description_.finish(source, code);
     if (arguments_.empty()) arguments_.emplace_back("{}");
     code.line(' ' + sizes_ + " const gpupp_::Argument gpupp_arguments[] = {" + joined(arguments_) + "};");
     code.line(
-        "  gpupp_::run(gpupp_procedure, gpupp_placement, gpupp_arguments, [&](gpupp_::Count gpupp_item, "
-        "gpupp_::Count gpupp_end, [[maybe_unused]] void* const* gpupp_folds) {" +
+        "  return gpupp_::run(gpupp_procedure, gpupp_placement, gpupp_arguments, [&](gpupp_::Count& "
+        "gpupp_next, "
+        "gpupp_::Count gpupp_end, [[maybe_unused]] void* const* gpupp_folds) {");
+    code.line(
+        "    gpupp_::Count gpupp_item = gpupp_next; const gpupp_::Bookmark gpupp_bookmark{gpupp_next, "
+        "gpupp_item};" +
         copies_);
     const std::string row_end =
         inner_index_ < 0 ? "gpupp_end"

@@ -16,6 +16,7 @@ struct KernelParameter {
   std::string type_name = {};  ///< The device's name for a type that is no scalar.
   detail::Fold fold = detail::Fold::none;
   int partner = -1;
+  std::size_t blob_bytes = 0;  ///< Of a detail::Blob.
 };
 
 /// A type or constant that only the C++ compiler knows.
@@ -31,7 +32,9 @@ struct Kernel {
   std::string source;  ///< In the frame that gpupp/launch.h describes.
   bool is_exact = false;
   int marks = 0;
+  unsigned needs = 0;  ///< detail::Needs bits.
   std::vector<KernelParameter> parameters;
+  std::vector<KernelParameter> blob_types;  ///< The bindings that name a detail::Blob.
   /// `#define` lines for the bindings whose meaning is plain from the text.
   std::string definitions;
   std::vector<Unknown> unknowns;

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <map>
 
+#include "preproc/lowering/edits.h"
 #include "preproc/lowering/syntax.h"
 
 namespace gpupp::lowering {
@@ -57,9 +58,10 @@ class ParameterParser {
     }
     if (texts.empty() || std::ranges::count(texts, "") > 0) {
       const std::string name = tokens_[word].spelling();
-      const char* example = name == "_global" || name == "_local" ? "n"
-                            : name == "_own" || name == "_as"     ? "i"
-                                                                  : "+";
+      const char* example = name == "_fold" || name == "reduction"       ? "+"
+                            : name == "_own" || name == "_as"            ? "i"
+                            : name == "_unsure" || name == "_overwrites" ? "n > 0"
+                                                                         : "n";
       throw tokens_.error(word, "'" + name + "' needs an argument, as in '" + name + '(' + example + ")'");
     }
     return texts;
@@ -99,6 +101,8 @@ class ParameterParser {
         {"_overwrites", detail::writes | detail::overwrites},
         {"_unused", 0}};
     const Word& word = tokens_[at];
+    const bool has_condition = word.is("_overwrites") && tokens_[tokens_.next(at)].is("(");
+    if (has_condition || word.is_any({"_from", "_unsure"})) return read_expression_word(at);
     if (const auto direction = directions.find(word.spelling()); direction != directions.end()) {
       parameter_.direction = parameter_.direction.value_or(0) | direction->second;
     } else if (word.is_any({"_pivot", "_atomics"})) {
@@ -118,6 +122,20 @@ class ParameterParser {
       return 0;
     }
     return at;
+  }
+
+  Index read_expression_word(Index at) {
+    const Word& word = tokens_[at];
+    (word.is("_from")     ? parameter_.first
+     : word.is("_unsure") ? parameter_.is_unsure
+                          : parameter_.is_overwritten) = '(' + joined(arguments(at)) + ')';
+    if (word.is("_overwrites")) {
+      parameter_.direction = detail::reads | detail::writes | detail::overwrites;
+      array_word_ = at;
+    } else {
+      global_word_ = at;
+    }
+    return tokens_.closer(tokens_.next(at));
   }
 
   void read_fold(Index at) {
@@ -210,6 +228,12 @@ class ParameterParser {
       throw tokens_.error(role_word_, word + " needs a reference, and " + name + " is none")
           .note("write '" + parameter_.type + " &" + parameter_.name + "'");
     }
+    if (global_word_ != 0 && parameter_.role != Role::global)
+      throw tokens_.error(global_word_, "'" + tokens_[global_word_].spelling() + "' needs a '_global' array");
+    if (array_word_ != 0 && !parameter_.is_array())
+      throw tokens_.error(array_word_, "'_overwrites' needs a '_global' or '_local' array");
+    if (!parameter_.first.empty() && parameter_.sizes.size() > 1)
+      throw tokens_.error(role_word_, "with '_from', '_global' takes one number: the end of the elements");
     if (!is_in_place_ || parameter_.is_array() || parameter_.role == Role::fold) return;
     if (parameter_.is_pointer || parameter_.is_reference) {
       throw tokens_.error(parameter_.at, "the device cannot reach what " + name + " refers to")
@@ -221,6 +245,8 @@ class ParameterParser {
   bool is_in_place_;
   Index outer_ = 0;
   Index role_word_ = 0;
+  Index global_word_ = 0;  ///< One that only a `_global` array may have.
+  Index array_word_ = 0;
   Parameter parameter_;
 };
 

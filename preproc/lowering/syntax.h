@@ -35,6 +35,10 @@ struct Parameter {
   std::string partner_name;
   int partner = -1;
   std::string row = "1";
+  // Host expressions; empty without their words.
+  std::string first;
+  std::string is_overwritten;
+  std::string is_unsure;
 
   [[nodiscard]] bool is_array() const { return role == detail::Role::global || role == detail::Role::local; }
 };
@@ -49,9 +53,13 @@ struct Pair {
 struct Clauses {
   std::string place;  ///< `"file", line`
   std::vector<std::string> marks;
+  std::vector<std::string> failures;
   std::vector<Pair> types;
   std::vector<Pair> constants;
   std::vector<Pair> structs;
+  std::optional<unsigned> needs;  ///< detail::Needs bits.
+  std::string private_bytes;
+  bool is_in_order = false;
   Index device = 0;  ///< The `{` of plan_device.
 };
 

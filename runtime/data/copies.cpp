@@ -8,11 +8,11 @@ std::uintptr_t address(const void* pointer) { return reinterpret_cast<std::uintp
 }  // namespace
 
 Placed Copies::place(const Region& region) {
-  // Parameters of different types keep their alignment in a shared buffer.
-  constexpr std::size_t strictest_alignment = 16;
-  const std::size_t padding =
-      region.parameters.size() > 1 ? address(region.bytes.begin) % strictest_alignment : 0;
-  return {region, session_.borrow(padding + region.bytes.size()), region.bytes.begin - padding};
+  // Otherwise the elements are all of one type, and need no more than its alignment.
+  const bool is_mixed =
+      region.parameters.size() > 1 || region.is_unsure || call_.parameter(region.parameters[0]).type.is_blob;
+  std::byte* origin = is_mixed ? aligned_origin(region.bytes) : region.bytes.begin;
+  return {region, session_.borrow(region.bytes.end - origin), origin};
 }
 
 void Copies::locate(const Placed& placed) {

@@ -24,7 +24,7 @@ struct Placed {
   cl_mem original = nullptr;    ///< A copy from before the kernel, if only its changes may come back.
 
   [[nodiscard]] Transfer transfer(Bytes part) const {
-    return {buffer, static_cast<std::size_t>(part.begin - origin), part.begin, part.size()};
+    return {buffer, static_cast<std::size_t>(part.begin - origin), part.begin, part.size(), region.is_unsure};
   }
 };
 
@@ -38,7 +38,7 @@ class Copies {
   /// Points the region's parameters at it.
   void locate(const Placed& placed);
   void upload(cl_command_queue queue, const Placed& placed);
-  /// For a region that host threads write at the same time.
+  /// For a region that is unsure, or that host threads write at the same time.
   void keep_original(Placed& placed);
   void download(cl_command_queue queue, const Placed& placed);
   /// The staging slots that download() takes; nothing if it would write host memory directly.

@@ -44,8 +44,14 @@ std::optional<Elements> own_rows(const Call& call, int number, ItemRange items) 
                   index.step == 1 || index.step == -1, is_only_index};
 }
 
+Elements declared_elements(const Call& call, int number) {
+  const Argument& argument = call.argument(number);
+  if (call.parameter(number).role == Role::local) return {0, Wide{argument.stride} * call.launch.items};
+  return {argument.start, Wide{argument.start} + argument.count};
+}
+
 Elements global_elements(const Call& call, int number, ItemRange items) {
-  const Elements all{0, call.argument(number).count};
+  const Elements all = declared_elements(call, number);
   const auto rows = own_rows(call, number, items);
   if (!rows) return all;
   // Balancing reads element k of a pivot for item k.
@@ -54,10 +60,25 @@ Elements global_elements(const Call& call, int number, ItemRange items) {
 }
 
 Bytes bytes_of(const Call& call, int number, Wide begin, Wide end) {
-  auto* data = static_cast<std::byte*>(call.argument(number).data);
+  const Argument& argument = call.argument(number);
+  const auto address = [](const void* pointer) { return Wide{reinterpret_cast<std::uintptr_t>(pointer)}; };
+  const bool is_limited = argument.is_unsure && !call.limits.empty();
+  const Wide lowest = is_limited ? address(call.limits[number].begin) : 0;
+  const Wide highest = is_limited ? address(call.limits[number].end) : std::numeric_limits<Count>::max();
   const std::size_t size = call.parameter(number).type.size;
-  if (data == nullptr || begin >= end) return {};
-  return {data + static_cast<std::size_t>(begin) * size, data + static_cast<std::size_t>(end) * size};
+  if (argument.data == nullptr || begin >= end) return {};
+  begin = std::max(address(argument.data) + begin * size, lowest);
+  end = std::min(address(argument.data) + end * size, highest);
+  if (begin >= end) return {};
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the pointer need not lie in the array.
+  const auto pointer = [](Wide at) { return reinterpret_cast<std::byte*>(static_cast<std::uintptr_t>(at)); };
+  return {pointer(begin), pointer(end)};
+}
+
+std::string declared_text(const Argument& argument) {
+  if (argument.start == 0) return "the " + std::to_string(argument.count) + " elements";
+  return "the elements from " + std::to_string(argument.start) + " to " +
+         std::to_string(argument.start + argument.count - 1);
 }
 
 Region region_of(const Call& call, int number, ItemRange items) {
@@ -73,21 +94,24 @@ Region region_of(const Call& call, int number, ItemRange items) {
     return region;
   }
   Elements elements{Wide{items.begin} * argument.stride, Wide{items.end} * argument.stride, true, true};
-  const bool is_overwritten = (parameter.access & overwrites) != 0;
+  const bool is_overwritten =
+      (parameter.access & overwrites) != 0 && argument.may_overwrite && !argument.is_unsure;
   if (parameter.role == Role::global) {
+    const Elements all = declared_elements(call, number);
     elements = global_elements(call, number, items);
-    if (is_overwritten && (elements.begin < 0 || elements.end > argument.count))
+    if (is_overwritten && (elements.begin < all.begin || elements.end > all.end))
       throw Failure(
-          "the loop writes outside the " + std::to_string(argument.count) + " elements declared for '" +
-          parameter.name + "', at element " +
-          std::to_string(static_cast<Count>(elements.begin < 0 ? elements.begin : elements.end - 1)));
-    elements.begin = std::max<Wide>(elements.begin, 0);
-    elements.end = std::min<Wide>(elements.end, argument.count);
+          "the loop writes outside " + declared_text(argument) + " declared for '" + parameter.name +
+          "', at element " +
+          std::to_string(static_cast<Count>(elements.begin < all.begin ? elements.begin : elements.end - 1)));
+    elements.begin = std::max(elements.begin, all.begin);
+    elements.end = std::min(elements.end, all.end);
   }
   region.bytes = bytes_of(call, number, elements.begin, elements.end);
   if (call.may_write(number)) region.outputs = {region.bytes};
   region.is_input = !(is_overwritten && elements.is_dense);
-  region.is_sliced = elements.is_sliced;
+  region.is_unsure = argument.is_unsure;
+  region.is_sliced = elements.is_sliced && !region.is_unsure;
   region.has_atomics = (parameter.access & atomics) != 0;
   return region;
 }
@@ -105,6 +129,7 @@ void absorb(Region& into, const Region& other) {
   into.is_input = true;
   into.is_sliced = false;
   into.has_atomics |= other.has_atomics;
+  into.is_unsure |= other.is_unsure;
 }
 
 std::vector<Region> merged(std::vector<Region> parts) {
@@ -122,18 +147,13 @@ std::vector<Region> merged(std::vector<Region> parts) {
   return regions;
 }
 
-Wide declared_elements(const Call& call, int number) {
-  const Argument& argument = call.argument(number);
-  return call.parameter(number).role == Role::local ? Wide{argument.stride} * call.launch.items
-                                                    : argument.count;
-}
-
 }  // namespace
 
 void check_sizes(const Call& call) {
   for (int number = 0; number < call.size(); ++number) {
     if (!call.is_array(number)) continue;
-    const Wide elements = declared_elements(call, number);
+    const Elements declared = declared_elements(call, number);
+    const Wide elements = declared.end - declared.begin;
     const std::size_t element_size = std::max<std::size_t>(call.parameter(number).type.size, 1);
     if (elements < 0 || elements > std::numeric_limits<std::ptrdiff_t>::max() / element_size)
       throw Failure(std::string("the size of '") + call.parameter(number).name +
@@ -143,7 +163,8 @@ void check_sizes(const Call& call) {
 
 Bytes declared_bytes(const Call& call, int parameter) {
   if (!call.is_array(parameter)) return region_of(call, parameter, call.items()).bytes;
-  return bytes_of(call, parameter, 0, declared_elements(call, parameter));
+  const Elements declared = declared_elements(call, parameter);
+  return bytes_of(call, parameter, declared.begin, declared.end);
 }
 
 std::vector<Region> regions_of(const Call& call) {
@@ -157,8 +178,11 @@ std::vector<Region> regions_of(const Call& call) {
 
 std::vector<Region> declared_regions_of(const Call& call) {
   std::vector<Region> parts;
-  for (int number = 0; number < call.size(); ++number)
-    if (call.is_in_memory(number)) parts.push_back({declared_bytes(call, number), {number}, {}});
+  for (int number = 0; number < call.size(); ++number) {
+    if (!call.is_in_memory(number)) continue;
+    parts.push_back({declared_bytes(call, number), {number}, {}});
+    parts.back().is_unsure = call.argument(number).is_unsure;
+  }
   return merged(std::move(parts));
 }
 

@@ -3,25 +3,11 @@
 #define GPUPP_RUNTIME_DATA_REGIONS_H
 
 #include <cstddef>
-#include <functional>
 #include <vector>
 
 #include "runtime/call.h"
 
 namespace gpupp::detail {
-
-struct Bytes {
-  std::byte* begin = nullptr;
-  std::byte* end = nullptr;
-
-  [[nodiscard]] std::size_t size() const { return end - begin; }
-  [[nodiscard]] bool overlaps(Bytes other) const {
-    return std::less()(begin, other.end) && std::less()(other.begin, end);
-  }
-  [[nodiscard]] bool contains(Bytes other) const {
-    return !std::less()(other.begin, begin) && !std::less()(end, other.end);
-  }
-};
 
 struct Region {
   Bytes bytes;
@@ -30,14 +16,22 @@ struct Region {
   bool is_input = true;        ///< False if every byte is written before it is read.
   bool is_sliced = false;      ///< Separate ranges of items touch separate stretches of it.
   bool has_atomics = false;
+  bool is_unsure =
+      false;  ///< It may hold memory that is not the loop's, to be read with caution and not written.
 
   [[nodiscard]] bool is_written() const { return !outputs.empty(); }
 };
 
+/// Where a buffer must start for `bytes` to be as aligned in it as they are on the host, up to 16 bytes.
+inline std::byte* aligned_origin(Bytes bytes) {
+  constexpr std::size_t strictest_alignment = 16;
+  return bytes.begin - reinterpret_cast<std::uintptr_t>(bytes.begin) % strictest_alignment;
+}
+
 /// Throws a Failure for a negative or overflowing size.
 void check_sizes(const Call& call);
 
-/// All that a parameter declares.
+/// All that a parameter declares, within its limit if the call has limits.
 Bytes declared_bytes(const Call& call, int parameter);
 
 /// The regions of the whole call. Throws a Failure if the loop surely writes past a declared size.

@@ -38,7 +38,7 @@ class ResidentArray {
 
   cl_mem on(Session& session) {
     if (device != &session.device()) {
-      buffer = session.allocate(bytes.size());
+      buffer = session.allocate(bytes.end - origin());
       device = &session.device();
       device_is_current = false;
     }
@@ -48,6 +48,9 @@ class ResidentArray {
     }
     return buffer.get();
   }
+
+  /// The address that the buffer's first byte stands for.
+  [[nodiscard]] std::byte* origin() const { return aligned_origin(bytes); }
 
   void remember_host() { fingerprint = is_watched ? host_fingerprint() : 0; }
   [[nodiscard]] bool was_written_unannounced() const {
@@ -68,7 +71,7 @@ class ResidentArray {
     device_is_current = true;
   }
   [[nodiscard]] Transfer transfer(Bytes part) const {
-    return {buffer.get(), static_cast<std::size_t>(part.begin - bytes.begin), part.begin, part.size()};
+    return {buffer.get(), static_cast<std::size_t>(part.begin - origin()), part.begin, part.size()};
   }
   [[nodiscard]] std::size_t host_fingerprint() const {
     return std::hash<std::string_view>{}({reinterpret_cast<const char*>(bytes.begin), bytes.size()});
@@ -138,6 +141,16 @@ void read_on_host(const void* first, std::size_t bytes) {
   });
 }
 
+Bytes resident_at(const void* pointer) {
+  if (registry().is_empty) return {};
+  const std::lock_guard lock(registry().mutex);
+  for (const ResidentArray& array : registry().arrays)
+    if (!std::less<const void*>()(pointer, array.bytes.begin) &&
+        std::less<const void*>()(pointer, array.bytes.end))
+      return array.bytes;
+  return {};
+}
+
 Residents::Residents(const std::vector<Region>& regions) {
   if (registry().is_empty) return;
   lock_ = std::unique_lock(registry().mutex);
@@ -196,7 +209,7 @@ ResidentArray* Residents::holder_of(const Region& region) const {
 std::optional<ResidentBuffer> Residents::buffer_for(Session& session, const Region& region) {
   ResidentArray* array = holder_of(region);
   if (array == nullptr) return std::nullopt;
-  return ResidentBuffer{array->on(session), array->bytes.begin};
+  return ResidentBuffer{array->on(session), array->origin()};
 }
 
 bool Residents::is_ready(const Region& region) const {

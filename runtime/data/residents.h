@@ -19,6 +19,9 @@ struct ResidentBuffer {
   std::byte* host = nullptr;  ///< The address that the buffer's first byte stands for.
 };
 
+/// The resident array that holds the byte at `pointer`; empty if none does.
+Bytes resident_at(const void* pointer);
+
 /// The resident arrays that one call touches, locked for it. Take it before opening a device.
 class Residents {
  public:

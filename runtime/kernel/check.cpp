@@ -6,6 +6,7 @@
 
 #include "runtime/data/regions.h"
 #include "runtime/failure.h"
+#include "runtime/needs.h"
 
 namespace gpupp::detail {
 namespace {
@@ -38,13 +39,15 @@ struct Arena {
   std::vector<Region> regions;
   std::vector<std::size_t> offsets;  ///< Of the regions.
   std::vector<Extent> extents;       ///< Of the parameters.
+  std::vector<cl_long> origins;      ///< Where each parameter's element 0 would lie.
   std::size_t bytes = 0;
   cl_uint grain = sizeof(cl_ulong);  ///< No access is finer.
 };
 
 Arena arrange(const Call& call) {
   constexpr std::size_t alignment = 128;
-  Arena arena{declared_regions_of(call), {}, std::vector<Extent>(call.size())};
+  Arena arena{
+      declared_regions_of(call), {}, std::vector<Extent>(call.size()), std::vector<cl_long>(call.size())};
   std::size_t gap = 4096;
   for (const Parameter& parameter : call.procedure.parameters) gap = std::max(gap, parameter.type.size);
   const auto place = [&](Bytes bytes) {
@@ -59,13 +62,14 @@ Arena arrange(const Call& call) {
       const Bytes bytes = declared_bytes(call, number);
       const auto begin = static_cast<cl_long>(arena.offsets.back()) + (bytes.begin - region.bytes.begin);
       arena.extents[number] = {begin, begin + static_cast<cl_long>(bytes.size())};
+      arena.origins[number] = begin + (static_cast<std::byte*>(call.argument(number).data) - bytes.begin);
     }
   }
   for (int number = 0; number < call.size(); ++number) {
     if (!call.is_array(number)) continue;
     const Parameter& parameter = call.parameter(number);
     Extent& extent = arena.extents[number];
-    if (extent.begin < 0) extent.begin = extent.end = static_cast<cl_long>(place({}));
+    if (extent.begin < 0) arena.origins[number] = extent.begin = extent.end = static_cast<cl_long>(place({}));
     if (parameter.role == Role::local) extent.item_bytes = (extent.end - extent.begin) / call.launch.items;
     arena.grain =
         std::gcd<cl_uint>(arena.grain, parameter.type.scalar == Scalar::none ? 1 : parameter.type.size);
@@ -78,7 +82,7 @@ std::string describe(const Call& call, const Arena& arena, const Finding& findin
   const Parameter& parameter = call.parameter(finding.parameter);
   const Extent& extent = arena.extents[finding.parameter];
   const auto size = static_cast<cl_long>(parameter.type.size);
-  const cl_long bytes = finding.offset - extent.begin - finding.item * extent.item_bytes;
+  const cl_long bytes = finding.offset - arena.origins[finding.parameter] - finding.item * extent.item_bytes;
   const cl_long element = (bytes < 0 ? bytes - size + 1 : bytes) / size;
   const std::string text = "GPUPP_CHECK: " + std::string(finding.file.data()) + ':' +
                            std::to_string(finding.line) + ": iteration " + std::to_string(finding.item) +
@@ -86,7 +90,11 @@ std::string describe(const Call& call, const Arena& arena, const Finding& findin
                            parameter.name + "', ";
   if (finding.is_outside != 0) {
     const cl_long declared = (extent.item_bytes != 0 ? extent.item_bytes : extent.end - extent.begin) / size;
-    return text + "outside its declared size of " + std::to_string(declared) +
+    const cl_long first = (extent.begin - arena.origins[finding.parameter]) / size;
+    return text +
+           (first == 0 ? "outside its declared size of " + std::to_string(declared)
+                       : "outside its elements from " + std::to_string(first) + " to " +
+                             std::to_string(first + declared - 1)) +
            "; correct the size in gpu<...>, or the index";
   }
   const std::string other = finding.other_signature == several
@@ -115,20 +123,21 @@ void check_call(Session& session, KernelSet& kernels, const Call& call, const Fo
   cl_mem shadow = session.borrow_zeroed(all_shadows);
   cl_mem found = session.borrow_zeroed(sizeof(Finding));
   for (std::size_t at = 0; at < arena.regions.size(); ++at) {
-    const Bytes bytes = arena.regions[at].bytes;
-    session.staging().upload(session.queue(), {memory, arena.offsets[at], bytes.begin, bytes.size()});
+    const Region& region = arena.regions[at];
+    session.staging().upload(session.queue(), {memory, arena.offsets[at], region.bytes.begin,
+                                               region.bytes.size(), region.is_unsure});
   }
   std::vector<Location> locations;
   for (int number = 0; number < call.size(); ++number) {
-    locations.push_back({memory, arena.extents[number].begin});
+    locations.push_back({memory, arena.origins[number]});
     if (!call.is_array(number)) arena.extents[number] = {};
   }
   const std::size_t table_bytes = arena.extents.size() * sizeof(Extent);
   cl_mem extents = session.borrow(table_bytes);
   session.write_now(extents, arena.extents.data(), table_bytes);
 
-  // The real run reports a failed assertion.
-  cl_mem failed_line = has_assertions(call.procedure) ? session.borrow_zeroed(sizeof(cl_int)) : nullptr;
+  // The real run reports the items that fail.
+  cl_mem failure_log = can_fail(call.procedure) ? session.borrow_zeroed(FailureLog::bytes(call)) : nullptr;
   const std::size_t group = group_size(session.device(), kernel, folds, 64);
   constexpr Count batch = Count{1} << 24;
   cl_mem results =
@@ -139,7 +148,7 @@ void check_call(Session& session, KernelSet& kernels, const Call& call, const Fo
     push_parameters(kernel, call, variant, items, locations);
     if (!folds.empty()) push_folds(kernel, folds, group, results);
     kernel.push(memory, shadow, extents, found, cl_int{call.size()}, arena.grain);
-    if (failed_line != nullptr) kernel.push(failed_line);
+    if (failure_log != nullptr) kernel.push(failure_log);
     kernel.run(session.queue(), items.size(), group);
   }
   Finding finding{};

@@ -8,6 +8,7 @@
 #include <limits>
 #include <locale>
 #include <numeric>
+#include <set>
 #include <sstream>
 
 #include "runtime/report/record.h"
@@ -17,14 +18,15 @@ namespace {
 
 constexpr int most_counters = 16;
 
-const char* device_name(const Type& type) {
+std::string device_name(const Type& type) {
+  if (type.is_blob) return "gpupp_blob_" + std::to_string(type.size);
   constexpr std::array names = {"",    "bool",         "char", "unsigned char", "short", "unsigned short",
                                 "int", "unsigned int", "long", "unsigned long", "float", "double"};
   return type.scalar == Scalar::none ? type.name : names[static_cast<int>(type.scalar)];
 }
 
 /// Neither a kernel's argument nor a field of one can be a bool.
-const char* argument_name(const Type& type) {
+std::string argument_name(const Type& type) {
   return type.scalar == Scalar::boolean ? "unsigned char" : device_name(type);
 }
 
@@ -78,10 +80,11 @@ class FrameWriter {
         {"GPUPP_CHECKED", variant_.is_checked},
         {"GPUPP_EXACT", variant_.is_exact},
         {"GPUPP_WIDE", variant_.is_wide},
-        {"GPUPP_FOLDS", !folds_.empty()},
-        {"GPUPP_ASSERTS", has_assertions(call_.procedure)}};
+        {"GPUPP_FOLDS", !folds_.empty()}};
     for (const auto& [name, is_on] : switches) define(name, is_on ? "1" : "0");
+    define("GPUPP_FAILURES", std::to_string(FailureLog::sites(call_.procedure)));
     write_marks();
+    write_blobs();
     for (int number = 0; number < call_.size(); ++number) write_parameter(number);
     write_positions();
     if (!folds_.empty()) write_folds();
@@ -123,6 +126,17 @@ class FrameWriter {
     text_ += "__constant float gpupp_weight_of[] = {" + weights + "0};\n";
   }
 
+  void write_blobs() {
+    std::set<std::size_t> sizes;
+    const auto write = [&](const Type& type) {
+      if (type.is_blob && sizes.insert(type.size).second)
+        text_ +=
+            "typedef struct { uchar bytes[" + std::to_string(type.size) + "]; } " + device_name(type) + ";\n";
+    };
+    for (const Parameter& parameter : call_.procedure.parameters) write(parameter.type);
+    for (const Binding& binding : call_.procedure.bindings) write(binding.type);
+  }
+
   /// A struct travels as words, because it may hold a bool.
   void write_words(int number, const std::string& initial) {
     text_ += numbered("typedef struct { unsigned long words[" +
@@ -150,7 +164,7 @@ class FrameWriter {
   std::string write_value(int number) {
     const Type& type = call_.parameter(number).type;
     if (type.scalar != Scalar::none) {
-      parameters_ += numbered(std::string(", ") + argument_name(type) + " gpupp_value_@", number);
+      parameters_ += numbered(", " + argument_name(type) + " gpupp_value_@", number);
       return "gpupp_value_@";
     }
     write_words(number, "gpupp_value_@");
@@ -240,10 +254,9 @@ class FrameWriter {
     std::string join;
     for (const Folds::Field& field : folds_.fields()) {
       const Parameter& parameter = call_.parameter(field.parameter);
-      fields += numbered(
-          std::string(is_companion(parameter.fold) ? "gpupp_words_@" : argument_name(parameter.type)) +
-              " gpupp_fold_@; ",
-          field.parameter);
+      fields += numbered((is_companion(parameter.fold) ? "gpupp_words_@" : argument_name(parameter.type)) +
+                             " gpupp_fold_@; ",
+                         field.parameter);
       join += numbered(join_of(field.parameter), field.parameter);
     }
     text_ += "typedef struct { " + fields + "} gpupp_folds;\n";
@@ -275,10 +288,6 @@ void push_value(Kernel& kernel, const Type& type, const void* value) {
 }
 
 }  // namespace
-
-bool has_assertions(const Procedure& procedure) {
-  return std::strstr(procedure.source, "gpupp_assert(") != nullptr;
-}
 
 Variant variant_of(const Call& call, bool is_aliased) {
   Variant variant;

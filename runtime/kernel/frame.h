@@ -25,9 +25,6 @@ struct Variant {
   auto operator<=>(const Variant&) const = default;  // NOLINT(modernize-use-nullptr): a false finding.
 };
 
-/// Such a kernel's last argument is a buffer for the line of the first assertion that fails.
-bool has_assertions(const Procedure& procedure);
-
 /// The plain variant for a call.
 Variant variant_of(const Call& call, bool is_aliased);
 

@@ -2,38 +2,21 @@
 
 #include <algorithm>
 #include <bit>
-#include <cctype>
 
-#include "runtime/failure.h"
+#include "runtime/needs.h"
 
 namespace gpupp::detail {
-namespace {
-
-bool has_word(std::string_view text, std::string_view word) {
-  const auto is_in_name = [&](std::size_t at) {
-    return at < text.size() && (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_');
-  };
-  for (auto at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1))
-    if (!is_in_name(at - 1) && !is_in_name(at + word.size())) return true;
-  return false;
-}
-
-}  // namespace
 
 Kernels& KernelSet::get(Session& session, const Call& call, const Folds& folds, const Variant& variant,
                         BuildCounts& counts) {
   if (const auto found = built_.find(variant); found != built_.end()) return found->second;
-  const std::string source = kernel_source(call, folds, variant);
-  if (!session.device().has_double && has_word(source, "double"))
-    throw Failure("the loop uses double, which this device lacks; use float, or GPUPP_DEVICE=host");
-  Program program = build_program(session, source, counts);
+  require_abilities(session.device(), call.procedure);
+  Program program = build_program(session, kernel_source(call, folds, variant), counts);
   Kernel run(session, program, "gpupp_run");
+  run.limit_groups(items_that_fit(session.device(), call.procedure));
   std::optional<Kernel> fold;
   if (!folds.empty()) fold.emplace(session, program, "gpupp_fold");
-  return built_
-      .emplace(variant, Kernels{std::move(program), std::move(run), std::move(fold),
-                                has_assertions(call.procedure), has_word(call.procedure.source, "printf")})
-      .first->second;
+  return built_.emplace(variant, Kernels{std::move(program), std::move(run), std::move(fold)}).first->second;
 }
 
 std::size_t group_size(const Device& device, const Kernel& kernel, const Folds& folds, std::size_t wanted) {

@@ -13,8 +13,6 @@ struct Kernels {
   Program program;
   Kernel run;
   std::optional<Kernel> fold;
-  bool has_assertions = false;
-  bool prints = false;
 };
 
 class KernelSet {

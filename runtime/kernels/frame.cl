@@ -36,19 +36,26 @@ typedef struct {
 #if GPUPP_CHECKED
   gpupp_watcher gpupp_watcher;
 #endif
-#if GPUPP_ASSERTS
-  __global int* gpupp_failed_line;
+#if GPUPP_FAILURES
+  uint gpupp_failure;  // 0, or 1 more than the site at which the item first failed.
 #endif
 } gpupp_context;
 
-#if GPUPP_ASSERTS
-void gpupp_fail(gpupp_context* context, int line) { atomic_cmpxchg(context->gpupp_failed_line, 0, line); }
-#define gpupp_assert(condition, line) ((condition) ? (void)0 : gpupp_fail(gpupp_, line))
-#define GPUPP_ASSERT_PARAMETERS , __global int* gpupp_failed_line
-#define GPUPP_START_ASSERTS gpupp_->gpupp_failed_line = gpupp_failed_line;
+// The log has a word for each site and each 2^31 items, which keeps the lowest item (see opencl/failure_log.h).
+#if GPUPP_FAILURES
+void gpupp_note_failure(gpupp_context* context, uint site) {
+  if (context->gpupp_failure == 0) context->gpupp_failure = min(site, GPUPP_FAILURES - 1u) + 1;
+}
+void gpupp_log_failure(const gpupp_context* context, __global uint* words, gpupp_count item) {
+  if (context->gpupp_failure != 0)
+    atomic_max(words + ((item >> 31) * GPUPP_FAILURES + context->gpupp_failure - 1), ~((uint)item & 0x7fffffffu));
+}
+#define gpupp_fail(site) gpupp_note_failure(gpupp_, site)
+#define GPUPP_FAILURE_PARAMETERS , __global unsigned* gpupp_failure_log
+#define GPUPP_STORE_FAILURE gpupp_log_failure(gpupp_, gpupp_failure_log, gpupp_item);
 #else
-#define GPUPP_ASSERT_PARAMETERS
-#define GPUPP_START_ASSERTS
+#define GPUPP_FAILURE_PARAMETERS
+#define GPUPP_STORE_FAILURE
 #endif
 
 void gpupp_count_mark(gpupp_context* context, int mark) {
@@ -115,20 +122,21 @@ gpupp_count gpupp_work_item(void) { return get_global_id(0); }
 #define GPUPP_KERNEL_HEAD                                                                              \
   __kernel void gpupp_run(gpupp_count gpupp_first, gpupp_count gpupp_items GPUPP_PARAMETERS            \
                           GPUPP_FOLD_PARAMETERS GPUPP_TRACE_PARAMETERS GPUPP_SAMPLE_PARAMETERS         \
-                          GPUPP_WATCH_PARAMETERS GPUPP_ASSERT_PARAMETERS) {                            \
+                          GPUPP_WATCH_PARAMETERS GPUPP_FAILURE_PARAMETERS) {                           \
     const gpupp_count gpupp_position = gpupp_work_item();
 #define GPUPP_START_ITEM                          \
   const gpupp_count gpupp_item = GPUPP_ITEM;      \
   gpupp_context gpupp_state = {{0}};              \
   gpupp_context* const gpupp_ = &gpupp_state;     \
-  GPUPP_START_WATCH GPUPP_START_ASSERTS GPUPP_PROLOGUE
+  GPUPP_START_WATCH GPUPP_PROLOGUE
 
 #if GPUPP_EXACT
 #define GPUPP_KERNEL_BEGIN GPUPP_KERNEL_HEAD GPUPP_START_ITEM
-#define GPUPP_KERNEL_END }
+#define GPUPP_KERNEL_END GPUPP_STORE_FAILURE }
 #else
 #define GPUPP_KERNEL_BEGIN \
   GPUPP_KERNEL_HEAD GPUPP_START_FOLDS if (gpupp_position < gpupp_items) { GPUPP_START_ITEM
 #define GPUPP_KERNEL_END \
-  GPUPP_EPILOGUE GPUPP_STORE_TRACE GPUPP_STORE_SAMPLE GPUPP_STORE_ITEM_FOLDS } GPUPP_STORE_GROUP_FOLDS }
+  GPUPP_EPILOGUE GPUPP_STORE_FAILURE GPUPP_STORE_TRACE GPUPP_STORE_SAMPLE GPUPP_STORE_ITEM_FOLDS \
+  } GPUPP_STORE_GROUP_FOLDS }
 #endif

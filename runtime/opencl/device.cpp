@@ -52,6 +52,7 @@ std::unique_ptr<Device> describe(cl_platform_id platform, cl_device_id id) {
                              property<cl_uint>(id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) >= 7;
   device->has_double = extensions.find("cl_khr_fp64") != std::string::npos &&
                        property<cl_device_fp_config>(id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
+  device->has_atomics64 = extensions.find("cl_khr_int64_base_atomics") != std::string::npos;
   device->rounds_division = (property<cl_device_fp_config>(id, CL_DEVICE_SINGLE_FP_CONFIG) &
                              CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
   device->shares_host_memory = property<cl_bool>(id, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;

@@ -23,6 +23,7 @@ struct Device {
   std::string identity;  ///< All that a built kernel depends on: model, version and driver.
   bool is_gpu = false;
   bool has_double = false;
+  bool has_atomics64 = false;
   bool rounds_division = false;
   bool shares_host_memory = false;
   bool has_tensor_cores = false;  ///< NVIDIA's, from Volta on.

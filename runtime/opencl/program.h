@@ -2,6 +2,7 @@
 #ifndef GPUPP_RUNTIME_OPENCL_PROGRAM_H
 #define GPUPP_RUNTIME_OPENCL_PROGRAM_H
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -29,6 +30,7 @@ class Kernel {
 
   /// The largest work-group that this kernel can have.
   [[nodiscard]] std::size_t group_limit() const { return group_limit_; }
+  void limit_groups(std::size_t most) { group_limit_ = std::min(group_limit_, most); }
   /// How many work-items run in lockstep.
   [[nodiscard]] std::size_t lanes() const { return lanes_; }
 

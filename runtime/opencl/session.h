@@ -10,6 +10,7 @@
 
 #include "runtime/opencl/backlog.h"
 #include "runtime/opencl/device.h"
+#include "runtime/opencl/failure_log.h"
 #include "runtime/opencl/staging.h"
 
 namespace gpupp::detail {
@@ -27,6 +28,7 @@ class Session {
   cl_command_queue queue(int number = 0);
   Backlog& backlog() { return backlog_; }
   Staging& staging() { return staging_; }
+  FailureLog& failure_log() { return failure_log_; }
 
   /// Throws a Failure that gives both sizes unless the device can hold that much at once.
   void require_room(std::size_t bytes) const;
@@ -68,6 +70,7 @@ class Session {
   std::array<Queue, queue_count> queues_;
   Backlog backlog_;
   Staging staging_;
+  FailureLog failure_log_{*this};
   std::vector<Spare> spares_;
   std::size_t borrowed_ = 0;
   long setups_ = 0;

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "runtime/clock.h"
+#include "runtime/data/readable.h"
 #include "runtime/ranks.h"
 
 namespace gpupp::detail {
@@ -43,6 +44,20 @@ void merge(std::byte* to, const std::byte* changed, const std::byte* original, s
   });
 }
 
+/// Slower than merge(), which also touches the bytes that stay.
+void store_changes(std::byte* to, const std::byte* changed, const std::byte* original, std::size_t bytes) {
+  in_parts(bytes, [=](std::size_t offset, std::size_t part) {
+    constexpr std::size_t run = 256;
+    std::byte nowhere{};
+    for (std::size_t first = offset; first < offset + part; first += run) {
+      const std::size_t end = std::min(first + run, offset + part);
+      if (std::memcmp(changed + first, original + first, end - first) == 0) continue;
+      for (std::size_t at = first; at < end; ++at)
+        *(changed[at] != original[at] ? to + at : &nowhere) = changed[at];
+    }
+  });
+}
+
 Event read_into(cl_command_queue queue, cl_mem buffer, std::size_t offset, std::size_t bytes,
                 std::byte* slot) {
   cl_event done = nullptr;
@@ -75,7 +90,8 @@ void Staging::complete_oldest() {
   const Piece& piece = pieces_.front();
   wait_for(piece.done);
   if (piece.changes_only) {
-    merge(piece.destination, piece.slot, piece.slot + slot_bytes / 2, piece.bytes);
+    (piece.is_unsure ? store_changes : merge)(piece.destination, piece.slot, piece.slot + slot_bytes / 2,
+                                              piece.bytes);
   } else if (piece.destination != nullptr) {
     copy_bytes(piece.destination, piece.slot, piece.bytes);
   }
@@ -84,14 +100,18 @@ void Staging::complete_oldest() {
 
 void Staging::upload(cl_command_queue queue, const Transfer& transfer) {
   if (transfer.bytes == 0) return;
-  if (!is_staged(transfer.bytes))
+  if (!is_staged(transfer.bytes) && !transfer.is_unsure)
     return check(clEnqueueWriteBuffer(queue, transfer.buffer, CL_FALSE, transfer.offset, transfer.bytes,
                                       transfer.host, 0, nullptr, nullptr),
                  "clEnqueueWriteBuffer");
   for (std::size_t at = 0; at < transfer.bytes; at += slot_bytes) {
     const std::size_t bytes = std::min(slot_bytes, transfer.bytes - at);
     std::byte* slot = next_slot(queue);
-    copy_bytes(slot, transfer.host + at, bytes);
+    if (transfer.is_unsure) {
+      read_what_is_there(slot, {transfer.host + at, transfer.host + at + bytes});
+    } else {
+      copy_bytes(slot, transfer.host + at, bytes);
+    }
     cl_event done = nullptr;
     check(clEnqueueWriteBuffer(queue, transfer.buffer, CL_FALSE, transfer.offset + at, bytes, slot, 0,
                                nullptr, &done),
@@ -123,7 +143,7 @@ void Staging::download_changes(cl_command_queue queue, const Transfer& transfer,
     std::byte* slot = next_slot(queue);
     read_into(queue, original, transfer.offset + at, bytes, slot + half);
     pieces_.push_back({read_into(queue, transfer.buffer, transfer.offset + at, bytes, slot), slot,
-                       transfer.host + at, bytes, true});
+                       transfer.host + at, bytes, true, transfer.is_unsure});
   }
 }
 

@@ -17,6 +17,8 @@ struct Transfer {
   std::size_t offset = 0;
   std::byte* host = nullptr;
   std::size_t bytes = 0;
+  /// Some of the host memory may be somebody else's, read-only, or gone by now. Only changes can come back.
+  bool is_unsure = false;
 };
 
 /// Host memory must be left alone until complete() has returned and the queue has finished.
@@ -52,6 +54,7 @@ class Staging {
     std::byte* destination = nullptr;  ///< Null for an upload.
     std::size_t bytes = 0;
     bool changes_only = false;  ///< The slot's second half holds the original.
+    bool is_unsure = false;
   };
 
   std::byte* next_slot(cl_command_queue queue);

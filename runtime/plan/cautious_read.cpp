@@ -1,14 +1,10 @@
-// The kernel does the reading, and reports a bad address instead of raising a signal.
 #include "runtime/plan/cautious_read.h"
 
-#include <sys/uio.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
 #include <climits>
 
 #include "gpupp/procedure.h"
+#include "runtime/data/readable.h"
 
 namespace gpupp::plan {
 namespace {
@@ -16,23 +12,14 @@ namespace {
 /// Gives the number of bytes before the first bad address.
 Count read_until_fault(std::span<const Group::Slice> slices, Count element_bytes, unsigned char* target) {
   std::vector<iovec> sources;
-  std::size_t total = 0;
   for (const Group::Slice& slice : slices) {
     void* data = detail::untyped(slice.data);
     if (sources.empty() || static_cast<char*>(sources.back().iov_base) + sources.back().iov_len != data) {
       sources.push_back({data, 0});
     }
     sources.back().iov_len += slice.elements * element_bytes;
-    total += slice.elements * element_bytes;
   }
-  const iovec whole{target, total};
-  const ssize_t bytes = process_vm_readv(getpid(), &whole, 1, sources.data(), sources.size(), 0);
-  if (bytes >= 0 || errno == EFAULT) return std::max<Count>(bytes, 0);
-  // Some containers forbid the call.
-  for (const iovec& source : sources) {
-    target = std::copy_n(static_cast<const unsigned char*>(source.iov_base), source.iov_len, target);
-  }
-  return static_cast<Count>(total);
+  return static_cast<Count>(detail::read_until_fault(target, sources));
 }
 
 }  // namespace

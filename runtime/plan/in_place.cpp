@@ -4,7 +4,7 @@
 
 namespace gpupp::detail {
 
-void run_items(Procedure& procedure, const Placement& placement, const Argument* arguments, HostItems host,
+bool run_items(Procedure& procedure, const Placement& placement, const Argument* arguments, HostItems host,
                void* closure) {
   const List<Parameter> parameters = procedure.parameters;
   Count items = 1;
@@ -29,7 +29,7 @@ void run_items(Procedure& procedure, const Placement& placement, const Argument*
     items = argument.count;
     is_counted = true;
   }
-  launch(procedure, {items, arguments, placement, host, closure});
+  return launch(procedure, {items, arguments, placement, host, closure});
 }
 
 }  // namespace gpupp::detail

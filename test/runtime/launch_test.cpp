@@ -380,8 +380,6 @@ TEST_F(Doubling, BadRequestsAreRefusedAndTheNextCallWorks) {
                      .run(8),
                  "the loop writes outside the 7 elements declared for 'a', at element 7");
   EXPECT_FAILURE(Loop::make().index("i", 8).body("\nnonsense;", {}).run(8), "loop.cpp:11:");
-  EXPECT_FAILURE(Loop::make().index("i", 8).body("gpupp_assert(i != 5, 12);", {}).run(8),
-                 "the assertion at line 12 failed");
   double_part(0, 8);
   EXPECT_EQ(data_, std::vector(8, 2));
 }

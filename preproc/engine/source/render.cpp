@@ -130,6 +130,7 @@ class Renderer {
     }
     start_line(hash, line_begin);
     if (!is_named) return;
+    if (name.is("line") && piece().origin == no_location) is_known_ = false;
     if (name.is("if") || name.is("ifdef") || name.is("ifndef")) ++depth_;
   }
 
