@@ -12,6 +12,8 @@ class Installation {
 
   [[nodiscard]] std::string headers() const { return root_ + "/include/gpupp"; }
   [[nodiscard]] std::string data() const { return root_ + "/share/gpupp"; }
+  [[nodiscard]] std::string library() const { return data() + "/library"; }
+  [[nodiscard]] std::string reader() const { return root_ + "/libexec/gpupp/gpupp-reader"; }
   [[nodiscard]] std::string compiler_flags() const;
   [[nodiscard]] std::string linker_flags() const;
 

@@ -64,6 +64,8 @@ ExitStatus run(int argc, char** argv) {
   } catch (const UsageError& error) {
     diagnostics.error(Error(no_location, error.what()).note("'gpupp --help' lists the options"));
     return bad_usage;
+  } catch (const ErrorsReported&) {
+    return bad_input;
   } catch (const Error& error) {
     diagnostics.error(error);
   } catch (const std::bad_alloc&) {

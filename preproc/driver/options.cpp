@@ -4,6 +4,7 @@
 
 #include <array>
 #include <charconv>
+#include <cstdlib>
 #include <filesystem>
 #include <string_view>
 
@@ -22,9 +23,12 @@ Translates C++ with gpu loops, scanners, modules and reenterable procedures to p
 Translation:
   -o FILE                 write to FILE, whole or not at all, instead of standard output
   -passes N               run N passes (1 to 100), whatever #preproc_passes says
-  -I DIR                  look for quoted includes in DIR; also -iquote DIR, -isystem DIR
+  -I DIR                  look for includes in DIR; also -iquote DIR, -isystem DIR
   -D NAME[=VALUE]         define a macro; give the compiler the same
   -U NAME                 undefine a macro
+  -std=STANDARD           read C++ in this standard; give the compiler the same
+  --compiler CMD          read C++ with this compiler's headers and macros; default $CXX, else g++
+  --with FILE             another C or C++ source that defines what a loop calls; repeatable
   -nosourcelines          write no #line directives
   -extensionsonly         stop after the meta passes; also --stop-after=meta
   -check                  also build every kernel now, and report its errors
@@ -60,6 +64,9 @@ enum LongOption : int {
   passes = 256,
   iquote,
   isystem,
+  standard,
+  compiler,
+  with,
   nosourcelines,
   extensionsonly,
   stop_after,
@@ -91,6 +98,9 @@ constexpr option valued(const char* name, LongOption code) {
 constexpr std::array long_options = {valued("passes", passes),
                                      valued("iquote", iquote),
                                      valued("isystem", isystem),
+                                     valued("std", standard),
+                                     valued("compiler", compiler),
+                                     valued("with", with),
                                      flag("nosourcelines", nosourcelines),
                                      flag("extensionsonly", extensionsonly),
                                      valued("stop-after", stop_after),
@@ -143,6 +153,7 @@ std::string predefinition(char letter, std::string_view text) {
 class Parser {
  public:
   Options run(int argc, char** argv) {
+    if (const char* named = std::getenv("CXX"); named != nullptr && *named != '\0') options_.compiler = named;
     opterr = 0;
     for (int code = 0;
          (code = getopt_long_only(argc, argv, "-:o:I:D:U:", long_options.data(), nullptr)) != -1;) {
@@ -184,6 +195,21 @@ class Parser {
     if (path != "-") options_.output = path;
   }
 
+  void add_folder(std::size_t rank, const char* option, const std::string& folder) {
+    folders_.at(rank).push_back(folder);
+    options_.reader_flags.insert(options_.reader_flags.end(), {option, folder});
+  }
+
+  void add_macro(char letter, const std::string& text) {
+    options_.predefinitions.push_back(predefinition(letter, text));
+    options_.reader_flags.push_back(std::string{'-', letter} + text);
+  }
+
+  static const std::string& not_empty(const std::string& option, const std::string& value) {
+    if (trim(value).empty()) throw UsageError("option '" + option + "' needs a value");
+    return value;
+  }
+
   void follow(int code, const std::string& value) {
     constexpr int most = 1'000'000;
     switch (code) {
@@ -192,19 +218,26 @@ class Parser {
       case 'o':
         return set_output(value);
       case iquote:
-        return folders_[0].push_back(value);
+        return add_folder(0, "-iquote", value);
       case 'I':
-        return folders_[1].push_back(value);
+        return add_folder(1, "-I", value);
       case isystem:
-        return folders_[2].push_back(value);
+        return add_folder(2, "-isystem", value);
       case 'D':
       case 'U':
-        return options_.predefinitions.push_back(predefinition(static_cast<char>(code), value));
+        return add_macro(static_cast<char>(code), value);
+      case standard:
+        return options_.reader_flags.push_back("-std=" + not_empty("-std", value));
+      case compiler:
+        options_.compiler = not_empty("--compiler", value);
+        break;
+      case with:
+        return options_.other_sources.push_back(not_empty("--with", value));
       case passes:
         options_.passes = number<int>("-passes", value, 1, limits::passes);
         break;
       case serial:
-        options_.predefinitions.push_back(predefinition('D', "GPUPP_SERIAL"));
+        add_macro('D', "GPUPP_SERIAL");
         [[fallthrough]];
       case nosourcelines:
         options_.source_lines = false;

@@ -27,6 +27,9 @@ struct Options {
   std::string output;  ///< Empty for standard output.
   std::vector<std::string> include_folders;
   std::vector<std::string> predefinitions;  ///< As #define and #undef lines.
+  std::string compiler = "g++";
+  std::vector<std::string> reader_flags;   ///< The folders, macros and standard, as a compiler takes them.
+  std::vector<std::string> other_sources;  ///< --with
   std::optional<int> passes;
   std::optional<DependencyOptions> dependencies;
   prolog::Options rules;

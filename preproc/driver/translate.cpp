@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "preproc/driver/output.h"
+#include "preproc/driver/reader.h"
 #include "preproc/engine/passes.h"
 #include "preproc/engine/rule_host.h"
 #include "preproc/engine/source/render.h"
@@ -20,7 +21,8 @@ prolog::Options rule_options(const Options& options, const Installation& install
   return rules;
 }
 
-MetaOptions meta_options(const Options& options, const Installation& installation) {
+MetaOptions meta_options(const Options& options, const Installation& installation,
+                         const SourceManager& sources) {
   const std::string patterns = installation.data() + "/patterns";
   MetaOptions meta;
   meta.preprocess.search = {folder_of(options.input),
@@ -33,6 +35,11 @@ MetaOptions meta_options(const Options& options, const Installation& installatio
   meta.passes = options.passes;
   meta.trace = options.trace;
   meta.find_later_syntax = lowering::find_plan_syntax;
+  meta.read = [&](const MetaResult& text) {
+    return run_reader(render_with_lines(lowering::lower_for_reader(text, sources), sources), options,
+                      installation);
+  };
+  meta.other_sources = options.other_sources;
   return meta;
 }
 
@@ -58,7 +65,8 @@ bool translate(const Options& options, const Installation& installation, SourceM
   const Span input = options.input == "-"
                          ? sources.add_text("<stdin>", read_source_file("/dev/stdin", no_location))
                          : sources.add_file(options.input);
-  Translation translation = run_meta_passes(input, meta_options(options, installation), sources, diagnostics);
+  Translation translation =
+      run_meta_passes(input, meta_options(options, installation, sources), sources, diagnostics);
   const lowering::Lowered lowered = options.stop_after_meta
                                         ? lowering::Lowered{std::move(translation.meta.text), {}}
                                         : lowering::lower(translation.meta, sources, {options.source_lines});

@@ -24,6 +24,8 @@ struct MetaResult {
   std::vector<Range> inactive;
   MacroTable macros;
   Location start = no_location;  ///< Of the input file; only the command line's macros come before it.
+  /// In `text`, where the input's first line is: after the byte order mark and the lines of write_outside/2.
+  std::size_t first_line = 0;
 };
 
 }  // namespace gpupp

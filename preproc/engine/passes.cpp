@@ -60,9 +60,7 @@ class Passes {
       } catch (const prolog::RuleError& error) {
         throw with_hidden_library(to_error(error.message), unit);
       }
-      std::erase_if(last.replacements,
-                    [&](const Replacement& each) { return changes_nothing(each, unit, visible); });
-      if (!unit.meta.restart_file) return finish(unit, visible, scanners, last);
+      if (!unit.meta.restart_file) return finish(unit, visible, scanners, std::move(last));
       if (restarts == limits::restarts) {
         throw Error(unit.meta.passes_location, "translation starts over more often than the limit of " +
                                                    std::to_string(limits::restarts));
@@ -86,15 +84,48 @@ class Passes {
     const int passes = options_.passes.value_or(unit.meta.passes);
     const std::uint64_t seed = scanners.use_seed() ? seed_of(visible.text()) : 0;
     std::vector<Target> targets;
+    const auto read = [&](const PassResult& so_far, Location cause) {
+      give_reading(output_of(unit, visible, scanners, so_far), cause);
+    };
+    PassResult result;
     for (int pass = 1;; ++pass) {
       if (pass == 1 || scanners.use_seed()) targets = scanners.scan(visible, seed + pass, options_.trace);
       rules_.begin_pass(pass, passes);
       const std::string trace_prefix = options_.trace ? "pass " + std::to_string(pass) + ": " : "";
-      PassResult result = expand_pass({unit, visible, sources_, diagnostics_, rules_, trace_prefix}, targets);
+      std::vector<Replacement> before;
+      if (pass == passes) before = std::move(result.replacements);
+      result =
+          expand_pass({unit, visible, sources_, diagnostics_, rules_, trace_prefix, before, read}, targets);
+      if (rules_.has_reported_errors()) throw ErrorsReported();
       // Without a call, the next pass would give the same text.
       const bool is_settled = result.replacements.empty() && !unit.meta.restart_file;
       if (pass == passes || is_settled || rules_.pruned()) return result;
     }
+  }
+
+  void give_reading(const MetaResult& text, Location cause) {
+    if (!options_.read) throw Error(cause, "this call asks for a reading, and there is no reader");
+    std::string facts;
+    try {
+      facts = options_.read(text);
+    } catch (Error& error) {
+      if (error.location == no_location) error.location = cause;
+      throw;
+    }
+    for (std::string& path : rules_.load_reading(facts, cause)) {
+      if (!path.starts_with("/proc/self/")) files_read_.push_back(std::move(path));  // That is `text` itself.
+    }
+    files_read_.insert(files_read_.end(), options_.other_sources.begin(), options_.other_sources.end());
+  }
+
+  MetaResult output_of(const Unit& unit, const VisibleText& visible, const Scanners& scanners,
+                       PassResult pass) {
+    std::erase_if(pass.replacements,
+                  [&](const Replacement& each) { return changes_nothing(each, unit, visible); });
+    Reliance reliance(unit, sources_);
+    add_constructs(reliance, unit, visible, scanners, pass, options_.find_later_syntax);
+    return assemble(unit, make_edits(unit, visible, pass), rules_.outside_lines(), reliance,
+                    options_.preprocess.search, sources_);
   }
 
   Span read_restart_file(const std::string& name, Location directive) {
@@ -105,13 +136,10 @@ class Passes {
   }
 
   Translation finish(const Unit& unit, const VisibleText& visible, const Scanners& scanners,
-                     const PassResult& last) {
+                     PassResult last) {
     rules_.finish();
     for (std::string& path : rules_.rule_files()) files_read_.push_back(std::move(path));
-    Reliance reliance(unit, sources_);
-    add_constructs(reliance, unit, visible, scanners, last, options_.find_later_syntax);
-    return {assemble(unit, make_edits(unit, visible, last), reliance, options_.preprocess.search, sources_),
-            std::move(files_read_)};
+    return {output_of(unit, visible, scanners, std::move(last)), std::move(files_read_)};
   }
 
   const MetaOptions& options_;

@@ -1,7 +1,8 @@
 // The meta passes, from an input file to the text for lowering.
 //
 // Preprocessing and scanning never depend on facts, so only expansion is repeated for each pass, and the
-// output is put together once, from the last.
+// output is put together once, from the last. If calls have asked for a reading, it is also put together
+// for the reader, when all the others have been expanded.
 #pragma once
 
 #include <functional>
@@ -25,6 +26,9 @@ struct MetaOptions {
   /// The offsets of what a later step will rewrite in a text. Like a call, that needs its header inlined and
   /// its branch checked.
   std::function<std::vector<std::size_t>(std::string_view)> find_later_syntax;
+  /// The reader's facts about a text, as Prolog terms. Throws Error.
+  std::function<std::string(const MetaResult&)> read;
+  std::vector<std::string> other_sources;  ///< What `read` depends on besides the files in its facts.
 };
 
 struct Translation {

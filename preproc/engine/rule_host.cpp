@@ -1,5 +1,7 @@
 #include "preproc/engine/rule_host.h"
 
+#include <algorithm>
+#include <climits>
 #include <set>
 #include <stdexcept>
 
@@ -29,6 +31,19 @@ RuleHost::Position RuleHost::position(prolog::Place place) {
   const gpupp::Position found = sources_.position(place);
   return {std::string(found.file), static_cast<std::size_t>(found.line),
           static_cast<std::size_t>(found.column)};
+}
+
+prolog::Place RuleHost::locate(const Position& position, bool may_read) {
+  const auto narrow = [](std::size_t number) {
+    return static_cast<int>(std::min<std::size_t>(number, INT_MAX));
+  };
+  return sources_.locate({position.file, narrow(position.line), narrow(position.column)},
+                         may_read ? (working_folder_ / position.file).string() : "");
+}
+
+std::string_view RuleHost::line_text(prolog::Place place) {
+  position(place);  // Throws if it is in no file.
+  return sources_.line_text(place);
 }
 
 std::optional<RuleHost::Macro> RuleHost::macro_at(prolog::Place place, std::string_view name) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <filesystem>
+
 #include "preproc/engine/preprocess/unit.h"
 #include "preproc/engine/prolog/rule_engine.h"
 #include "preproc/engine/source/diagnostics.h"
@@ -22,6 +24,8 @@ class RuleHost : public prolog::Host {
   std::string_view text(prolog::Place begin, prolog::Place end) override;
   prolog::Place add_text(std::string name, std::string text) override;
   Position position(prolog::Place place) override;
+  prolog::Place locate(const Position& position, bool may_read) override;
+  std::string_view line_text(prolog::Place place) override;
   std::optional<Macro> macro_at(prolog::Place place, std::string_view name) override;
   std::vector<Block> plan_blocks() override;
   std::vector<std::pair<prolog::Place, prolog::Place>> input_spans() override;
@@ -31,6 +35,9 @@ class RuleHost : public prolog::Host {
  private:
   SourceManager& sources_;
   Diagnostics& diagnostics_;
+  std::error_code no_folder_;
+  std::filesystem::path working_folder_ =
+      std::filesystem::current_path(no_folder_);  ///< Rules run in another.
   const Unit* unit_ = nullptr;
   std::vector<std::pair<prolog::Place, prolog::Place>> input_spans_;  ///< Kept, since each loop asks.
 };

@@ -71,18 +71,18 @@ void write_prelude(Unit& unit) {
   if (unit.is_vectorized || !unit.procedures.empty()) {
     const Suspension suspension = suspend_everyday_macros(unit.input.macros, unit.input.start);
     prelude += suspension.before + "#include <gpupp/plan.h>\n" + suspension.after;
-  } else if (!unit.blocks.empty() || !unit.declarations.empty()) {
+  } else if (!unit.blocks.empty() || !unit.declarations.empty() || unit.options.for_reader) {
     Names spaces;
     for (Index at = 1; at < unit.tokens.end(); ++at) {
       const Word& word = unit.tokens[at];
       const bool is_space = word.is_any({"__global", "__local", "__constant", "__private"});
-      if (is_space && word.reaches(Side::host)) spaces.insert(word.spelling());
+      if (is_space && (word.reaches(Side::host) || unit.options.for_reader)) spaces.insert(word.spelling());
     }
     for (const std::string& space : spaces) prelude += "#define " + space + '\n';
   }
   MappedText text;
   text.append_generated(prelude, no_location);
-  const std::size_t start = byte_order_mark_size(unit.input.text.text());
+  const std::size_t start = std::max(unit.input.first_line, byte_order_mark_size(unit.input.text.text()));
   unit.edits.replace({start, start}, text);
 }
 
@@ -129,7 +129,7 @@ std::vector<std::size_t> find_plan_syntax(std::string_view text) {
 }
 
 Lowered lower(const MetaResult& input, const SourceManager& sources, const Options& options) {
-  if (!may_hold_plan_syntax(input.text.text())) return {input.text, {}};
+  if (!options.for_reader && !may_hold_plan_syntax(input.text.text())) return {input.text, {}};
   Unit unit{input, sources, options};
   read_pragmas(unit);
   read_declarations(unit, find_keywords(unit.tokens));
@@ -147,13 +147,19 @@ Lowered lower(const MetaResult& input, const SourceManager& sources, const Optio
     if (declaration.is_in_place) lower_in_place(unit, declaration, device);
     hide_device_branches(unit, declaration.head_end, declaration.body_end);
   }
-  for (const Block& block : unit.blocks) hide_device_branches(unit, block.first, block.end);
+  if (!options.for_reader) {
+    for (const Block& block : unit.blocks) hide_device_branches(unit, block.first, block.end);
+  }
   std::ranges::stable_sort(unit.kernels, [&](const Kernel& left, const Kernel& right) {
     return sources.is_before(left.location, right.location);
   });
   MappedText text = unit.edits.apply();
   if (!unit.declarations.empty()) text = shield_from_macros(text, input.macros);
   return {std::move(text), std::move(unit.kernels)};
+}
+
+MappedText lower_for_reader(const MetaResult& input, const SourceManager& sources) {
+  return lower(input, sources, {.for_reader = true}).text;
 }
 
 std::string format_kernels(const std::vector<Kernel>& kernels, const SourceManager& sources) {

@@ -14,6 +14,7 @@ namespace gpupp::lowering {
 
 struct Options {
   bool source_lines = true;  ///< Whether device text gets `#line` directives.
+  bool for_reader = false;   ///< For lower_for_reader().
 };
 
 struct Lowered {
@@ -26,6 +27,10 @@ std::vector<std::size_t> find_plan_syntax(std::string_view text);
 
 /// Text without plan syntax comes back as it is. Throws Error.
 Lowered lower(const MetaResult& input, const SourceManager& sources, const Options& options = {});
+
+/// The same C++, but with the blocks as the device sees them: gpu blocks stay, `__GPU__` is defined in all
+/// blocks, and the address spaces are empty macros. Throws Error.
+MappedText lower_for_reader(const MetaResult& input, const SourceManager& sources);
 
 /// The OpenCL C of each kernel under a comment that names it, for `--print-kernels`.
 std::string format_kernels(const std::vector<Kernel>& kernels, const SourceManager& sources);

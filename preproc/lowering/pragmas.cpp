@@ -29,11 +29,18 @@ class PragmaReader {
     const std::string pragma = joined(words, " ");
     const bool begins = pragma == "common begin" || pragma == "gpu begin";
     const bool is_active = tokens_[hash].is_active;
-    unit_.edits.replace(hash, end - 1, begins && !is_active ? wrong_branch_error(tokens_, hash) : "");
+    const bool ends = pragma == "common end" || pragma == "gpu end";
+    std::string line;
+    if (begins && !is_active) {
+      line = wrong_branch_error(tokens_, hash);
+    } else if (unit_.options.for_reader && (begins || ends)) {
+      line = begins ? "#define __GPU__ 1" : "#undef __GPU__";
+    }
+    unit_.edits.replace(hash, end - 1, line);
     if (!is_active) return;
     if (begins) {
       begin_block(hash);
-    } else if (pragma == "common end" || pragma == "gpu end") {
+    } else if (ends) {
       end_block(hash);
     } else if (pragma == "vectorized" || pragma == "typized") {
       unit_.is_vectorized = true;
@@ -57,7 +64,8 @@ class PragmaReader {
                           "there is no '#pragma plan " + tokens_[hash + 3].spelling() + " begin' to end");
     }
     const Block block{open_, tokens_.line_end(open_), hash, kind() == "common"};
-    if (!block.is_common && block.first < block.end) unit_.edits.replace(block.first, block.end - 1, "");
+    const bool stays = block.is_common || unit_.options.for_reader;
+    if (!stays && block.first < block.end) unit_.edits.replace(block.first, block.end - 1, "");
     unit_.blocks.push_back(block);
     open_ = 0;
   }

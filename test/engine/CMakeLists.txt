@@ -1,6 +1,6 @@
 gpupp_unit_test(engine.source SOURCES source_test.cpp LIBRARIES gpupp_engine)
 
-foreach(script IN ITEMS branches command_line diagnostics headers limits lines output saved_files)
+foreach(script IN ITEMS branches command_line diagnostics headers limits lines output reading saved_files)
   gpupp_test(engine.${script} bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh")
 endforeach()
 

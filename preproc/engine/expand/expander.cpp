@@ -49,6 +49,7 @@ class Expander {
       done = target.range.end;
     }
     expand_source({done, visible_.text().size()}, nullptr);
+    expand_postponed();
     return std::move(result_);
   }
 
@@ -57,6 +58,11 @@ class Expander {
     const prolog::Module& module;
     std::vector<std::string> arguments;
     Location location;
+  };
+
+  struct Postponed {
+    std::size_t replacement;
+    Call call;
   };
 
   void define_modules_before(std::size_t offset) {
@@ -96,7 +102,7 @@ class Expander {
       }
       start_replacement();
       const Call call = read_call(*module, text, list, token.begin, locate);
-      finish_replacement({token.begin, list ? list->end : range.end}, expand_call(call, 1));
+      replace({token.begin, list ? list->end : range.end}, call);
       lexer = Lexer(text, result_.replacements.back().range.end);
     }
     define_modules_before(range.end);
@@ -115,7 +121,7 @@ class Expander {
           .note(location, "the pattern matches here");
     }
     start_replacement();
-    finish_replacement(target.range, expand_call({*module, target.arguments, location}, 1));
+    replace(target.range, {*module, target.arguments, location});
     result_.replacements.back().is_target = true;
     result_.replacements.back().passes_source = target.passes_source;
   }
@@ -125,9 +131,42 @@ class Expander {
     nested_calls_ = 0;
   }
 
-  void finish_replacement(Range range, MappedText text) {
-    result_.replacements.push_back(
-        {range, std::move(text), false, false, std::move(inputs_.macros), std::move(inputs_.constants)});
+  /// What replaced `range` in the pass before, if anything did. Ranges come in text order.
+  const Replacement* earlier_replacement(Range range) {
+    const std::vector<Replacement>& before = context_.before;
+    while (next_before_ < before.size() && before[next_before_].range.begin < range.begin) ++next_before_;
+    return next_before_ < before.size() && before[next_before_].range == range ? &before[next_before_++]
+                                                                               : nullptr;
+  }
+
+  void replace(Range range, const Call& call) {
+    Replacement replacement;
+    replacement.range = range;
+    if (const Replacement* earlier = earlier_replacement(range);
+        earlier != nullptr && earlier->wants_reading) {
+      replacement.text = earlier->text;
+      postponed_.push_back({result_.replacements.size(), call});
+    } else {
+      replacement.text = expand_call(call, 1);
+      replacement.wants_reading = context_.rules.take_reading_request();
+    }
+    replacement.macros = std::move(inputs_.macros);
+    replacement.constants = std::move(inputs_.constants);
+    result_.replacements.push_back(std::move(replacement));
+  }
+
+  void expand_postponed() {
+    if (postponed_.empty()) return;
+    context_.read(result_, postponed_.front().call.location);
+    for (const auto& [index, call] : postponed_) {
+      Replacement& replacement = result_.replacements[index];
+      start_replacement();
+      std::swap(inputs_.macros, replacement.macros);
+      std::swap(inputs_.constants, replacement.constants);
+      replacement.text = expand_call(call, 1);
+      std::swap(inputs_.macros, replacement.macros);
+      std::swap(inputs_.constants, replacement.constants);
+    }
   }
 
   static Error wrong_count(const prolog::Module& module, std::size_t given, Location location) {
@@ -245,6 +284,8 @@ class Expander {
   const VisibleText& visible_;
   ArgumentEvaluator arguments_;
   PassResult result_;
+  std::vector<Postponed> postponed_;
+  std::size_t next_before_ = 0;
   std::size_t next_definition_ = 0;
   std::optional<std::size_t> next_definition_offset_;
   ArgumentInputs inputs_;  ///< Of the replacement in hand.

@@ -1,7 +1,9 @@
 // One pass over the visible text, top to bottom: records modules and `const` lines, and expands the scanners'
 // targets and the calls. A call's result is searched again, to a limited depth and size, so the pass ends.
+// A call that asked for a reading in the pass before is postponed until all the others are expanded.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -20,6 +22,7 @@ struct Replacement {
   bool passes_source = false;  ///< The rules saw the raw text, and answer for its macros and conditionals.
   std::vector<std::string> macros;  ///< Those that numeric arguments used, besides the ones in `range`.
   std::vector<Range> constants;     ///< The `const` items that they used.
+  bool wants_reading = false;
 };
 
 struct PassResult {
@@ -35,6 +38,10 @@ struct PassContext {
   Diagnostics& diagnostics;
   prolog::RuleEngine& rules;
   std::string trace_prefix;  ///< Empty for no trace.
+  /// In the last pass, the replacements of the one before. Otherwise empty.
+  const std::vector<Replacement>& before;
+  /// Gives the rules the reading of the pass so far, on behalf of the first postponed call.
+  std::function<void(const PassResult&, Location)> read;
 };
 
 /// Throws Error and prolog::RuleError.

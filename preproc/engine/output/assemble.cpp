@@ -34,7 +34,7 @@ class Assembler {
         search_(search),
         result_{{}, {}, unit.macros, unit.input.begin} {}
 
-  MetaResult run(const SourceManager& sources) {
+  MetaResult run(const prolog::OutsideLines& outside, const SourceManager& sources) {
     for (const Edit& edit : edits_)
       reliance_.add_file(unit_.segments[unit_.segment_at(edit.range.begin)].file);
     find_covered_conditionals();
@@ -46,11 +46,16 @@ class Assembler {
 
     const std::string_view input = sources.text(unit_.input);
     result_.text.append_source(input.substr(0, byte_order_mark_size(input)), unit_.input.begin);
+    add_lines(outside.start);
+    result_.first_line = result_.text.size();
     if (unit_.names_reent) {
       result_.text.append_generated("#ifndef __REENT__\n#define __REENT__ 1\n#endif\n", no_location);
     }
     add_segments(unit_.first_segment, static_cast<Index>(unit_.segments.size()));
     for (; next_edit_ < edits_.size(); ++next_edit_) result_.text.append(edits_[next_edit_].text);
+    // Two, since the input may end in a backslash.
+    if (!outside.end.empty()) result_.text.append_generated("\n\n", no_location);
+    add_lines(outside.end);
     return std::move(result_);
   }
 
@@ -62,6 +67,10 @@ class Assembler {
     bool is_cut = false;           ///< Its lines are not all in one edit, nor all outside edits.
     bool is_written_back = false;  ///< It is cut, and a rule wrote the lines that its edit covers.
   };
+
+  void add_lines(const std::vector<prolog::Piece>& pieces) {
+    for (const prolog::Piece& piece : pieces) result_.text.append_generated(piece.text, piece.origin);
+  }
 
   [[nodiscard]] Index conditional_of(const Segment& segment) const {
     return segment.kind == Kind::endif ? segment.item : unit_.branches[segment.item].conditional;
@@ -259,9 +268,9 @@ class Assembler {
 
 }  // namespace
 
-MetaResult assemble(const Unit& unit, const std::vector<Edit>& edits, Reliance& reliance,
-                    const IncludeSearch& search, const SourceManager& sources) {
-  return Assembler(unit, edits, reliance, search).run(sources);
+MetaResult assemble(const Unit& unit, const std::vector<Edit>& edits, const prolog::OutsideLines& outside,
+                    Reliance& reliance, const IncludeSearch& search, const SourceManager& sources) {
+  return Assembler(unit, edits, reliance, search).run(outside, sources);
 }
 
 }  // namespace gpupp

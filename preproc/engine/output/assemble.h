@@ -12,7 +12,7 @@
 namespace gpupp {
 
 /// `reliance` knows all but the conditionals that the edits cover. Throws Error.
-MetaResult assemble(const Unit& unit, const std::vector<Edit>& edits, Reliance& reliance,
-                    const IncludeSearch& search, const SourceManager& sources);
+MetaResult assemble(const Unit& unit, const std::vector<Edit>& edits, const prolog::OutsideLines& outside,
+                    Reliance& reliance, const IncludeSearch& search, const SourceManager& sources);
 
 }  // namespace gpupp

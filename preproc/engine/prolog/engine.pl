@@ -6,6 +6,7 @@
 :- use_module(builtins, [forget_globals/0]).
 :- use_module(dialect).
 :- use_module(gpupp, [take_warnings/1]).
+:- use_module(reading, [forget_reading/0, load_reading/1, reading/1]).
 :- use_module(rule_files).
 :- use_module(streams, [close_streams/0, flush_streams/0]).
 
@@ -30,17 +31,21 @@ request(Request, Error) :-
     ).
 
 :- public
-    start/2, begin_pass/0, warnings/1, load_rules/3, rule_files/1, read_fact/1,
-    begin_call/2, run_item/1, end_call/0, run_test_files/2.
+    start/2, begin_pass/0, warnings/1, load_rules/3, rule_files/1, read_fact/1, limit_stacks/1,
+    take_in_reading/2, begin_call/2, run_item/1, end_call/0, run_test_files/2.
 
 start(Scratch, StackLimit) :-
     collect_errors,
     set_random(seed(1)),                % The same input gives the same output.
     working_directory(_, Scratch),
     set_prolog_flag(tmp_dir, Scratch),
-    set_prolog_flag(stack_limit, StackLimit).
+    limit_stacks(StackLimit).
+
+limit_stacks(Bytes) :-
+    set_prolog_flag(stack_limit, Bytes).
 
 begin_pass :-
+    forget_reading,
     take_warnings(_),
     take_unknown_calls(_).
 
@@ -75,6 +80,10 @@ load_rules(Path, OwnName, Messages) :-
 
 rule_files(Paths) :-
     findall(Path, rule_file(Path), Paths).
+
+take_in_reading(Text, Paths) :-
+    load_reading(Text),
+    findall(Path, reading(file(Path)), Paths).
 
 run_test_files(Files, Passed) :-
     load_files(user:library(plunit), [if(not_loaded)]),

@@ -4,19 +4,28 @@
             lazy_source_tokens/2,       % +Span, -Tokens
             text_span/2,                % +Text, -Span
             source_position/4,          % +Location, -File, -Line, -Column
+            source_location/4,          % +File, +Line, +Column, -Location
+            source_line/2,              % +Location, -String
             macro_at/3,                 % +Location, +Name, -Macro
             plan_blocks/1,              % -Blocks
             input_spans/1,              % -Spans
             source_error/3,             % +Location, +Message, +Notes
+            report_error/3,             % +Location, +Message, +Notes
+            take_errors/1,              % -Errors
             source_warning/3,           % +Location, +Message, +Notes
             take_warnings/1,            % -Warnings
             write_source/1,             % +Span
             write_origin/1,             % +Location
-            current_pass/2              % -Pass, -Passes
+            write_outside/2,            % +Where, +Text
+            current_pass/2,             % -Pass, -Passes
+            request_reading/0,
+            reading/1,                  % ?Fact
+            set_reading/1               % +Facts
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(error), [must_be/2]).
 :- use_module(library(lists), [append/3]).
+:- use_module(reading, [named_file/1, reading/1, set_reading/1]).
 
 /** <module> The translator, as rules see it
 
@@ -28,7 +37,9 @@ A _message_ is a text or `Format-Arguments`, as for format/2. A _note_ is a
 message or `note(Location, Message)`.
 */
 
-:- dynamic warning/3.                   % Location, Text, Notes
+:- dynamic
+    warning/3,                          % Location, Text, Notes
+    reported/3.                         % Location, Text, Notes
 
 %!  source_text(+Span:list, -Text:string) is det.
 %   Text is the raw text of Span, with its comments and macros.
@@ -68,6 +79,25 @@ text_span(Text, [Begin, End]) :-
 source_position(Location, File, Line, Column) :-
     gpupp_host:position(Location, File, Line, Column).
 
+%!  source_location(+File:text, +Line:nonneg, +Column:nonneg, -Location:integer) is det.
+%   Location is the place that a compiler names so. It has a text only in a
+%   file that gpupp has read or that the reader's facts name.
+source_location(File0, Line, Column, Location) :-
+    must_be(nonneg, Line),
+    must_be(nonneg, Column),
+    text_to_string(File0, Name),
+    atom_string(File, Name),
+    (   named_file(File)
+    ->  IsNamed = true
+    ;   IsNamed = false
+    ),
+    gpupp_host:locate(File, Line, Column, IsNamed, Location).
+
+%!  source_line(+Location:integer, -Text:string) is det.
+%   Text is the line around Location, without its line end.
+source_line(Location, Text) :-
+    gpupp_host:line(Location, Text).
+
 %!  macro_at(+Location:integer, +Name:atom, -Macro:compound) is semidet.
 %   Name is a macro at Location. Macro is `macro(Parameters, Tokens)`, where
 %   Parameters is a list of atoms (`'...'` among them), or `none` for an
@@ -96,6 +126,25 @@ source_error(Location, Message, Notes0) :-
     message_text(Message, Text),
     maplist(note_text, Notes0, Notes),
     throw(source_error(Location, Text, Notes)).
+
+%!  report_error(+Location:integer, +Message, +Notes:list) is det.
+%   Prints an error, unless the same was printed before. The translation ends
+%   after this pass. Location 0 is nowhere.
+report_error(Location, Message, Notes0) :-
+    must_be(nonneg, Location),
+    message_text(Message, Text),
+    maplist(note_text, Notes0, Notes),
+    (   reported(Location, Text, Notes)
+    ->  true
+    ;   assertz(reported(Location, Text, Notes)),
+        gpupp_host:report(Location, Text, Notes)
+    ).
+
+%!  take_errors(-Errors:list) is det.
+%   Removes the errors reported so far, each `error(Location, Text, Notes)`.
+%   This is how a test sees them.
+take_errors(Errors) :-
+    findall(error(Location, Text, Notes), retract(reported(Location, Text, Notes)), Errors).
 
 %!  source_warning(+Location:integer, +Message, +Notes:list) is det.
 %   Warns at Location. Only the warnings of the last pass are shown, each once.
@@ -140,6 +189,20 @@ write_source([Begin, End]) :-
 write_origin(Location) :-
     current_output(Out),
     gpupp_host:write_origin(Out, Location).
+
+%!  write_outside(+Where:oneof([start, end]), +Text:text) is det.
+%   Text goes, as whole lines, before the first line of the output or after
+%   the last. Only the last pass counts, and each distinct Text once.
+write_outside(Where, Text0) :-
+    must_be(oneof([start, end]), Where),
+    text_to_string(Text0, Text),
+    gpupp_host:write_outside(Where, Text).
+
+%!  request_reading is det.
+%   In the pass before the last: in the last pass this call is to come after
+%   the calls that have not asked, and reading/1 is to describe the program.
+request_reading :-
+    gpupp_host:request_reading.
 
 %!  current_pass(-Pass:integer, -Passes:integer) is det.
 %   This is pass number Pass of Passes, counted from 1.

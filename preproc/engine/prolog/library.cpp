@@ -105,6 +105,32 @@ bool position(term_t place, term_t file, term_t line, term_t column) {
          PL_unify_uint64(column, found.column);
 }
 
+bool locate(term_t file, term_t line, term_t column, term_t is_named_by_reader, term_t place) {
+  const std::lock_guard lock(context->host_mutex);
+  const bool may_read = context->is_testing || has_functor(is_named_by_reader, "true", 0);
+  return PL_unify_uint64(
+      place, context->host.locate({bytes_of(file), integer_of(line), integer_of(column)}, may_read));
+}
+
+bool line(term_t place, term_t result) {
+  const std::lock_guard lock(context->host_mutex);
+  return PL_unify(result, make_string(context->host.line_text(integer_of(place))));
+}
+
+bool report(term_t place, term_t message, term_t notes) {
+  if (context->is_testing) return true;
+  Message error{integer_of(place), bytes_of(message), {}};
+  for (const term_t note : elements(notes)) {
+    error.notes.push_back(has_functor(note, "note", 2)
+                              ? Note{integer_of(argument(note, 1)), bytes_of(argument(note, 2))}
+                              : Note{0, bytes_of(note)});
+  }
+  const std::lock_guard lock(context->host_mutex);
+  context->host.print_error(error);
+  context->has_reported_errors = true;
+  return true;
+}
+
 bool macro(term_t place, term_t name, term_t parameters, term_t replacement) {
   const std::optional<Host::Macro> found = context->host.macro_at(integer_of(place), bytes_of(name));
   if (!found) return false;
@@ -166,6 +192,24 @@ bool write_source(term_t stream, term_t begin, term_t end) {
 bool write_origin(term_t stream, term_t place) {
   context->host.text(integer_of(place), integer_of(place));  // Throws if it is in no file.
   if (Expansion* expansion = OutputStream(stream).expansion()) expansion->set_origin(integer_of(place));
+  return true;
+}
+
+bool write_outside(term_t where, term_t text) {
+  if (context->is_testing) return true;
+  const Place place = current_call().place;
+  const bool is_start = has_functor(where, "start", 0);
+  std::string lines = bytes_of(text);
+  if (!lines.ends_with('\n')) lines += '\n';
+  if (context->outside_texts.emplace(is_start, lines).second) {
+    (is_start ? context->outside.start : context->outside.end)
+        .push_back({Piece::Kind::generated, place, std::move(lines)});
+  }
+  return true;
+}
+
+bool request_reading() {
+  context->wants_reading = context->call != nullptr;
   return true;
 }
 
@@ -232,12 +276,17 @@ void define_host_predicates(Context& new_context) {
   define<token_block>("token_block");
   define<add_text>("add_text");
   define<position>("position");
+  define<locate>("locate");
+  define<line>("line");
+  define<report>("report");
   define<macro>("macro");
   define<blocks>("blocks");
   define<input_spans>("input_spans");
   define<pass>("pass");
   define<write_source>("write_source");
   define<write_origin>("write_origin");
+  define<write_outside>("write_outside");
+  define<request_reading>("request_reading");
   define<at>("at");
   define<item_place>("item_place");
   define<call_place>("call_place");

@@ -3,6 +3,9 @@
 
 #include <atomic>
 #include <mutex>
+#include <set>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "preproc/engine/prolog/expansion.h"
@@ -27,6 +30,11 @@ struct Context {
   int pass = 1;
   int passes = 1;
   bool pruned = false;
+  bool wants_reading = false;
+  bool has_reported_errors = false;
+  bool is_testing = false;  // Under --test-rules, where there is no call and no guard.
+  OutsideLines outside;
+  std::set<std::pair<bool, std::string>> outside_texts;  // Each with whether it is for the start.
   Call* call = nullptr;
   std::atomic<Place> site = 0;  // Of the latest call in a module's body that left the dialect.
 };

@@ -18,10 +18,13 @@ class RuleEngine::Implementation {
     context_.pass = pass;
     context_.passes = passes;
     context_.pruned = false;
+    context_.wants_reading = false;
+    context_.outside = {};
+    context_.outside_texts.clear();
     if (session_) run(bookkeeping_, [&] { session_->ask(make_atom("begin_pass")); });
   }
 
-  bool pruned() const { return context_.pruned; }
+  Context& context() { return context_; }
 
   void finish() {
     if (!session_) return;
@@ -63,6 +66,20 @@ class RuleEngine::Implementation {
     }
   }
 
+  std::vector<std::string> load_reading(const std::string& facts, Place cause) {
+    const Task task{"loading the reader's facts", {cause, "this call asks for them"}};
+    prepare(task);
+    session_->widen_limits(facts.size());
+    std::vector<std::string> paths;
+    run(task, [&] {
+      const term_t list = make_variable();
+      session_->ask(make_compound("limit_stacks", {make_integer(session_->stack_bytes())}));
+      session_->ask(make_compound("take_in_reading", {make_string(facts), list}));
+      for (const term_t path : elements(list)) paths.push_back(bytes_of(path));
+    });
+    return paths;
+  }
+
   std::optional<std::string> scratch_file(const std::string& name) const {
     if (!session_) return std::nullopt;
     const fs::path path = (session_->scratch_path() / fs::path(name)).lexically_normal();
@@ -91,6 +108,7 @@ class RuleEngine::Implementation {
     } catch (const std::runtime_error& error) {
       throw RuleError({0, error.what(), {}});
     }
+    context_.is_testing = true;
     define_host_predicates(context_);
     const Frame frame;
     const term_t passed = make_variable();
@@ -197,7 +215,19 @@ RuleEngine::~RuleEngine() = default;
 
 void RuleEngine::begin_pass(int pass, int passes) { implementation_->begin_pass(pass, passes); }
 
-bool RuleEngine::pruned() const { return implementation_->pruned(); }
+bool RuleEngine::pruned() const { return implementation_->context().pruned; }
+
+bool RuleEngine::has_reported_errors() const { return implementation_->context().has_reported_errors; }
+
+const OutsideLines& RuleEngine::outside_lines() const { return implementation_->context().outside; }
+
+bool RuleEngine::take_reading_request() {
+  return std::exchange(implementation_->context().wants_reading, false);
+}
+
+std::vector<std::string> RuleEngine::load_reading(const std::string& facts, Place cause) {
+  return implementation_->load_reading(facts, cause);
+}
 
 void RuleEngine::finish() { implementation_->finish(); }
 

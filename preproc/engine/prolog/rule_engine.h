@@ -64,12 +64,15 @@ class Host {
   // Adds a file that is not on the disk, and gives the place of its first byte.
   virtual Place add_text(std::string name, std::string text) = 0;
   virtual Position position(Place place) = 0;
+  // Any position has a place. With `may_read`, its file is read if need be.
+  virtual Place locate(const Position& position, bool may_read) = 0;
+  virtual std::string_view line_text(Place place) = 0;
   virtual std::optional<Macro> macro_at(Place place, std::string_view name) = 0;
   virtual std::vector<Block> plan_blocks() = 0;
   // Each of the user's files that was read, as a whole: [begin, end).
   virtual std::vector<std::pair<Place, Place>> input_spans() = 0;
   virtual void warn(const Message& warning) = 0;
-  // Prints an error now. The watchdog calls it, from its own thread, and then ends the process.
+  // Prints an error now. The watchdog calls it too, from its own thread, and then ends the process.
   virtual void print_error(const Message& error) = 0;
 };
 
@@ -93,6 +96,12 @@ struct Piece {
   std::string text;
 };
 
+// What write_outside/2 was given in this pass, as whole lines.
+struct OutsideLines {
+  std::vector<Piece> start;
+  std::vector<Piece> end;
+};
+
 struct Options {
   std::string data_folder;       // Holds prolog/ and rules/.
   bool unrestricted = false;     // Rules may run programs, load foreign code and touch any file.
@@ -107,10 +116,14 @@ class RuleEngine {
   RuleEngine(Host& host, Options options);
   ~RuleEngine();  // Removes the scratch folder.
 
-  // Forgets `prune` and the warnings of the pass before. `pass` counts from 1.
+  // Forgets `prune`, the reading, the outside lines and the warnings of the pass before.
+  // `pass` counts from 1.
   void begin_pass(int pass, int passes);
   // Whether a goal of this pass has called `prune`.
   bool pruned() const;
+  // Whether report_error/3 has printed anything.
+  bool has_reported_errors() const;
+  const OutsideLines& outside_lines() const;
   // Gives the warnings of the last pass to the host. Call it once, after that pass.
   void finish();
 
@@ -122,6 +135,12 @@ class RuleEngine {
   // Everything but the search for further calls. There is one argument for each parameter, trimmed: an
   // atom, list or "text" as written, a number already evaluated.
   std::vector<Piece> expand(const Module& module, const std::vector<std::string>& arguments, Place call);
+
+  // Whether a goal has called request_reading/0 since the last time this was asked.
+  bool take_reading_request();
+  // Makes the Prolog terms in `facts` those of reading/1, and widens the limits by their size. Gives the
+  // paths of the file/1 facts.
+  std::vector<std::string> load_reading(const std::string& facts, Place cause);
 
   // The path of a file that rules wrote as `name`, for #preproc_passes(N,"name"). Nothing if there is none.
   std::optional<std::string> scratch_file(const std::string& name) const;

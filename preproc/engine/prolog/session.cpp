@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
@@ -22,12 +23,19 @@ constexpr const char* way_past_guard =
 bool is_running_rules = false;
 
 // Under `ulimit -v` the rules get half, so that their limit usually comes before the system's.
-std::size_t memory_limit(const Options& options) {
-  const std::size_t asked = options.megabytes * limits::mebibyte;
+std::size_t memory_limit(std::size_t megabytes) {
+  const std::size_t asked = megabytes * limits::mebibyte;
   rlimit system{};
   if (getrlimit(RLIMIT_AS, &system) != 0 || system.rlim_cur == RLIM_INFINITY) return asked;
   const std::size_t half = system.rlim_cur / 2 / limits::mebibyte * limits::mebibyte;
   return asked == 0 ? half : std::min(asked, half);
+}
+
+Watchdog::Limits limits_for(const Options& options, std::size_t fact_bytes) {
+  const double more_seconds =
+      std::floor(options.seconds * static_cast<double>(fact_bytes) / limits::fact_bytes_for_time);
+  const std::size_t more_megabytes = options.megabytes * fact_bytes / limits::fact_bytes_for_memory;
+  return {options.seconds + more_seconds, memory_limit(options.megabytes + more_megabytes)};
 }
 
 // SWI-Prolog also halts when it cannot allocate.
@@ -54,8 +62,8 @@ Session::Session(Context& context, const Options& options, const std::string& st
                  const Task& first_task)
     : context_(context),
       options_(options),
-      memory_bytes_(memory_limit(options)),
-      watchdog_({options.seconds, memory_bytes_}, scratch_, [this](Breach breach) {
+      limits_(limits_for(options, 0)),
+      watchdog_(limits_, scratch_, [this](Breach breach) {
         const std::lock_guard lock(context_.host_mutex);
         context_.host.print_error(describe(breach));
       }) {
@@ -72,9 +80,7 @@ Session::Session(Context& context, const Options& options, const std::string& st
     define_host_predicates(context_);
     streams_.emplace([this](std::string_view text) { write_output(text); });
     const Frame frame;
-    // Stacks are copied as they grow.
-    const std::size_t stack_bytes = memory_bytes_ == 0 ? std::size_t{1} << 46 : memory_bytes_ / 2;
-    ask(make_compound("start", {make_path(scratch_.path()), make_integer(stack_bytes)}));
+    ask(make_compound("start", {make_path(scratch_.path()), make_integer(stack_bytes())}));
     if (options.unrestricted) return;
     guard_.emplace(scratch_.path(), limits::expansion_bytes, std::vector{working_folder, input_folder});
     guard_->allow_reading(rules_folder);
@@ -119,6 +125,16 @@ void Session::ask(term_t goal) {
   error = in_context(error);
   error.notes.push_back({0, way_past_guard});
   throw RuleError(error);
+}
+
+void Session::widen_limits(std::size_t fact_bytes) {
+  limits_ = limits_for(options_, fact_bytes);
+  watchdog_.set_limits(limits_);
+}
+
+// Stacks are copied as they grow.
+std::size_t Session::stack_bytes() const {
+  return limits_.bytes == 0 ? std::size_t{1} << 46 : limits_.bytes / 2;
 }
 
 void Session::allow_library(const std::string& rule_file) {
@@ -192,12 +208,12 @@ Message Session::describe(Breach breach) const {
   const char* advice = nullptr;
   switch (breach) {
     case Breach::time:
-      text << " runs longer than the limit of " << options_.seconds << " s";
+      text << " runs longer than the limit of " << limits_.seconds << " s";
       advice = "if it is not stuck in a loop, raise the limit with --rule-time=SECONDS";
       break;
     case Breach::memory:
       text << " runs out of memory";
-      if (memory_bytes_ != 0) text << " (the limit is " << format_mebibytes(memory_bytes_) << ")";
+      if (limits_.bytes != 0) text << " (the limit is " << format_mebibytes(limits_.bytes) << ")";
       advice = "if it does not recurse or assert without end, raise the limit with --rule-memory=MB";
       break;
     case Breach::output:

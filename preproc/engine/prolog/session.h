@@ -32,6 +32,11 @@ class Session {
   // Reads a list of engine.pl's messages.
   std::vector<Message> messages_of(term_t list);
 
+  // From now on the limits are those for so many bytes of the reader's facts.
+  void widen_limits(std::size_t fact_bytes);
+  // For Prolog's flag stack_limit.
+  std::size_t stack_bytes() const;
+
   void allow_library(const std::string& rule_file);
   const std::string& scratch_path() const { return scratch_.path(); }
 
@@ -46,7 +51,7 @@ class Session {
 
   Context& context_;
   Options options_;
-  std::size_t memory_bytes_;
+  Watchdog::Limits limits_;
   const Task* task_ = nullptr;
   ScratchFolder scratch_;
   Watchdog watchdog_;

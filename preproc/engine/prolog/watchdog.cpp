@@ -13,8 +13,8 @@ namespace gpupp::prolog {
 namespace {
 
 constexpr int tick_milliseconds = 20;
-// Waiting has to count, or a rule could sleep for ever; but on a busy machine it is not the rule's fault.
-constexpr double share_of_waiting = 0.25;
+// Sleep has to count, or a rule could block for ever. Waiting for a processor or a disk does not.
+constexpr double share_of_sleep = 0.25;
 constexpr int patience_milliseconds = 5000;  // Of one thread for the other, once the end is decided.
 constexpr std::size_t stack_bytes = 512 << 10;
 
@@ -27,8 +27,8 @@ std::atomic<Watchdog*> instance = nullptr;
 
 Watchdog::Watch::Watch(Watchdog& watchdog) : watchdog_(watchdog) {
   const std::lock_guard lock(watchdog_.mutex_);
-  watchdog_.seconds_ = 0;
-  watchdog_.last_clock_ = std::clock();
+  watchdog_.slept_ = 0;
+  watchdog_.worked_before_ = watchdog_.worked_seconds();
   watchdog_.is_watching_ = true;
 }
 
@@ -42,7 +42,10 @@ Watchdog::Watchdog(Limits limits, const ScratchFolder& scratch, std::function<vo
       scratch_(scratch),
       report_(std::move(report)),
       wake_event_(eventfd(0, EFD_CLOEXEC), "cannot start the watchdog of the rules"),
-      memory_status_(open("/proc/self/statm", O_RDONLY | O_CLOEXEC), "cannot read /proc/self/statm") {
+      memory_status_(open("/proc/self/statm", O_RDONLY | O_CLOEXEC), "cannot read /proc/self/statm"),
+      rules_status_(open("/proc/thread-self/stat", O_RDONLY | O_CLOEXEC),
+                    "cannot read /proc/thread-self/stat") {
+  pthread_getcpuclockid(rules_thread_, &rules_clock_);
   signal_stack_.reserve(stack_bytes);
   reserve_.reserve(std::size_t{1} << 20);
   last_resident_ = resident_bytes();
@@ -59,6 +62,11 @@ Watchdog::~Watchdog() {
   for (const auto& [signal, action] : previous_actions_) sigaction(signal, &action, nullptr);
   sigaltstack(&previous_stack_, nullptr);
   instance = nullptr;
+}
+
+void Watchdog::set_limits(Limits limits) {
+  const std::lock_guard lock(mutex_);
+  limits_ = limits;
 }
 
 // Not std::thread, whose stack would take 8 MB of a limited address space.
@@ -156,10 +164,23 @@ Breach Watchdog::measure() {
   if (!is_watching_) return Breach::none;
   gained_ = std::min(gained_ + growth, resident);  // The translator frees some of it between calls.
   if (limits_.bytes != 0 && std::cmp_greater(gained_, limits_.bytes)) return Breach::memory;
-  const std::clock_t now = std::clock();
-  const double worked = static_cast<double>(now - std::exchange(last_clock_, now)) / CLOCKS_PER_SEC;
-  seconds_ += std::max(worked, share_of_waiting * tick_milliseconds / 1000);
-  return limits_.seconds != 0 && seconds_ > limits_.seconds ? Breach::time : Breach::none;
+  if (rules_are_asleep()) slept_ += share_of_sleep * tick_milliseconds / 1000;
+  const double seconds = worked_seconds() - worked_before_ + slept_;
+  return limits_.seconds != 0 && seconds > limits_.seconds ? Breach::time : Breach::none;
+}
+
+double Watchdog::worked_seconds() const {
+  timespec time{};
+  clock_gettime(rules_clock_, &time);
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
+}
+
+// The state follows the program's name, which is short and stands in brackets.
+bool Watchdog::rules_are_asleep() const {
+  std::array<char, 64> bytes{};
+  const ssize_t size = pread(rules_status_.get(), bytes.data(), bytes.size(), 0);
+  const std::string_view status(bytes.data(), std::max<ssize_t>(size, 0));
+  return status.substr(status.rfind(')') + 1).starts_with(" S");
 }
 
 std::ptrdiff_t Watchdog::resident_bytes() const {

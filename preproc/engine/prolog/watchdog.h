@@ -47,6 +47,8 @@ class Watchdog {
   Watchdog(const Watchdog&) = delete;
   Watchdog& operator=(const Watchdog&) = delete;
 
+  void set_limits(Limits limits);
+
   // Has `breach` reported, and exits with status 1. For the rules' thread, during a Watch; safe in a signal
   // handler.
   [[noreturn]] static void stop(Breach breach);
@@ -58,6 +60,8 @@ class Watchdog {
   void patrol();
   Breach measure();
   std::ptrdiff_t resident_bytes() const;
+  double worked_seconds() const;
+  bool rules_are_asleep() const;
   void wake() const;
   [[noreturn]] void end_process() const;
 
@@ -66,6 +70,8 @@ class Watchdog {
   std::function<void(Breach)> report_;
   Descriptor wake_event_;
   Descriptor memory_status_;
+  Descriptor rules_status_;
+  clockid_t rules_clock_{};
   pthread_t rules_thread_ = pthread_self();
   pthread_t thread_{};
   std::vector<std::pair<int, struct sigaction>> previous_actions_;
@@ -78,8 +84,8 @@ class Watchdog {
   std::atomic<bool> is_closing_ = false;
   std::atomic<bool> has_reported_ = false;
   std::atomic<Breach> breach_ = Breach::none;
-  double seconds_ = 0;  // Of this Watch. They stand still while the process is suspended.
-  std::clock_t last_clock_ = 0;
+  double worked_before_ = 0;  // This Watch.
+  double slept_ = 0;          // In this Watch. It stands still while the process is suspended.
   std::ptrdiff_t last_resident_ = 0;
   std::ptrdiff_t gained_ = 0;
 };

@@ -36,6 +36,11 @@ struct Error : std::exception {
   std::vector<Note> notes;
 };
 
+/// Ends translation after errors that have been printed.
+struct ErrorsReported : Error {
+  ErrorsReported() : Error(no_location, "the rules have reported errors") {}
+};
+
 /// `file:line:column: severity: message`, the source line, a caret, and the notes. Ends with a newline.
 std::string format_diagnostic(const SourceManager& sources, const Error& error,
                               std::string_view severity = "error");

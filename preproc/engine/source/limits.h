@@ -16,6 +16,9 @@ inline constexpr std::size_t macro_bytes = mebibyte;  ///< The value of one macr
 inline constexpr int expansion_depth = 1000;          ///< Calls written by calls.
 inline constexpr int nested_calls = 100'000;          ///< Calls that stem from one call in the source.
 inline constexpr std::size_t expansion_bytes = 256 * mebibyte;  ///< What all calls of one pass write.
+/// For each so many bytes of the reader's facts, the rules get their time or their memory once more.
+inline constexpr std::size_t fact_bytes_for_time = mebibyte;
+inline constexpr std::size_t fact_bytes_for_memory = 8 * mebibyte;
 inline constexpr int passes = 100;
 inline constexpr int restarts = 100;  ///< Through #preproc_passes(N,"file").
 

@@ -6,6 +6,7 @@
 #include <climits>
 #include <cstdio>
 #include <cstring>
+#include <filesystem>
 #include <memory>
 
 #include "preproc/engine/source/diagnostics.h"
@@ -59,6 +60,7 @@ std::size_t SourceManager::File::line_index(std::size_t offset) const {
 
 Span SourceManager::include(const File& file, Location included_at) {
   const int depth = included_at == no_location ? 0 : inclusion(included_at).depth + 1;
+  if (!file.text.empty()) latest_inclusions_[file.path] = inclusions_.size();
   inclusions_.push_back({&file, next_, included_at, depth, {}});
   const Span span{next_, next_ + file.text.size()};
   next_ = span.end + 1;  // The end of a file is a place too.
@@ -86,6 +88,8 @@ void SourceManager::renumber(Location start, int line, std::string_view file) {
   const std::string_view name = file.empty() ? position(start).file : names_.emplace_back(file);
   Inclusion& target = inclusions_[inclusion_index(start)];
   target.renumberings.push_back({target.file->line_index(start - target.begin), line, name});
+  if (!target.file->text.empty())
+    renumbered_.emplace(name, std::pair(inclusion_index(start), target.renumberings.back()));
 }
 
 Location SourceManager::line_start(std::string_view file, int line) {
@@ -99,6 +103,47 @@ Location SourceManager::line_start(std::string_view file, int line) {
   const Location start = add_text(std::string(file), "").begin;
   renumber(start, line, {});
   return start;
+}
+
+std::optional<Location> SourceManager::locate_at(const Inclusion& found, std::size_t line_index,
+                                                 const Position& wanted) const {
+  if (line_index > found.file->line_index(found.file->text.size())) return std::nullopt;
+  const Location start = found.begin + found.file->line_starts[line_index];
+  const Position there = position(start);
+  if (there.file != wanted.file || there.line != wanted.line) return std::nullopt;
+  return start + std::min<std::size_t>(std::max(wanted.column, 1) - 1, line_text(start).size());
+}
+
+std::optional<Location> SourceManager::locate_known(const Position& wanted) const {
+  for (auto [at, end] = renumbered_.equal_range(wanted.file); at != end; ++at) {
+    const auto& [index, from] = at->second;
+    if (from.line > wanted.line) continue;
+    if (const auto found = locate_at(inclusions_[index], from.line_index + (wanted.line - from.line), wanted))
+      return found;
+  }
+  const auto latest = latest_inclusions_.find(wanted.file);
+  if (latest == latest_inclusions_.end() || wanted.line < 1) return std::nullopt;
+  return locate_at(inclusions_[latest->second], wanted.line - 1, wanted);
+}
+
+Location SourceManager::locate(const Position& wanted, const std::string& path) {
+  const std::string name(wanted.file);
+  std::error_code unreachable;
+  if (!latest_inclusions_.contains(name) && std::filesystem::is_regular_file(path, unreachable)) {
+    try {
+      add_text(name, read_source_file(path, no_location));
+    } catch (const Error&) {
+      // The place can still be named.
+    }
+  }
+  if (const auto found = locate_known(wanted)) return *found;
+  Location& location = without_text_[{name, wanted.line, wanted.column}];
+  if (location == no_location) {
+    location = add_text(name, "").begin;
+    renumber(location, wanted.line, {});
+    inclusions_.back().first_column = wanted.column;
+  }
+  return location;
 }
 
 std::size_t SourceManager::inclusion_index(Location location) const {
@@ -118,8 +163,8 @@ Position SourceManager::position(Location location) const {
   const Inclusion& found = inclusion(location);
   const std::size_t offset = location - found.begin;
   const std::size_t index = found.file->line_index(offset);
-  const int column =
-      std::max(1, static_cast<int>(offset) - static_cast<int>(found.file->line_starts[index]) + 1);
+  const int column = std::max(
+      1, static_cast<int>(offset) - static_cast<int>(found.file->line_starts[index]) + found.first_column);
   const auto after = std::ranges::upper_bound(found.renumberings, index, {}, &Renumbering::line_index);
   if (after == found.renumberings.begin()) return {found.file->path, static_cast<int>(index + 1), column};
   const Renumbering& latest = *(after - 1);

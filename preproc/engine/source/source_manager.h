@@ -5,8 +5,10 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "preproc/engine/source/location.h"
@@ -46,6 +48,11 @@ class SourceManager {
   /// The start of a line, given as `#line` would give it. The file need not exist.
   Location line_start(std::string_view file, int line);
 
+  /// The place that a compiler names so, or the end of its line if that is shorter. A file that is not
+  /// known yet is read from `path`, unless that is empty. If there is no such line, the Location has the
+  /// position and no text.
+  Location locate(const Position& wanted, const std::string& path);
+
   [[nodiscard]] bool is_valid(Location location) const { return location > 0 && location < next_; }
   /// True if the span lies within one inclusion. The functions below need valid arguments.
   [[nodiscard]] bool is_valid(Span span) const;
@@ -81,9 +88,13 @@ class SourceManager {
     Location included_at;
     int depth;
     std::vector<Renumbering> renumberings;
+    int first_column = 1;
   };
 
   Span include(const File& file, Location included_at);
+  [[nodiscard]] std::optional<Location> locate_at(const Inclusion& found, std::size_t line_index,
+                                                  const Position& wanted) const;
+  [[nodiscard]] std::optional<Location> locate_known(const Position& wanted) const;
   [[nodiscard]] std::size_t inclusion_index(Location location) const;
   [[nodiscard]] const Inclusion& inclusion(Location location) const {
     return inclusions_[inclusion_index(location)];
@@ -92,6 +103,10 @@ class SourceManager {
   std::deque<File> files_;
   std::deque<std::string> names_;
   std::map<std::string, std::size_t, std::less<>> first_inclusions_;  ///< Of files on disk, by path.
+  std::map<std::string_view, std::size_t> latest_inclusions_;         ///< Of all that is not empty, by name.
+  /// For each name that `#line` gave: an inclusion, and one of its renumberings.
+  std::multimap<std::string_view, std::pair<std::size_t, Renumbering>> renumbered_;
+  std::map<std::tuple<std::string, int, int>, Location> without_text_;
   std::vector<Inclusion> inclusions_;
   Location next_ = 1;
 };
