@@ -22,6 +22,8 @@ body_gives 'an @ in a value' 'A' "'a@b.c'" "'a@b.c'"
 body_gives 'a comment in a clause' $'@goal:-write(a), % the A. of it\nwrite(b).' 0 ab
 body_gives 'a library name' '@length(_, 9). @write(_, _). @goal:-length([], N), write(N).' 0 9
 body_gives 'scattered clauses' '@p(1). @q. @goal:-p(X), write(X), fail. @p(2).' 0 12
+body_gives 'braces in a clause' '@p(X):-{ q(X), q(X) }. @q(1). @goal:-p(X), write(X).' 0 1
+body_gives 'the empty list as text' '@goal:-A == [], atom_length(A, N), write(N).' "'[]'" 2
 body_gives 'a cut' '@p(1):-!. @p(2). @goal:-p(X), write(X), fail.' 0 1
 body_gives 'a clause is no fact' '@p(1). @goal:- \+ predicate_property(p(_), dynamic), write(no).' 0 no
 body_gives 'clauses and facts' '@n(0). @goal:-retract(n(X)), Y is X+1, assertz(n(Y)), n(Z), write(Z).' 0 1

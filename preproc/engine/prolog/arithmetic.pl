@@ -11,7 +11,7 @@
 %!  evaluate(+Expression, -Value:atomic) is semidet.
 %   The dialect's is/2. An atom evaluates to itself.
 evaluate(Expression, Value) :-
-    (   atom(Expression)
+    (   ( atom(Expression) ; Expression == [] )
     ->  Value = Expression
     ;   value(Expression, Number),
         Value = Number

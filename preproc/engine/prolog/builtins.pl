@@ -7,6 +7,7 @@
 :- use_module(library(lists), []).
 :- use_module(arithmetic, []).
 :- use_module(gpupp, []).
+:- use_module(nil, [nil_safe/2]).
 :- use_module(streams, []).
 :- use_module(tokens, []).
 
@@ -20,7 +21,9 @@ taken names such as rule/2, flag/3 and include/3: it sees those listed here.
 %!  builtin(+Goal:callable, -Native:compound) is semidet.
 %   Goal is predefined in the dialect, and runs as Native, `Module:Goal1`.
 builtin(Goal, Native) :-
-    replaced(Goal, Native),
+    (   replaced(Goal, Native)
+    ;   nil_safe(Goal, Native)
+    ),
     !.
 builtin(Goal, Module:Goal) :-
     functor(Goal, Name, Arity),
@@ -33,6 +36,7 @@ replaced(prefix_off,                   gpupp_host:prefix_off).
 replaced(prune,                        gpupp_host:prune).
 replaced(plan_parallel_chain(A, B),    gpupp_streams:write_call(plan_parallel_chain(A, B))).
 replaced(plan_parallel_reverse(A, B),  gpupp_streams:write_call(plan_parallel_reverse(A, B))).
+replaced({Goal},                       system:call(Goal)).
 replaced(Value is Expression,          gpupp_arithmetic:evaluate(Expression, Value)).
 replaced(A < B,                        gpupp_arithmetic:compare_values(<, A, B)).
 replaced(A > B,                        gpupp_arithmetic:compare_values(>, A, B)).
@@ -64,17 +68,12 @@ replaced(g_read(Key, Value),           gpupp_builtins:read_global(Key, Value)).
 unchanged(system,
           [ fail/0, false/0, repeat/0, once/1, ignore/1, not/1, catch/3, throw/1,
             call/1, call/2, call/3, call/4, call/5, call/6, call/7, call/8,
-            findall/3, bagof/3, setof/3, forall/2, between/3,
-            (=)/2, (\=)/2, (==)/2, (\==)/2, (@<)/2, (@>)/2, (@=<)/2, (@>=)/2, compare/3,
-            var/1, nonvar/1, atom/1, number/1, integer/1, float/1, atomic/1, compound/1,
-            callable/1, is_list/1,
+            findall/3, bagof/3, forall/2, between/3, (=)/2, (\=)/2, (==)/2, (\==)/2,
+            var/1, nonvar/1, number/1, integer/1, float/1, atomic/1, compound/1, is_list/1,
             (=..)/2, functor/3, arg/3, copy_term/2,
-            atom_length/2, atom_concat/3, atom_chars/2, atom_codes/2, char_code/2, sub_atom/5,
-            number_codes/2, number_chars/2, atom_number/2, atom_string/2, term_to_atom/2,
-            atomic_list_concat/2, atomic_list_concat/3, upcase_atom/2, downcase_atom/2, char_type/2,
-            length/2, memberchk/2, sort/2, msort/2, keysort/2,
+            char_code/2, char_type/2, number_codes/2, number_chars/2, length/2, memberchk/2,
             nl/0, nl/1, writeln/1, writeq/1, writeq/2, put_char/1, put_char/2, put_code/1, put_code/2,
-            format/1, format/2, format/3, with_output_to/2, flush_output/0, flush_output/1,
+            flush_output/0, flush_output/1,
             get_char/2, get_code/2, peek_char/2, peek_code/2, at_end_of_stream/1, close/1,
             current_output/1, set_output/1, shell/1, shell/2, halt/0, halt/1
           ]).

@@ -175,7 +175,8 @@ fallback_body(Goal, Site, Body) :-
 
 % The goals and closures that a meta-predicate is given are in the dialect too.
 native_call(Module:Goal0, Site, Body) :-
-    (   predicate_property(Module:Goal0, meta_predicate(Declaration))
+    (   \+ control(Goal0),
+        predicate_property(Module:Goal0, meta_predicate(Declaration))
     ->  Goal0 =.. [Name|Arguments0],
         Declaration =.. [_|Modes],
         meta_arguments(Modes, Arguments0, Site, Arguments, Module:Goal, Body),

@@ -15,15 +15,18 @@ bool is_quote(char byte) { return byte == '\'' || byte == '"'; }
 bool is_symbol(char byte) { return std::string_view("+-*/\\^<>=~:?@#&$").find(byte) != npos; }
 
 // Appends the quoted text at `begin` with standard escapes, and gives its end. In the dialect a backslash
-// quotes any character but n, t and r.
+// quotes any character but n, t and r, and '[]' is the empty list.
 std::size_t respell_quoted(std::string_view text, std::size_t begin, std::string& out) {
   const char quote = text[begin];
+  const std::size_t start = out.size();
   out += quote;
   for (std::size_t at = begin + 1; at < text.size(); ++at) {
     char byte = text[at];
     if (byte == quote) {
       if (at + 1 == text.size() || text[at + 1] != quote) {
         out += quote;
+        if (std::string_view(out).substr(start + 1, out.size() - start - 2) == "[]")
+          out.replace(start, npos, "[]");
         return at + 1;
       }
       ++at;
@@ -177,6 +180,7 @@ class BodyCutter {
     } else if (is_symbol(peek())) {
       read_operator(out);
     } else {
+      if (peek() == '{') out += ' ';  // Right after a name or an operator, it would open a dict.
       out += take(1);
     }
   }

@@ -12,6 +12,7 @@
             flush_streams/0,
             close_streams/0
           ]).
+:- use_module(nil, [nil_as_atom/2]).
 
 /** <module> The dialect's output and files
 
@@ -110,7 +111,8 @@ move_file(Old, New) :-
 
 % A name from the source is bytes; SWI-Prolog wants characters, and encodes them again.
 file_name(Name, File) :-
-    atom_codes(Name, Bytes),
+    nil_as_atom(Name, Atom),
+    atom_codes(Atom, Bytes),
     string_bytes(File, Bytes, utf8).
 
 %!  flush_streams is det.

@@ -6,6 +6,7 @@
 :- use_module(library(error), [must_be/2]).
 :- use_module(library(lists), [member/2]).
 :- use_module(arithmetic, [whole_as_integer/2]).
+:- use_module(nil, [atom_as_nil/2, nil_as_atom/2]).
 
 /** <module> The dialect's readers of numbers and tokens
 */
@@ -44,7 +45,8 @@ read_token(In, Token) :-
 %!  read_token_from_atom(+Atom:atomic, -Token) is det.
 %   Token is the first of Atom, as for read_token/2.
 read_token_from_atom(Atom, Token) :-
-    setup_call_cleanup(open_string(Atom, In), read_token(In, Token), close(In)).
+    nil_as_atom(Atom, Text),
+    setup_call_cleanup(open_string(Text, In), read_token(In, Token), close(In)).
 
 token(end_of_file, _, Token) =>
     Token = punct(end_of_file).
@@ -61,7 +63,8 @@ token(First, In, Token), is_class(word, First) =>
 token(Quote, In, Token), memberchk(Quote, ['"', '''']) =>
     get_code(In, QuoteCode),
     phrase(quoted(QuoteCode, In), Codes),
-    atom_codes(Text, Codes),
+    atom_codes(Quoted, Codes),
+    atom_as_nil(Quoted, Text),
     Token = string(Text).
 token(_, In, Token) =>
     get_char(In, Char),
