@@ -17,8 +17,8 @@ struct Macro {
   /// Absent for an object-like macro. A variadic one ends with "..." or "name...".
   std::optional<std::vector<std::string>> parameters;
   Span body;  ///< The replacement as written; may be empty.
-  /// What scanners see in place of an object-like macro: the body, expanded where it was defined, or "1" for
-  /// an empty one. Absent for a function-like macro and past limits::macro_bytes.
+  /// What scanners see in place of an object-like macro: the body, expanded where it was defined. Absent for
+  /// a function-like macro and past limits::macro_bytes.
   std::optional<std::string> value;
   /// A standard macro that is defined in case the library lacks it, as after `#ifndef M_PI`. It is never
   /// replaced in text, since the compiler and the device have their own.

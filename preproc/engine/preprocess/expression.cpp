@@ -195,7 +195,7 @@ struct MacroExpansion {
         continue;
       }
       open.push_back(macro);
-      append(tokenize(macro->body.begin == macro->body.end ? "1" : sources.text(macro->body)));
+      append(tokenize(sources.text(macro->body)));
       open.pop_back();
     }
   }

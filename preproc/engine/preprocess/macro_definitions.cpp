@@ -49,7 +49,7 @@ std::optional<std::string> MacroDefinitions::expanded_value(Span body, Location 
     throw Error(location,
                 "the macros so far expand past the limit of " + format_mebibytes(limits::input_bytes));
   }
-  return value.empty() ? "1" : value;
+  return value;
 }
 
 void MacroDefinitions::follow(const Directive& directive) {
