@@ -34,6 +34,7 @@ refuses "user:use_module(library(socket))" 'load foreign code'
 refuses "user:process_create(path(touch), ['$made'], [])" '\(load\|read\)'
 refuses "tell('x.so'), told, system:open_shared_object('./x.so', _)" 'load foreign code'
 refuses "system:setenv('GPUPP_TEST', x)" "change gpupp's process"
+refuses "system:expand_file_name('~nobody', _)" "have SWI-Prolog call 'getpwnam.*', which the guard does not know"
 refuses 'catch(halt, _, true)' halt
 refuses 'system:halt(0)' halt
 refuses 'system:abort' 'halt or abort'
@@ -79,11 +80,5 @@ translate
 [ $status = 0 ] && [ -e "$made" ] && grep -q noise err && ! grep -q noise out || fail 'the option grants more'
 write_goal halt
 says 'but not halt' 1 'may not halt'
-
-# A new SWI-Prolog must not bring a way to the system that the guard has no stand-in for.
-unguarded='^(__)?(openat|open_2|open64_2|creat|freopen|tmpfile|mk[sd]temp|mkdirat|mkfifo|mknod|truncate|unlinkat|renameat2?|(sym)?link(at)?|[lf]?chown|fchmod|fchmodat|fchdir|utimes?|utimensat|lstat|[lf]?xstat|fstatat|statx|faccessat|realpath|scandir|glob|nftw|pwrite|writev|clone|execl[ep]?|execv|execvpe|fexecve|dlmopen|socket|connect|putenv)(64)?$'
-imports=$(nm -D --undefined-only "$1" | sed 's/.* //; s/@.*//')
-grep -qx fork <<< "$imports" || fail "cannot list the imports of $1"
-! grep -E "$unguarded" <<< "$imports" || fail 'libswipl imports what the guard does not know'
 
 finish

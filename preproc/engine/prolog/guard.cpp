@@ -4,14 +4,18 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
 #include <type_traits>
+#include <utility>
 
+#include "preproc/engine/prolog/harmless_imports.h"
 #include "preproc/engine/prolog/interpreter.h"
 #include "preproc/engine/prolog/watchdog.h"
 
@@ -83,6 +87,7 @@ ssize_t guarded_readlink(const char* path, char* target, std::size_t size) {
 int guarded_stat(const char* path, struct stat* status) {
   return if_permitted(Access::look, stat, path, status);
 }
+int guarded_xstat(int, const char* path, struct stat* status) { return guarded_stat(path, status); }
 int guarded_access(const char* path, int mode) { return if_permitted(Access::look, access, path, mode); }
 int guarded_chdir(const char* path) { return if_permitted(Access::read, chdir, path); }
 DIR* guarded_opendir(const char* path) { return if_permitted(Access::read, opendir, path); }
@@ -100,8 +105,43 @@ Result refusing() {
 constexpr char change_process[] = "change gpupp's process";
 constexpr char change_modes[] = "change the modes of files";
 
+[[noreturn]] void stop_at(std::string action) {
+  guard->refuse(std::move(action));
+  Watchdog::stop(Breach::guard);
+}
+
 // An error would not do: shell/1 turns it into a plain failure.
-void refuse_program() { Watchdog::stop(Breach::program); }
+void refuse_program() { stop_at("run programs"); }
+
+// Nor can a stand-in return from a function of which it knows only the name. Each has a number for that; the
+// last one serves any that are left over.
+constexpr std::size_t named_imports = 63;
+std::array<std::string_view, named_imports + 1> unknown_imports;
+
+template <std::size_t Number>
+void refuse_unknown() {
+  const std::string_view name = unknown_imports[Number];
+  stop_at("have SWI-Prolog call " + (name.empty() ? "a function" : "'" + std::string(name) + "',") +
+          " which the guard does not know");
+}
+
+template <std::size_t... Numbers>
+std::array<void*, sizeof...(Numbers)> unknown_stand_ins(std::index_sequence<Numbers...>) {
+  return {reinterpret_cast<void*>(refuse_unknown<Numbers>)...};
+}
+
+long guarded_syscall(long number) {
+  if (number != SYS_gettid) stop_at("make system call " + std::to_string(number));
+  return gettid();
+}
+
+// A handle also leads to the functions of the C library.
+void* guarded_dlsym(void* library, const char* name) {
+  const std::string_view entry = name;
+  if (entry.starts_with("install") || entry.starts_with("uninstall")) return dlsym(library, name);
+  guard->refuse("call foreign code");
+  return nullptr;
+}
 
 void* guarded_dlopen(const char* path, int flags) {
   if (path != nullptr && guard->is_harmless_library(path)) return dlopen(real_path(path).c_str(), flags);
@@ -124,7 +164,7 @@ int refuse_thread() {
 int ignore_signal_request() { return 0; }
 
 // With the names that a build for large files or with _FORTIFY_SOURCE calls instead.
-std::map<std::string_view, void*> stand_ins() {
+std::map<std::string_view, void*> known_stand_ins() {
   std::map<std::string_view, void*> table;
   const auto use = [&](auto* function, std::initializer_list<std::string_view> names) {
     for (const std::string_view name : names) table[name] = reinterpret_cast<void*>(function);
@@ -135,6 +175,7 @@ std::map<std::string_view, void*> stand_ins() {
   use(guarded_rename, {"rename"});
   use(guarded_readlink, {"readlink", "__readlink_chk"});
   use(guarded_stat, {"stat", "stat64"});
+  use(guarded_xstat, {"__xstat", "__xstat64"});  // Built against a glibc before 2.33.
   use(guarded_access, {"access"});
   use(guarded_chdir, {"chdir"});
   use(guarded_opendir, {"opendir"});
@@ -145,10 +186,25 @@ std::map<std::string_view, void*> stand_ins() {
   use(refuse_program,
       {"fork", "vfork", "execve", "execvp", "system", "posix_spawn", "posix_spawnp", "popen"});
   use(guarded_dlopen, {"dlopen"});
+  use(guarded_dlsym, {"dlsym"});
+  use(guarded_syscall, {"syscall"});
+  use(denied<int>, {"ioctl", "tcgetattr", "tcsetattr"});  // Rules have no terminal.
   use(explain_dlopen, {"dlerror"});
   use(refusing<int, change_process>, {"kill", "setenv", "unsetenv", "setitimer", "alarm"});
   use(refuse_thread, {"pthread_create"});
-  use(ignore_signal_request, {"sigaction", "pthread_sigmask", "sigprocmask"});
+  use(ignore_signal_request, {"sigaction", "signal", "__sysv_signal", "pthread_sigmask", "sigprocmask"});
+  return table;
+}
+
+std::map<std::string_view, void*> stand_ins(const ImportTable& imports) {
+  std::map<std::string_view, void*> table = known_stand_ins();
+  const auto refusals = unknown_stand_ins(std::make_index_sequence<unknown_imports.size()>());
+  std::size_t number = 0;
+  for (const std::string_view name : imports.function_names()) {
+    if (table.contains(name) || is_harmless_import(name)) continue;
+    table[name] = refusals[number];
+    if (number < named_imports) unknown_imports[number++] = name;
+  }
   return table;
 }
 
@@ -158,7 +214,7 @@ Guard::Guard(const std::string& scratch, std::size_t scratch_bytes,
              const std::vector<std::string>& project_folders)
     : scratch_(scratch), scratch_bytes_(scratch_bytes), readable_folders_{scratch, real_path(prolog_home())} {
   for (const std::string& folder : project_folders) project_folders_.push_back(real_path(folder));
-  imports_.redirect(stand_ins());
+  imports_.redirect(stand_ins(imports_));
   guard = this;
 }
 

@@ -2,7 +2,8 @@
 //
 // All that Prolog code does to the world goes through the few C library functions that libswipl imports. The
 // guard stands in for those, so it makes no difference which predicate a rule calls, or how. Sockets and
-// processes are foreign libraries, and so out of reach.
+// processes are foreign libraries, and so out of reach. A call of a function that is neither guarded nor
+// known to be harmless ends the translation, so a new release of SWI-Prolog opens no new way.
 #pragma once
 
 #include <cstddef>
@@ -33,6 +34,7 @@ class Guard {
 
   // What was refused last since the call before, such as "run programs". Empty if nothing was.
   std::string take_refusal();
+  [[nodiscard]] const std::string& refusal() const { return refusal_; }
 
   // These are for the stand-ins. permit() gives the real path, which is the one to use.
   std::optional<std::string> permit(const char* path, Access access);

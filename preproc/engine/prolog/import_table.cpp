@@ -51,7 +51,8 @@ std::multimap<std::string_view, void**> read_slots(Elf64_Addr base, const Elf64_
                                 values[size] / sizeof(Elf64_Rela));
     for (const Elf64_Rela& relocation : relocations) {
       const Elf64_Sym& symbol = symbols[ELF64_R_SYM(relocation.r_info)];
-      if (symbol.st_name != 0 && symbol.st_shndx == SHN_UNDEF) {
+      const int type = ELF64_ST_TYPE(symbol.st_info);
+      if (symbol.st_name != 0 && symbol.st_shndx == SHN_UNDEF && type != STT_OBJECT && type != STT_TLS) {
         slots.emplace(names + symbol.st_name, at_address<void*>(base + relocation.r_offset));
       }
     }
@@ -77,6 +78,14 @@ ImportTable::ImportTable(std::string_view library) {
 }
 
 ImportTable::~ImportTable() { exchange(originals_); }
+
+std::set<std::string_view> ImportTable::function_names() const {
+  std::set<std::string_view> names;
+  for (const auto& [name, slot] : slots_) {
+    if (*slot != nullptr) names.insert(name);  // The library tests a weak one for null.
+  }
+  return names;
+}
 
 void ImportTable::redirect(const std::map<std::string_view, void*>& replacements) {
   Slots changes;

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <map>
+#include <set>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -17,6 +18,9 @@ class ImportTable {
   ~ImportTable();  // Undoes redirect().
   ImportTable(const ImportTable&) = delete;
   ImportTable& operator=(const ImportTable&) = delete;
+
+  // Of the functions that it imports and that are there.
+  [[nodiscard]] std::set<std::string_view> function_names() const;
 
   // A name that the library does not import is skipped.
   void redirect(const std::map<std::string_view, void*>& replacements);

@@ -223,8 +223,8 @@ Message Session::describe(Breach breach) const {
       text << " takes what rules write to files past the limit of "
            << format_mebibytes(limits::expansion_bytes);
       break;
-    case Breach::program:
-      text << " may not run programs";
+    case Breach::guard:
+      text << " may not " << guard_->refusal();
       advice = way_past_guard;
       break;
     case Breach::halt:

@@ -19,7 +19,7 @@
 
 namespace gpupp::prolog {
 
-enum class Breach : std::uint8_t { none, time, memory, output, scratch, program, halt, crash };
+enum class Breach : std::uint8_t { none, time, memory, output, scratch, guard, halt, crash };
 
 // At most one at a time, made by the thread that runs the rules.
 class Watchdog {
