@@ -1,7 +1,5 @@
-find_package(SWIPL 9 REQUIRED)
-
-foreach(script dialect rule_files guard limits test_runner)
-  gpupp_test(prolog.${script} bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh" $<TARGET_FILE:swipl::libswipl>)
+foreach(script dialect rule_files guard limits test_runner upgrade)
+  gpupp_test(prolog.${script} bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh")
 endforeach()
 
 foreach(unit library check)

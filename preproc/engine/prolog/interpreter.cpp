@@ -23,6 +23,20 @@ void map_state(const std::string& state_file) {
   if (!PL_set_resource_db_mem(state.data(), state.size())) throw std::runtime_error(failure);
 }
 
+std::string version_text(unsigned version) {
+  return std::to_string(version / 10000) + '.' + std::to_string(version / 100 % 100) + '.' +
+         std::to_string(version % 100);
+}
+
+// A saved state holds the compiled system of the release that wrote it, and another release aborts on it.
+void require_same_release() {
+  const unsigned loaded = PL_version_info(PL_VERSION_SYSTEM);
+  if (loaded == PLVERSION) return;
+  throw std::runtime_error("gpupp was built with SWI-Prolog " + version_text(PLVERSION) +
+                           ", but libswipl is now " + version_text(loaded) +
+                           "; rebuild gpupp in an empty build folder");
+}
+
 ssize_t read_nothing(void*, char*, std::size_t) { return 0; }
 int stay_open(void*) { return 0; }
 int no_control(void*, int action, void*) {
@@ -60,6 +74,7 @@ void stop_prolog() {
 }
 
 void start_prolog(const std::string& state_file) {
+  require_same_release();
   map_state(state_file);
 
   static std::array<std::string, 7> words = {

@@ -1,6 +1,10 @@
 # Links SWI-Prolog, and compiles the Prolog files of this folder into share/gpupp/prolog/engine.state.
 
-find_package(SWIPL 9 REQUIRED)
+# Given a version, SWI-Prolog's package would refuse every later major one.
+find_package(SWIPL REQUIRED)
+if(SWIPL_VERSION VERSION_LESS 9)
+  message(FATAL_ERROR "gpupp needs SWI-Prolog 9 or later, but ${SWIPL_DIR} has ${SWIPL_VERSION}")
+endif()
 find_package(Threads REQUIRED)
 
 get_target_property(swipl_include swipl::libswipl INTERFACE_INCLUDE_DIRECTORIES)

@@ -4,7 +4,7 @@ project(gpupp_fuzz LANGUAGES C CXX)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
-find_package(SWIPL 9 REQUIRED)
+find_package(SWIPL REQUIRED)
 get_target_property(swipl_include swipl::libswipl INTERFACE_INCLUDE_DIRECTORIES)
 cmake_path(GET swipl_include PARENT_PATH swipl_home)
 
