@@ -21,7 +21,7 @@ bool may_hold_plan_syntax(std::string_view text) {
   for (Token token = lexer.next(); token.kind != TokenKind::end; token = lexer.next()) {
     if (before.is("reenterable") || (token.in_directive && lower_case(token) == "plan")) return true;
     if (before.is("chain") && (token.kind == TokenKind::name || token.is("["))) return true;
-    if (token.is("{") && is_unsupported_statement(before)) return true;
+    if (may_be_unsupported(token)) return true;
     before = token;
   }
   return false;

@@ -67,8 +67,8 @@ void write_launcher(Unit& unit, const Procedure& procedure, DeviceText& device, 
 /// Rewrites the calls and plan expressions that are not C++.
 void rewrite_uses(Unit& unit);
 
-/// Whether `word` and a block make a statement of Planning C that gpupp lacks.
-bool is_unsupported_statement(const Token& word);
+/// Whether `word` is the name of something in Planning C that gpupp lacks.
+bool may_be_unsupported(const Token& word);
 /// Throws Error for the first use of a part of Planning C that gpupp lacks.
 void refuse_unsupported(const Unit& unit);
 

@@ -2,6 +2,7 @@
 // C++.
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "preproc/lowering/unit.h"
 
@@ -29,6 +30,84 @@ const char* feature_named(std::string_view word) {
   if (word.starts_with("soft_transact_")) return "transactions";
   const auto feature = features.find(word);
   return feature == features.end() ? nullptr : feature->second;
+}
+
+/// The types and functions of Planning C's library. A program may have its own under these names.
+const char* library_feature_named(std::string_view word) {
+  static const std::map<std::string_view, const char*> features = {{"TArray", "transactions"},
+                                                                   {"TScalar", "transactions"},
+                                                                   {"transaction_atomic", "transactions"},
+                                                                   {"funnel", "funnels"},
+                                                                   {"cfunnel", "funnels"},
+                                                                   {"plan_barrier", "registered barriers"},
+                                                                   {"plan_critical", "locks and semaphores"}};
+  if (const auto feature = features.find(word); feature != features.end()) return feature->second;
+  if (word.starts_with("plan_")) {
+    if (word.starts_with("plan_registered_")) return "registered barriers";
+    if (word.starts_with("plan_sem_") || word.ends_with("_lock") || word.ends_with("_lock_t"))
+      return "locks and semaphores";
+  }
+  return feature_named(word);
+}
+
+/// Whether the name at `at` stands where a type or a function is used, and nothing is declared.
+bool is_use(const Tokens& tokens, Index at) {
+  const Word& before = tokens[tokens.previous(at)];
+  const Word& after = tokens[tokens.next(at)];
+  if (before.is("<") || (before.is("(") && after.is(")"))) return true;
+  const bool follows_type =
+      before.is_any({"*", "&", "&&", ">", ">>", "~"}) ||
+      (before.is_name() && !before.is_any({"new", "return", "else", "do", "const", "volatile", "static",
+                                           "extern", "typedef", "mutable", "inline"}));
+  return !follows_type && (after.is_name() || after.is_any({"(", "<", ">", "*", "&"}));
+}
+
+bool is_standard_header(std::string_view name) {
+  static const std::set<std::string_view> names = {
+      "assert.h", "ctype.h",   "errno.h",  "float.h",  "limits.h", "locale.h", "math.h",
+      "mpi.h",    "omp.h",     "stdarg.h", "stddef.h", "stdint.h", "stdio.h",  "stdlib.h",
+      "string.h", "pthread.h", "time.h",   "unistd.h", "memory.h", "signal.h"};
+  const auto is_plain = [](char letter) { return (letter >= 'a' && letter <= 'z') || letter == '_'; };
+  return names.contains(name) || name.starts_with("sys/") || name.starts_with("gpupp/") ||
+         std::ranges::all_of(name, is_plain);
+}
+
+/// Whether the compiler will read a header that may declare any name.
+bool has_foreign_header(const Tokens& tokens) {
+  for (Index at = 1; at < tokens.end(); ++at) {
+    if (!tokens.is_directive(at, "include")) continue;
+    std::string name;
+    for (Index part = at + 2, end = tokens.line_end(at); part < end; ++part) name += tokens[part].spelling();
+    if (!name.starts_with('<') || !is_standard_header(name.substr(1, name.size() - 2))) return true;
+  }
+  return false;
+}
+
+/// A name of the library counts where nothing else can have declared it. In a file with procedures, no header
+/// is suspected of a name that starts with `plan_`, or of one followed by a funnel's direction.
+void refuse_library_names(const Unit& unit, bool is_plain) {
+  const Tokens& tokens = unit.tokens;
+  Indexes uses;
+  std::set<std::string_view> declared;
+  for (Index at = 1; at < tokens.end(); ++at) {
+    const Word& word = tokens[at];
+    if (!word.is_name() || library_feature_named(word.text) == nullptr) continue;
+    if (tokens[at - 1].is_any({".", "->", "::"})) continue;
+    if (!is_use(tokens, at) || unit.input.macros.find(word.text) != nullptr) {
+      declared.insert(word.text);
+    } else if (word.is_active && !word.in_directive) {
+      uses.push_back(at);
+    }
+  }
+  std::erase_if(uses, [&](Index at) { return declared.contains(tokens[at].text); });
+  const bool has_headers = !uses.empty() && has_foreign_header(tokens);
+  for (const Index at : uses) {
+    const Word& word = tokens[at];
+    const bool is_telling = word.text.starts_with("plan_") ||
+                            (word.text.ends_with("funnel") && tokens[at + 2].is_any({"in", "out"}));
+    if (!has_headers || (is_telling && !is_plain))
+      throw unsupported(tokens, at, word.spelling(), library_feature_named(word.text));
+  }
 }
 
 bool is_dependency_word(const Word& word) { return word.is_any({"id", "depends", "set", "reset"}); }
@@ -81,8 +160,8 @@ void refuse_in_body(const Tokens& tokens, const Declaration& definition) {
 
 }  // namespace
 
-bool is_unsupported_statement(const Token& word) {
-  return word.is("plan_topology") || word.is("plan_atomize");
+bool may_be_unsupported(const Token& word) {
+  return word.kind == TokenKind::name && library_feature_named(word.text) != nullptr;
 }
 
 void refuse_unsupported(const Unit& unit) {
@@ -92,10 +171,12 @@ void refuse_unsupported(const Unit& unit) {
       is_plain && (is_declared(tokens, "plan_topology") || is_declared(tokens, "plan_atomize"));
   for (Index at = 1; at < tokens.end() && !may_be_names; ++at) {
     if (!tokens[at].is_name() || !tokens[at].is_active || tokens[at - 1].is_any({".", "->", "::"})) continue;
-    const bool is_statement = is_unsupported_statement(tokens[at]) && tokens[at + 1].is("{") &&
+    const bool is_statement = tokens[at].is_any({"plan_topology", "plan_atomize"}) &&
+                              tokens[at + 1].is("{") &&
                               tokens[tokens.previous(at)].is_any({";", "{", "}", ")"});
     if (!is_plain || is_statement) refuse_word(unit, at);
   }
+  refuse_library_names(unit, is_plain);
   for (const Procedure& procedure : unit.procedures) refuse_in_body(tokens, *procedure.fullest);
 }
 

@@ -122,6 +122,48 @@ TEST(Lowering, NamesWhatItDoesNotSupport) {
   }
 }
 
+TEST(Lowering, NamesTheLibraryThatItLacks) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"void f() { TArray<int> a(3); }", "TArray"},
+      {"void f(const TScalar<int>& a);", "TScalar"},
+      {"void f() { transaction_atomic(\"t\") {} }", "transaction_atomic"},
+      {"funnel(in, int)* inlet;", "funnel"},
+      {"auto outlet = new funnel(out, int)(\"a\");", "funnel"},
+      {"void f() { plan_registered_barrier(topology); }", "plan_registered_barrier"},
+      {"plan_lock_t lock;", "plan_lock_t"},
+      {"std::vector<plan_lock_t> locks;", "plan_lock_t"},
+      {"void f() { plan_set_lock(&lock); }", "plan_set_lock"},
+      {"void f() { plan_sem_wait(&turn); }", "plan_sem_wait"},
+      {"void f() { cilk_spawn g(); }", "cilk_spawn"},
+  };
+  for (const std::string start : {"#include <stdio.h>\n#include <vector>\n", "reenterable F() {}\n\n"}) {
+    for (const auto& [text, construct] : cases) {
+      const std::string error = translate(start + text).error;
+      EXPECT_TRUE(error.starts_with("3:") && error.ends_with(std::string(construct) + "' is not supported"))
+          << start << text << '\n'
+          << error;
+    }
+  }
+  EXPECT_EQ(translate("#include \"own.h\"\nreenterable F() {}\nplan_lock_t lock;").error,
+            "3:1: 'plan_lock_t' is not supported");
+}
+
+TEST(Lowering, LeavesTheNamesOfThatLibraryToTheirOwners) {
+  for (const std::string text : {
+           "template <class T> struct TArray {}; TArray<int> a;",
+           "#include <Containers/Array.h>\nTArray<int> a;",
+           "#include \"own.h\"\nTArray<int> a; int y = funnel(1, 2);",
+           "typedef int plan_lock_t; plan_lock_t lock;",
+           "struct S { void f() { plan_set_lock(1); } void plan_set_lock(int); };",
+           "int funnel(int, int); int in, y = funnel(in, 2) * in;",
+           "int a, funnel; int b = funnel * a;",
+           "void f() { x.funnel(in, 1); own::TArray<int> a; }",
+       }) {
+    EXPECT_EQ(translate(text).text, text);
+    EXPECT_EQ(translate(text + "\nreenterable F() {}").error, "") << text;
+  }
+}
+
 const std::string launching =
     "#pragma plan vectorized\n"
     "#pragma plan gpu begin\n"
