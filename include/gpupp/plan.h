@@ -2,33 +2,10 @@
 #ifndef GPUPP_PLAN_H
 #define GPUPP_PLAN_H
 
-// NOLINTBEGIN(modernize-deprecated-headers): the language promises these very headers.
-#include <float.h>
-#include <limits.h>
-#include <math.h>
-#include <omp.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
-// NOLINTEND(modernize-deprecated-headers)
-
-#include <algorithm>
-#include <iostream>
-#include <list>
-#include <map>
-#include <string>
-#include <vector>
-
 #include "device_checks.h"
 #include "plan_call.h"
 #include "plan_group.h"
-
-using namespace std;
-
-#ifndef __REENT__
-#define __REENT__ 1
-#endif
+#include "planning_c.h"
 
 #define __global
 #define __local
@@ -40,8 +17,6 @@ using namespace std;
 #define write_mem_fence(flags) static_cast<void>(0)
 #define CLK_LOCAL_MEM_FENCE 1
 #define CLK_GLOBAL_MEM_FENCE 2
-#define __min(a, b) (((a) < (b)) ? (a) : (b))
-#define __max(a, b) (((a) > (b)) ? (a) : (b))
 
 // A body has gpupp_stage, and gpupp_launch if it needs it. The user's macros apply to these
 // expansions, so they hold no everyday word.

@@ -4,3 +4,6 @@ foreach(file IN LISTS files)
   cmake_path(GET file STEM subject)
   gpupp_test(language.${subject} bash "${CMAKE_CURRENT_SOURCE_DIR}/check.sh" "${file}")
 endforeach()
+
+gpupp_program_test(language.planning_c SOURCES planning_c.cpp EXPECT planning_c.stdout ON default
+  COMPILE -include gpupp/planning_c.h)
