@@ -1,0 +1,2 @@
+// frexp, ilogb, modf, remquo and sincos.
+#include "parts.inc"

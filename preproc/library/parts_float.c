@@ -1,0 +1,3 @@
+// frexpf, ilogbf, modff, remquof and sincosf.
+#define SINGLE_PRECISION
+#include "parts.inc"
