@@ -1,8 +1,8 @@
 # gpupp_translate(TARGET [SOURCES file...] [OPTIONS flag...])
 #
-# Passes TARGET's C++ sources (or only those in SOURCES) through gpupp, with the target's include folders
-# and definitions, and links the runtime. OPTIONS go to gpupp. It takes effect at the end of the calling
-# CMakeLists.txt, so it may stand before the target has all its sources.
+# Passes TARGET's C++ sources (or only those in SOURCES) through gpupp, with the target's compiler, standard,
+# include folders and definitions, and links the runtime. OPTIONS go to gpupp. It takes effect at the end of the
+# calling CMakeLists.txt, so it may stand before the target has all its sources.
 
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.22)
@@ -37,6 +37,31 @@ function(gpupp_translate target)
   endif()
 endfunction()
 
+# Generator expressions for the -std= that CMake derives from CXX_STANDARD and the features. The last counts.
+function(_gpupp_standard_flags target out_flags)
+  get_target_property(chosen ${target} CXX_STANDARD)
+  get_property(has_extensions TARGET ${target} PROPERTY CXX_EXTENSIONS)
+  set(kind EXTENSION)
+  if(NOT "${has_extensions}" STREQUAL "" AND NOT has_extensions)
+    set(kind STANDARD)
+  endif()
+  set(least "${CMAKE_CXX_STANDARD_DEFAULT}")
+  set(flags)
+  if(chosen)
+    set(least ${chosen})
+  endif()
+  if(chosen OR kind STREQUAL STANDARD)
+    set(flags ${CMAKE_CXX${least}_${kind}_COMPILE_OPTION})
+  endif()
+  foreach(year IN ITEMS 17 20 23 26)
+    if(year GREATER least OR least EQUAL 98)
+      set(is_needed "$<IN_LIST:cxx_std_${year},$<TARGET_PROPERTY:${target},COMPILE_FEATURES>>")
+      list(APPEND flags "$<${is_needed}:${CMAKE_CXX${year}_${kind}_COMPILE_OPTION}>")
+    endif()
+  endforeach()
+  set(${out_flags} "${flags}" PARENT_SCOPE)
+endfunction()
+
 # Writes the flags that the compiler gets for `source`, one to a line. It takes a file because a custom
 # command cannot evaluate $<COMPILE_LANGUAGE>; CMake touches the file only when a flag changes.
 function(_gpupp_write_flags target source configuration file)
@@ -62,11 +87,17 @@ function(_gpupp_write_flags target source configuration file)
 
   list(JOIN own_COMPILE_DEFINITIONS "\n-D\n" definitions)
   list(JOIN own_INCLUDE_DIRECTORIES "\n-I\n" folders)
+  set(options "$<JOIN:$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>,\n>")
+  _gpupp_standard_flags(${target} standard)
+  if(CMAKE_VERSION VERSION_LESS 3.26)
+    list(APPEND options ${standard})
+  else()
+    list(PREPEND options ${standard})
+  endif()
   set(lines
     -D "$<JOIN:$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>,\n-D\n>" -D "${definitions}"
     -I "${folders}" -I "$<JOIN:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,\n-I\n>"
-    ${flags} "$<JOIN:$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>,\n>"
-    ${own_COMPILE_FLAGS} ${own_COMPILE_OPTIONS} "")
+    ${flags} ${options} ${own_COMPILE_FLAGS} ${own_COMPILE_OPTIONS} "")
   list(JOIN lines "\n" text)
   file(GENERATE OUTPUT "${file}" CONTENT "${text}" TARGET ${target}
     CONDITION "$<AND:$<COMPILE_LANGUAGE:CXX>,$<STREQUAL:$<CONFIG>,${configuration}>>")
@@ -116,6 +147,7 @@ function(_gpupp_add_translation target source prerequisites out_translation)
   endif()
   add_custom_command(OUTPUT "${translation}"
     COMMAND sh "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/gpupp-translate.sh" "${translation}.flags"
+      "\"${CMAKE_CXX_COMPILER}\"${CMAKE_CXX_COMPILER_ARG1}"
       "$<TARGET_FILE:gpupp::gpupp>" ${options} -MD -MF "${translation}.d" -o "${translation}" "${source}"
     ${forget}
     DEPENDS "${source}" "${translation}.flags" gpupp::gpupp ${declared} ${prerequisites}

@@ -1,6 +1,7 @@
 #!/bin/sh
-# gpupp-translate.sh FLAGS COMMAND...
-# Runs COMMAND with those of the compiler flags in the file FLAGS, one to a line, that gpupp also takes.
+# gpupp-translate.sh FLAGS COMPILER GPUPP ARGUMENT...
+# Runs GPUPP with those of the compiler flags in the file FLAGS, one to a line, that it also takes. Those that
+# change the compiler's own macros, headers or layouts become part of the command COMPILER.
 set -eu
 flags=$(
   while IFS= read -r line; do
@@ -10,15 +11,20 @@ flags=$(
     esac
   done <"$1"
 )
-shift
+compiler=$2 gpupp=$3 standard=
+shift 3
 
 pending=
 while IFS= read -r flag; do
   case $pending$flag in
-    -[DUI]) ;;
+    -[DUI] | -mllvm) ;;
     -[DUI]*) set -- "$@" "$pending$flag" ;;
-    -iquote?*) set -- "$@" "-I${flag#-iquote}" ;;
-    -isystem?*) set -- "$@" "-I${flag#-isystem}" ;;
+    -iquote?*) set -- "$@" -iquote "${flag#-iquote}" ;;
+    -isystem?*) set -- "$@" -isystem "${flag#-isystem}" ;;
+    -std=?*) standard=$flag ;;
+    -m?* | -f*signed-char | -fshort-enums | -fpack-struct* | -fwrapv | -ffast-math | -pthread | -stdlib=* | --sysroot=*)
+      compiler="$compiler $(printf '%s\n' "$flag" | sed 's/[[:blank:]"'\''\\]/\\&/g')"
+      ;;
   esac
   case $flag in
     -[DUI] | -iquote | -isystem) pending=$flag ;;
@@ -27,4 +33,4 @@ while IFS= read -r flag; do
 done <<END
 $flags
 END
-exec "$@"
+exec "$gpupp" --compiler "$compiler" ${standard:+"$standard"} "$@"

@@ -5,6 +5,7 @@ function(consumer_test name script)
 endfunction()
 
 consumer_test(moved_tree moved-tree)
+consumer_test(flags flags)
 consumer_test(deb deb)
 consumer_test(git_url git-url)
 consumer_test(runtime_alone runtime-alone)

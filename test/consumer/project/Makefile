@@ -9,7 +9,7 @@ consumer: left/loop.o right/loop.o tools/main.o
 	$(CXX) $(CPPFLAGS) $(CXXFLAGS) $(shell pkg-config --cflags gpupp) -c $< -o $@
 
 %.gpupp.cpp: %.cpp
-	gpupp $(CPPFLAGS) -MD -MP -MF $*.d -o $@ $<
+	gpupp --compiler '$(CXX)' $(CPPFLAGS) -MD -MP -MF $*.d -o $@ $<
 
 %.o: %.cpp
 .PRECIOUS: %.gpupp.cpp
