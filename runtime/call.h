@@ -52,7 +52,7 @@ struct Call {
   [[nodiscard]] bool may_write(int number) const {
     return (parameter(number).access & (writes | overwrites | atomics)) != 0;
   }
-  /// Whether the device reads the parameter from a buffer. Kernel arguments have room for 1 KB in all.
+  /// Whether the device reads the parameter from a buffer.
   [[nodiscard]] bool is_in_memory(int number) const {
     constexpr std::size_t largest_argument = 128;
     return is_array(number) ||

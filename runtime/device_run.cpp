@@ -39,16 +39,16 @@ DeviceRun::DeviceRun(Session& session, DeviceState& state, const Work& work, Cou
 void DeviceRun::build() {
   const Stopwatch watch;
   BuildCounts& counts = measurements_.builds;
-  variant_ = variant_of(call_, is_aliased(work_.regions));
+  variant_ = variant_of(session_.device(), call_, work_.folds, is_aliased(work_.regions));
   // When each kernel is first needed depends on timing; a second start must find them all in the cache.
   if (balancing_.is_automatic() || is_reported_)
     state_.kernels.get(session_, call_, work_.folds, variant_, counts);
-  balancing_.build(session_, counts);
   variant_.is_traced = balancing_.order() != Order::plain;
   if (variant_.is_traced && is_reported_) state_.kernels.get(session_, call_, work_.folds, variant_, counts);
   variant_.is_sampled = is_reported_ && !call_.is_exact() && call_.procedure.marks.size > 0 &&
                         items_ <= batch && std::has_single_bit(static_cast<std::size_t>(state_.calls + 1));
   kernels_ = &state_.kernels.get(session_, call_, work_.folds, variant_, counts);
+  balancing_.build(session_, kernels_->run.lanes(), counts);
   group_ = call_.is_exact() ? call_.launch.group_size
                             : group_size(session_.device(), kernels_->run, work_.folds, wanted_group());
   measurements_.call.phases.build += watch.seconds();
@@ -114,7 +114,7 @@ std::size_t DeviceRun::wave_count(const Regions& sliced) const {
   }
   if (shared_outputs > 0 || !work_.folds.empty()) return 1;
   if (variant_.is_traced || variant_.is_sampled || call_.is_exact() || is_split() || items_ > batch) return 1;
-  const std::size_t that_fill_the_device = items_ / (Count{1024} * session_.device().compute_units);
+  const std::size_t that_fill_the_device = items_ / items_that_fill(session_.device());
   return std::min(
       {bytes / (2 * megabyte), std::clamp<std::size_t>(bytes / (8 * megabyte), 4, 32), that_fill_the_device});
 }
@@ -142,7 +142,7 @@ void DeviceRun::run_in_waves(const Regions& sliced, std::size_t waves) {
   }
 }
 
-void DeviceRun::run_kernel(cl_command_queue queue, ItemRange items, cl_mem failure_log, bool with_event) {
+void DeviceRun::push_arguments(ItemRange items, cl_mem failure_log) {
   Kernel& kernel = kernels_->run;
   cl_mem fold_records = folds_ ? folds_->records() : nullptr;
   push_parameters(kernel, call_, variant_, items, copies_.locations);
@@ -150,8 +150,40 @@ void DeviceRun::run_kernel(cl_command_queue queue, ItemRange items, cl_mem failu
   balancing_.push(kernel);
   if (sampler_) sampler_->push(kernel);
   if (failure_log != nullptr) kernel.push(failure_log);
-  with_event |= variant_.is_traced || is_split() || is_reported_ || call_.is_exact();
-  if (Event event = kernel.run(queue, items.size(), group_, with_event))
+}
+
+/// The items of an exact launch can see how many they are, so they stay together.
+bool DeviceRun::is_paced() const {
+  return session_.device().has_watchdog && !call_.is_exact() && items_ > items_that_fill(session_.device());
+}
+
+void DeviceRun::run_in_slices(cl_command_queue queue, Count items) {
+  Pacer& pacer = state_.pacer;
+  const Count fill = items_that_fill(session_.device());
+  for (Count first = 0; first < items; first += slices_.back()) {
+    slices_.push_back(std::min<Count>(parts(pacer.slice(fill), group_) * group_, items - first));
+    kernel_events_.push_back(kernels_->run.run(queue, slices_.back(), group_, true, first));
+    work_.residents.note_device_writes();
+    // A driver would hand unflushed slices to the system as one job.
+    check(clFlush(queue), "clFlush");
+    if (!pacer.is_probing()) continue;
+    wait_for(kernel_events_.back());
+    session_.commands().verify();
+    pacer.note_slice(slices_.back(), fill, seconds_of(kernel_events_.back()));
+  }
+}
+
+void DeviceRun::learn_pace() {
+  for (std::size_t at = 0; at < slices_.size(); ++at)
+    state_.pacer.note_slice(slices_[at], items_that_fill(session_.device()), seconds_of(kernel_events_[at]));
+  state_.pacer.note_call();
+}
+
+void DeviceRun::run_kernel(cl_command_queue queue, ItemRange items, cl_mem failure_log) {
+  push_arguments(items, failure_log);
+  if (is_paced()) return run_in_slices(queue, items.size());
+  const bool with_event = variant_.is_traced || is_split() || is_reported_ || call_.is_exact();
+  if (Event event = kernels_->run.run(queue, items.size(), group_, with_event))
     kernel_events_.push_back(std::move(event));
   work_.residents.note_device_writes();
 }
@@ -162,7 +194,7 @@ void DeviceRun::run_at_once() {
   if (kernels_->fold)
     folds_.emplace(session_, work_.folds, *kernels_->fold, records_of(std::min(items_, batch)),
                    items_ > batch);
-  if (variant_.is_sampled) sampler_.emplace(session_, call_.procedure.marks, items_);
+  if (variant_.is_sampled) sampler_.emplace(session_, call_.procedure.marks, items_, kernels_->run.lanes());
   cl_mem log = failure_log(0);
   balancing_.before_kernel(copies_.locations);
   const Count step = call_.is_exact() ? items_ : batch;
@@ -209,8 +241,10 @@ bool DeviceRun::run_ahead() {
                    [&](const Region& region) { return work_.residents.is_ready(region); }))
     return false;
   place_shared_regions();
-  run_kernel(session_.backlog().queue(), {0, items_}, nullptr, true);
-  session_.backlog().add(std::move(kernel_events_.back()), call_.procedure.file, call_.procedure.line);
+  push_arguments({0, items_}, nullptr);
+  Event kernel = kernels_->run.run(session_.backlog().queue(), items_, group_, true);
+  work_.residents.note_device_writes();
+  session_.backlog().add(std::move(kernel), call_.procedure.file, call_.procedure.line);
   balancing_.learn(seconds, measurements_);
   ++state_.calls;
   return true;
@@ -256,6 +290,7 @@ std::vector<std::byte> DeviceRun::finish(double hidden_seconds) {
   session_.finish(queues_);
   if (can_fail(call_.procedure)) session_.failure_log().report(call_, queues_);
   for (const Event& event : kernel_events_) phases.kernel += seconds_of(event);
+  if (is_paced()) learn_pace();
   balancing_.review(copies_.locations, phases);
 
   measurements_.device_seconds = std::max(

@@ -37,6 +37,7 @@ class DeviceRun {
   using Regions = std::vector<const Region*>;
 
   [[nodiscard]] bool is_split() const { return items_ < call_.launch.items; }
+  [[nodiscard]] bool is_paced() const;
   [[nodiscard]] bool copies_much() const;
   [[nodiscard]] std::size_t wanted_group() const;
   [[nodiscard]] std::size_t wave_count(const Regions& sliced) const;
@@ -48,7 +49,10 @@ class DeviceRun {
   void place(Region region);
   void run_in_waves(const Regions& sliced, std::size_t waves);
   void run_at_once();
-  void run_kernel(cl_command_queue queue, ItemRange items, cl_mem failure_log, bool with_event = false);
+  void push_arguments(ItemRange items, cl_mem failure_log);
+  void run_kernel(cl_command_queue queue, ItemRange items, cl_mem failure_log);
+  void run_in_slices(cl_command_queue queue, Count items);
+  void learn_pace();
   void queue_downloads();
   void fetch_failures();
 
@@ -68,6 +72,7 @@ class DeviceRun {
   std::vector<Placed> placed_;  ///< Not yet on their way back.
   Event queue_end_;
   std::vector<Event> kernel_events_;
+  std::vector<Count> slices_;  ///< On a device with a watchdog, the items of each of these events.
   int queues_ = 1;
   std::optional<DeviceFolds> folds_;
   std::optional<Sampler> sampler_;

@@ -2,6 +2,7 @@
 
 #include "runtime/failure.h"
 #include "runtime/opencl/device.h"
+#include "runtime/process.h"
 
 namespace gpupp {
 namespace {
@@ -36,7 +37,8 @@ DeviceInfo find_device(const char* device) {
 
 const char* default_device_name() {
   return answer([] {
-    const detail::Device* device = detail::device_for_loop(nullptr);
+    const detail::Device* device =
+        detail::is_forked_from_drivers() ? nullptr : detail::device_for_loop(nullptr);
     return device != nullptr ? device->name.c_str() : "host threads";
   });
 }

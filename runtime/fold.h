@@ -25,6 +25,8 @@ class Folds {
   [[nodiscard]] bool empty() const { return fields_.empty(); }
   [[nodiscard]] const std::vector<Field>& fields() const { return fields_; }
   [[nodiscard]] std::size_t record_size() const { return identity_.size(); }
+  /// Whether a record is too large to be a kernel's argument.
+  [[nodiscard]] bool is_large() const { return record_size() > 256; }
   /// What an item starts from: identities, and for a companion that may stay unassigned its earlier value.
   [[nodiscard]] const std::vector<std::byte>& identity() const { return identity_; }
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cfenv>
 #include <exception>
 #include <limits>
 #include <mutex>
@@ -28,6 +29,16 @@ Count block_size(Count items) {
   constexpr Count worthwhile = 32;
   return std::max({Count{1}, (items - 1) / most_blocks + 1, std::min(worthwhile, items / 128)});
 }
+
+/// The rounding mode and the treatment of subnormals. Each thread has its own, and OpenMP passes none on.
+class FloatingPointModes {
+ public:
+  FloatingPointModes() { fegetmode(&modes_); }
+  void apply() const { fesetmode(&modes_); }
+
+ private:
+  femode_t modes_{};
+};
 
 /// Runs items on any number of threads, and keeps the exception of the lowest that throws.
 class Items {
@@ -92,8 +103,11 @@ std::vector<std::byte> run_on_host(const Call& call, const Folds& folds, ItemRan
   const std::size_t record_size = folds.record_size();
   std::vector<std::byte> records(blocks * record_size);
   Items runner(call, folds);
+  const FloatingPointModes callers_modes;
 #pragma omp parallel num_threads(threads)
   {
+    const FloatingPointModes own_modes;
+    callers_modes.apply();
     std::vector<void*> accumulators(folds.empty() ? 0 : call.size());
     for (int turn = 0; turn < threads; ++turn) {
       Stretch& stretch = stretches[(omp_get_thread_num() + turn) % threads];
@@ -105,6 +119,7 @@ std::vector<std::byte> run_on_host(const Call& call, const Folds& folds, ItemRan
                    accumulators);
       }
     }
+    own_modes.apply();
   }
   runner.report_failure();
   return records;

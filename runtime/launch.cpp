@@ -12,6 +12,8 @@
 #include "runtime/failure.h"
 #include "runtime/host_run.h"
 #include "runtime/kernel/check.h"
+#include "runtime/needs.h"
+#include "runtime/process.h"
 #include "runtime/split/split_point.h"
 
 namespace gpupp::detail {
@@ -43,8 +45,9 @@ void check_request(const Launch& launch) {
 
 Device* device_of(const Call& call) {
   const Placement& placement = call.launch.placement;
-  if (call.is_exact()) return &opencl_device(placement.device);
-  return placement.use_device && !are_drivers_closing() ? device_for_loop(placement.device) : nullptr;
+  if (call.is_exact()) return &opencl_device(placement.device, all_needs(call.procedure));
+  if (!placement.use_device || !can_use_drivers() || !rounds_to_nearest()) return nullptr;
+  return device_for_loop(placement.device, all_needs(call.procedure));
 }
 
 /// Host threads touch only what the body does, so `is_copied` is false for them and spares the search.
@@ -66,7 +69,7 @@ void run_check(const Call& call, const Folds& folds, ProcedureState& state, Devi
                BuildCounts& counts) {
   if (chosen == nullptr && all_devices().empty())
     throw Failure("GPUPP_CHECK needs an OpenCL device; a CPU one such as PoCL will do");
-  Device& device = chosen != nullptr ? *chosen : opencl_device(nullptr);
+  Device& device = chosen != nullptr ? *chosen : opencl_device(nullptr, all_needs(call.procedure));
   Residents(declared_regions_of(call)).check(call);
   const OpenDevice session(device);
   check_call(*session, state.on(device).kernels, call, folds, counts);
@@ -147,7 +150,7 @@ bool is_in_order(const Call& call, const Device* device) {
 /// Gives what launch() does.
 bool run(Call& call, ProcedureState& state, Device* device, Measurements& measurements) {
   check_sizes(call);
-  const bool is_checked = check_setting() && !call.is_exact() && !are_drivers_closing();
+  const bool is_checked = check_setting() && !call.is_exact() && can_use_drivers();
   call.limits = limits_of(call, device != nullptr || is_checked);
   const Folds folds(call);
   if (is_checked) run_check(call, folds, state, device, measurements.builds);
@@ -203,10 +206,11 @@ void build_kernel(Procedure& procedure, bool exact) {
              nothing.arguments = arguments.data();
              if (!exact) nothing.host = [](void*, Count&, Count, void* const*) {};
              const Call call{procedure, nothing};
-             device = &opencl_device(nullptr);
+             device = &opencl_device(nullptr, all_needs(procedure));
              const OpenDevice session(*device);
              BuildCounts counts;
-             KernelSet().get(*session, call, Folds(call), variant_of(call, false), counts);
+             KernelSet().get(*session, call, Folds(call), variant_of(*device, call, Folds(call), false),
+                             counts);
            });
 }
 

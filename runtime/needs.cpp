@@ -11,20 +11,6 @@
 namespace gpupp::detail {
 namespace {
 
-unsigned all_needs(const Procedure& procedure) {
-  unsigned needs = procedure.needs;
-  for (const Parameter& parameter : procedure.parameters) {
-    const Scalar scalar = parameter.type.scalar;
-    const bool is_array = parameter.role == Role::global || parameter.role == Role::local;
-    if (scalar == Scalar::f64) needs |= needs_double;
-    if (is_array && (parameter.access & atomics) != 0 && scalar != Scalar::none && parameter.type.size == 8)
-      needs |= needs_atomics64;
-  }
-  for (const Binding& binding : procedure.bindings)
-    if (binding.type.scalar == Scalar::f64) needs |= needs_double;
-  return needs;
-}
-
 std::size_t private_bytes(const Procedure& procedure) {
   std::size_t bytes = 0;
   for (const Parameter& parameter : procedure.parameters)
@@ -49,11 +35,25 @@ constexpr std::size_t most_private_gpu_bytes = 512 << 10;
 
 }  // namespace
 
+unsigned all_needs(const Procedure& procedure) {
+  unsigned needs = procedure.needs;
+  for (const Parameter& parameter : procedure.parameters) {
+    const Scalar scalar = parameter.type.scalar;
+    const bool is_array = parameter.role == Role::global || parameter.role == Role::local;
+    if (scalar == Scalar::f64) needs |= needs_double;
+    if (is_array && (parameter.access & atomics) != 0 && scalar != Scalar::none && parameter.type.size == 8)
+      needs |= needs_atomics64;
+  }
+  for (const Binding& binding : procedure.bindings)
+    if (binding.type.scalar == Scalar::f64) needs |= needs_double;
+  return needs;
+}
+
 void require_abilities(const Device& device, const Procedure& procedure) {
-  const unsigned needs = all_needs(procedure);
-  if ((needs & needs_double) != 0 && !device.has_double)
+  const unsigned lacking = lacks(device, all_needs(procedure));
+  if ((lacking & needs_double) != 0)
     throw Failure("the loop uses double, which this device lacks; use float, or GPUPP_DEVICE=host");
-  if ((needs & needs_atomics64) != 0 && !device.has_atomics64)
+  if ((lacking & needs_atomics64) != 0)
     throw Failure(
         "the loop uses 64-bit atomics, which this device lacks; use a 32-bit type, or GPUPP_DEVICE=host");
   const std::size_t room = device.is_gpu ? most_private_gpu_bytes : stack_room();

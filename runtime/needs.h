@@ -11,6 +11,9 @@ inline bool can_fail(const Procedure& procedure) {
   return (procedure.needs & needs_failures) != 0 || procedure.failures.size > 0;
 }
 
+/// Procedure::needs, with what its types add.
+unsigned all_needs(const Procedure& procedure);
+
 /// Throws a Failure that names what the device lacks.
 void require_abilities(const Device& device, const Procedure& procedure);
 

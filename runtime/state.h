@@ -7,6 +7,7 @@
 
 #include "runtime/balance/balanced_call.h"
 #include "runtime/kernel/kernels.h"
+#include "runtime/pacer.h"
 #include "runtime/split/tuner.h"
 
 namespace gpupp::detail {
@@ -15,6 +16,7 @@ namespace gpupp::detail {
 struct DeviceState {
   KernelSet kernels;
   BalanceState balance;
+  Pacer pacer;
   long long calls = 0;
   /// From the latest plain call that was waited for.
   double seconds_an_item = 0;

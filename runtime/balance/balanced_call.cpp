@@ -44,9 +44,9 @@ Pivot BalancedCall::pivot(const std::vector<Location>& locations) const {
   return {locations[number], call_.parameter(number).type.scalar};
 }
 
-void BalancedCall::build(Session& session, BuildCounts& counts) {
+void BalancedCall::build(Session& session, std::size_t lanes, BuildCounts& counts) {
   if (order_ != Order::plain)
-    balancer_ = state_.balancer ? &*state_.balancer : &state_.balancer.emplace(session, counts);
+    balancer_ = state_.balancer ? &*state_.balancer : &state_.balancer.emplace(session, lanes, counts);
 }
 
 void BalancedCall::before_copies(bool is_timed, bool beside_copies) {

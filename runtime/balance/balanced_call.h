@@ -38,7 +38,7 @@ class BalancedCall {
   /// Whether the call is sorted, and a few items take most of its time.
   [[nodiscard]] bool is_top_heavy() const;
 
-  void build(Session& session, BuildCounts& counts);
+  void build(Session& session, std::size_t lanes, BuildCounts& counts);
   /// `beside_copies`: the call copies enough to hide balancing, which then takes a queue of its own.
   void before_copies(bool is_timed, bool beside_copies);
   void before_kernel(const std::vector<Location>& locations);

@@ -22,8 +22,9 @@ constexpr std::array kernel_names = {"observe", "forecast", "count", "scan", "sc
 
 std::size_t with_slack(Count items) { return items + items / 8; }
 
-const Program& balance_program(Session& session, std::size_t group, BuildCounts& counts) {
-  const std::string source = "#define GROUP " + std::to_string(group) + "\n#define HISTORY " +
+const Program& balance_program(Session& session, std::size_t group, std::size_t lanes, BuildCounts& counts) {
+  const std::string source = "#define GROUP " + std::to_string(group) + "\n#define LANES " +
+                             std::to_string(std::min(lanes, group)) + "\n#define HISTORY " +
                              std::to_string(history_length) + "\n#define BINS " + std::to_string(bin_count) +
                              "\n#include <gpupp/balance.cl>\n";
   Program& program = session.library()[source];
@@ -40,7 +41,7 @@ bool Balancer::can_balance(const Device& device, Count items) {
          device.local_bytes >= 2 * bin_count * sizeof(cl_uint);
 }
 
-Balancer::Balancer(Session& session, BuildCounts& counts)
+Balancer::Balancer(Session& session, std::size_t lanes, BuildCounts& counts)
     : session_(session), most_groups_(static_cast<std::size_t>(session.device().compute_units) * 4) {
   // A kernel's own limit is known only once it is built.
   for (std::size_t limit = std::min<std::size_t>(256, session.device().max_group_size);
@@ -48,9 +49,9 @@ Balancer::Balancer(Session& session, BuildCounts& counts)
     group_ = std::bit_floor(limit);
     kernels_.clear();
     for (const char* name : kernel_names)
-      limit = std::min(
-          limit,
-          kernels_.emplace_back(session, balance_program(session, group_, counts), name).group_limit());
+      limit = std::min(limit,
+                       kernels_.emplace_back(session, balance_program(session, group_, lanes, counts), name)
+                           .group_limit());
   }
   const std::vector<cl_uint> zeros(2 * bin_count);
   bins_ = session.allocate(zeros.size() * sizeof(cl_uint));

@@ -20,7 +20,8 @@ class Balancer {
  public:
   static bool can_balance(const Device& device, Count items);
 
-  Balancer(Session& session, BuildCounts& counts);
+  /// `lanes` work-items of the loop's kernel run in lockstep.
+  Balancer(Session& session, std::size_t lanes, BuildCounts& counts);
 
   /// The history survives unless `items` is far from what there is room for.
   void reserve(Count items);

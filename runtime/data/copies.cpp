@@ -30,9 +30,8 @@ void Copies::upload(cl_command_queue queue, const Placed& placed) {
 void Copies::keep_original(Placed& placed) {
   const Transfer all = placed.transfer(placed.region.bytes);
   placed.original = session_.borrow(all.offset + all.bytes);
-  check(clEnqueueCopyBuffer(session_.queue(), placed.buffer, placed.original, all.offset, all.offset,
-                            all.bytes, 0, nullptr, nullptr),
-        "clEnqueueCopyBuffer");
+  session_.commands().send("clEnqueueCopyBuffer", clEnqueueCopyBuffer, session_.queue(), placed.buffer,
+                           placed.original, all.offset, all.offset, all.bytes);
 }
 
 std::optional<std::size_t> Copies::slots_to_download(const Placed& placed) const {

@@ -113,7 +113,7 @@ void check_call(Session& session, KernelSet& kernels, const Call& call, const Fo
   if (std::none_of(arena.extents.begin(), arena.extents.end(),
                    [](const Extent& extent) { return extent.begin >= 0; }))
     return;
-  Variant variant = variant_of(call, true);
+  Variant variant = variant_of(session.device(), call, folds, true);
   variant.is_checked = true;
   Kernel& kernel = kernels.get(session, call, folds, variant, counts).run;
 
@@ -139,7 +139,7 @@ void check_call(Session& session, KernelSet& kernels, const Call& call, const Fo
   // The real run reports the items that fail.
   cl_mem failure_log = can_fail(call.procedure) ? session.borrow_zeroed(FailureLog::bytes(call)) : nullptr;
   const std::size_t group = group_size(session.device(), kernel, folds, 64);
-  constexpr Count batch = Count{1} << 24;
+  const Count batch = session.device().has_watchdog ? items_that_fill(session.device()) : Count{1} << 24;
   cl_mem results =
       folds.empty() ? nullptr
                     : session.borrow((std::min(batch, call.launch.items) / group + 1) * folds.record_size());

@@ -11,7 +11,7 @@
 #include <set>
 #include <sstream>
 
-#include "runtime/report/record.h"
+#include "runtime/failure.h"
 
 namespace gpupp::detail {
 namespace {
@@ -80,7 +80,8 @@ class FrameWriter {
         {"GPUPP_CHECKED", variant_.is_checked},
         {"GPUPP_EXACT", variant_.is_exact},
         {"GPUPP_WIDE", variant_.is_wide},
-        {"GPUPP_FOLDS", !folds_.empty()}};
+        {"GPUPP_FOLDS", !folds_.empty()},
+        {"GPUPP_LARGE_FOLDS", folds_.is_large()}};
     for (const auto& [name, is_on] : switches) define(name, is_on ? "1" : "0");
     define("GPUPP_FAILURES", std::to_string(FailureLog::sites(call_.procedure)));
     write_marks();
@@ -88,6 +89,7 @@ class FrameWriter {
     for (int number = 0; number < call_.size(); ++number) write_parameter(number);
     write_positions();
     if (!folds_.empty()) write_folds();
+    if (variant_.is_packed) parameters_ += ", __global const unsigned long* gpupp_pack";
     define("GPUPP_PARAMETERS", parameters_);
     define("GPUPP_PROLOGUE", prologue_);
     define("GPUPP_EPILOGUE", epilogue_);
@@ -105,7 +107,6 @@ class FrameWriter {
   void write_marks() {
     const List<Mark>& marks = call_.procedure.marks;
     define("GPUPP_MARKS", std::to_string(marks.size));
-    define("GPUPP_LANES", std::to_string(LaneSample::lanes));
     define("GPUPP_COUNTERS", std::to_string(std::clamp(marks.size, 1, most_counters)));
     define("GPUPP_BASE_COST", "8.0f");
     if (!variant_.is_traced) return;
@@ -137,6 +138,18 @@ class FrameWriter {
     for (const Binding& binding : call_.procedure.bindings) write(binding.type);
   }
 
+  /// In the order in which Arguments gets them.
+  void write_argument(const std::string& type, const std::string& name, int number, std::size_t words = 1) {
+    if (variant_.is_packed) {
+      define(numbered(name, number),
+             numbered("(*(__global const " + type + "*)(gpupp_pack + " + std::to_string(packed_words_) + "))",
+                      number));
+      packed_words_ += words;
+    } else {
+      parameters_ += numbered(", " + type + ' ' + name, number);
+    }
+  }
+
   /// A struct travels as words, because it may hold a bool.
   void write_words(int number, const std::string& initial) {
     text_ += numbered("typedef struct { unsigned long words[" +
@@ -152,9 +165,8 @@ class FrameWriter {
     parameters_ += numbered(
         variant_.is_aliased ? ", __global char* gpupp_buffer_@" : ", __global char* restrict gpupp_buffer_@",
         number);
-    parameters_ += numbered(
-        role == Role::global ? ", long gpupp_offset_@" : ", long gpupp_offset_@, long gpupp_stride_@",
-        number);
+    write_argument("long", "gpupp_offset_@", number);
+    if (role != Role::global) write_argument("long", "gpupp_stride_@", number);
     if (role == Role::global) return "((__global void*)(gpupp_buffer_@ + gpupp_offset_@))";
     const std::string address = "(gpupp_buffer_@ + (gpupp_offset_@ + (long)gpupp_item * gpupp_stride_@))";
     return role == Role::local ? "((__global void*)" + address + ")"
@@ -164,11 +176,11 @@ class FrameWriter {
   std::string write_value(int number) {
     const Type& type = call_.parameter(number).type;
     if (type.scalar != Scalar::none) {
-      parameters_ += numbered(", " + argument_name(type) + " gpupp_value_@", number);
+      write_argument(argument_name(type), "gpupp_value_@", number);
       return "gpupp_value_@";
     }
     write_words(number, "gpupp_value_@");
-    parameters_ += numbered(", gpupp_words_@ gpupp_value_@", number);
+    write_argument("gpupp_words_@", "gpupp_value_@", number, words_in(type));
     return "gpupp_pun_@.gpupp_value";
   }
 
@@ -184,10 +196,10 @@ class FrameWriter {
   }
 
   std::string write_index(int number) {
-    parameters_ += numbered(
-        ", unsigned long gpupp_start_@, unsigned long gpupp_step_@, gpupp_count gpupp_count_@, unsigned long "
-        "gpupp_reciprocal_@",
-        number);
+    write_argument("unsigned long", "gpupp_start_@", number);
+    write_argument("unsigned long", "gpupp_step_@", number);
+    write_argument("gpupp_count", "gpupp_count_@", number);
+    write_argument("unsigned long", "gpupp_reciprocal_@", number);
     return "((gpupp_type_@)(gpupp_start_@ + gpupp_position_@ * gpupp_step_@))";
   }
 
@@ -270,34 +282,80 @@ class FrameWriter {
   std::string parameters_;
   std::string prologue_;
   std::string epilogue_;
+  std::size_t packed_words_ = 0;
 };
 
-void push_count(Kernel& kernel, const Variant& variant, Count count) {
-  if (variant.is_wide) {
-    kernel.push(static_cast<cl_ulong>(count));
-  } else {
-    kernel.push(static_cast<cl_uint>(count));
-  }
+/// The words that FrameWriter::write_argument() gets for a parameter.
+std::size_t packable_words(const Call& call, int number) {
+  const Parameter& parameter = call.parameter(number);
+  if (call.is_in_memory(number)) return parameter.role == Role::global ? 1 : 2;
+  if (parameter.role == Role::index) return 4;
+  return parameter.role == Role::value ? words_in(parameter.type) : 0;
 }
 
-void push_value(Kernel& kernel, const Type& type, const void* value) {
-  if (type.scalar != Scalar::none) return kernel.push_bytes(value, type.size);
-  std::vector<cl_ulong> words(words_in(type));
-  std::memcpy(words.data(), value, type.size);
-  kernel.push_bytes(words.data(), words.size() * Folds::word);
-}
+/// Sends numbers to a kernel: each as an argument, or all in one buffer.
+class Arguments {
+ public:
+  Arguments(Kernel& kernel, bool is_wide, bool is_packed)
+      : kernel_(kernel), is_wide_(is_wide), is_packed_(is_packed) {}
+
+  void add_bytes(const void* bytes, std::size_t size) {
+    if (!is_packed_) return kernel_.push_bytes(bytes, size);
+    const std::size_t at = pack_.size();
+    pack_.resize(at + parts(size, Folds::word));
+    std::memcpy(&pack_[at], bytes, size);
+  }
+
+  template <class Number>
+  void add(Number number) {
+    add_bytes(&number, sizeof number);
+  }
+
+  void add_count(Count count) {
+    is_wide_ ? add(static_cast<cl_ulong>(count)) : add(static_cast<cl_uint>(count));
+  }
+
+  void add_value(const Type& type, const void* value) {
+    if (type.scalar != Scalar::none) return add_bytes(value, type.size);
+    std::vector<cl_ulong> words(words_in(type));
+    std::memcpy(words.data(), value, type.size);
+    add_bytes(words.data(), words.size() * Folds::word);
+  }
+
+  void finish() {
+    if (is_packed_) kernel_.push_in_memory(pack_.data(), pack_.size() * Folds::word);
+  }
+
+ private:
+  Kernel& kernel_;
+  bool is_wide_;
+  bool is_packed_;
+  std::vector<cl_ulong> pack_;
+};
 
 }  // namespace
 
-Variant variant_of(const Call& call, bool is_aliased) {
+Variant variant_of(const Device& device, const Call& call, const Folds& folds, bool is_aliased) {
   Variant variant;
   // The items of an exact launch may talk through memory, across barriers.
   variant.is_aliased = is_aliased || call.is_exact();
   variant.counts_marks = call.procedure.marks.size > 1 || call.pivot_parameter() < 0;
   variant.is_exact = call.is_exact();
   variant.is_wide = call.launch.items > std::numeric_limits<cl_int>::max();
-  for (int number = 0; number < call.size(); ++number)
+  // The items, and the most that folds, traces, samples, checks, failures and a pack add.
+  constexpr std::size_t frame_words = 18;
+  std::size_t words = frame_words + (folds.is_large() ? 0 : parts(folds.record_size(), Folds::word));
+  std::size_t packable = 0;
+  for (int number = 0; number < call.size(); ++number) {
     variant.values_in_memory += call.is_in_memory(number) ? '1' : '0';
+    words += call.is_in_memory(number) ? 1 : 0;
+    packable += packable_words(call, number);
+  }
+  const std::size_t room = device.max_argument_bytes / Folds::word;
+  if (words > room)
+    throw Failure("the loop uses " + std::to_string(words - room) +
+                  " arrays more than a kernel can have on this device");
+  variant.is_packed = words + packable > room;
   return variant;
 }
 
@@ -307,23 +365,28 @@ std::string kernel_source(const Call& call, const Folds& folds, const Variant& v
 
 void push_parameters(Kernel& kernel, const Call& call, const Variant& variant, ItemRange items,
                      const std::vector<Location>& locations) {
-  push_count(kernel, variant, items.begin);
-  push_count(kernel, variant, items.size());
+  Arguments range(kernel, variant.is_wide, false);
+  range.add_count(items.begin);
+  range.add_count(items.size());
+  Arguments numbers(kernel, variant.is_wide, variant.is_packed);
   for (int number = 0; number < call.size(); ++number) {
     const Parameter& parameter = call.parameter(number);
     const Argument& argument = call.argument(number);
     if (call.is_in_memory(number)) {
-      kernel.push(locations[number].buffer, locations[number].offset);
+      kernel.push(locations[number].buffer);
+      numbers.add(locations[number].offset);
       const Count unit = parameter.role == Role::local ? static_cast<Count>(parameter.type.size) : 1;
-      if (parameter.role != Role::global) kernel.push(argument.stride * unit);
+      if (parameter.role != Role::global) numbers.add(argument.stride * unit);
     } else if (parameter.role == Role::index) {
-      kernel.push(argument.start, argument.step);
-      push_count(kernel, variant, argument.count);
-      kernel.push(cl_ulong{std::numeric_limits<cl_ulong>::max() / argument.count + 1});
+      numbers.add(argument.start);
+      numbers.add(argument.step);
+      numbers.add_count(argument.count);
+      numbers.add(cl_ulong{std::numeric_limits<cl_ulong>::max() / argument.count + 1});
     } else if (parameter.role == Role::value) {
-      push_value(kernel, parameter.type, argument.data);
+      numbers.add_value(parameter.type, argument.data);
     }
   }
+  numbers.finish();
 }
 
 }  // namespace gpupp::detail

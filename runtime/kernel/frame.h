@@ -20,13 +20,14 @@ struct Variant {
   bool is_aliased = false;  ///< Parameters overlap, so they cannot be `restrict`.
   bool is_exact = false;
   bool is_wide = false;          ///< Item numbers need 64 bits.
+  bool is_packed = false;        ///< All arguments of parameters but their buffers share one more buffer.
   std::string values_in_memory;  ///< A flag for each parameter.
 
   auto operator<=>(const Variant&) const = default;  // NOLINT(modernize-use-nullptr): a false finding.
 };
 
-/// The plain variant for a call.
-Variant variant_of(const Call& call, bool is_aliased);
+/// The plain variant for a call. Throws a Failure if the device takes too few arguments for it.
+Variant variant_of(const Device& device, const Call& call, const Folds& folds, bool is_aliased);
 
 std::string kernel_source(const Call& call, const Folds& folds, const Variant& variant);
 

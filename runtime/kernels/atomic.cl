@@ -30,7 +30,6 @@
   GPUPP_SWAPPING_ATOMIC(gpupp_atomic_max, T, Bits, swap, value > seen, value)
 
 #define GPUPP_INTEGER_ATOMICS(T, prefix)                 \
-  GPUPP_PRIVATE_ATOMICS(T)                               \
   GPUPP_NATIVE_ATOMIC(gpupp_atomic_add, T, prefix##_add) \
   GPUPP_NATIVE_ATOMIC(gpupp_atomic_min, T, prefix##_min) \
   GPUPP_NATIVE_ATOMIC(gpupp_atomic_max, T, prefix##_max)
@@ -46,19 +45,33 @@
   GPUPP_SWAPPING_ATOMIC(gpupp_atomic_add, T, Bits, swap, true, seen + value)
 #endif
 
+GPUPP_PRIVATE_ATOMICS(int)
+GPUPP_PRIVATE_ATOMICS(uint)
 GPUPP_INTEGER_ATOMICS(int, atomic)
 GPUPP_INTEGER_ATOMICS(uint, atomic)
 GPUPP_PRIVATE_ATOMICS(float)
 GPUPP_SWAPPING_EXTREMES(float, uint, atomic_cmpxchg)
 GPUPP_REAL_ADD(float, uint, atomic_cmpxchg, "f32", "f")
 
-#if defined(cl_khr_int64_base_atomics) && defined(cl_khr_int64_extended_atomics)
+#ifdef cl_khr_fp64
+GPUPP_PRIVATE_ATOMICS(double)
+#endif
+GPUPP_PRIVATE_ATOMICS(long)
+GPUPP_PRIVATE_ATOMICS(ulong)
+
+#ifdef cl_khr_int64_base_atomics
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#ifdef cl_khr_int64_extended_atomics
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
 GPUPP_INTEGER_ATOMICS(long, atom)
 GPUPP_INTEGER_ATOMICS(ulong, atom)
+#else
+GPUPP_NATIVE_ATOMIC(gpupp_atomic_add, long, atom_add)
+GPUPP_NATIVE_ATOMIC(gpupp_atomic_add, ulong, atom_add)
+GPUPP_SWAPPING_EXTREMES(long, ulong, atom_cmpxchg)
+GPUPP_SWAPPING_EXTREMES(ulong, ulong, atom_cmpxchg)
+#endif
 #ifdef cl_khr_fp64
-GPUPP_PRIVATE_ATOMICS(double)
 GPUPP_SWAPPING_EXTREMES(double, ulong, atom_cmpxchg)
 GPUPP_REAL_ADD(double, ulong, atom_cmpxchg, "f64", "d")
 #endif

@@ -1,10 +1,10 @@
 // Prediction and ordering. Each item keeps its last HISTORY traces. Several extrapolations of their levels
 // compete on that history, and the winner predicts the next call; a counting sort then orders the items by
-// predicted cost, heaviest first, and path. runtime/balance/balancer.cpp defines GROUP, HISTORY and BINS.
+// predicted cost, heaviest first, and path. runtime/balance/balancer.cpp defines GROUP, LANES, HISTORY
+// and BINS.
 
 #include <gpupp/trace.cl>
 
-#define LANES (GROUP < 32 ? GROUP : 32)
 #define PATHS (1 << GPUPP_PATH_BITS)
 #define ITEMS_A_SORTER 16
 // In a prediction: the item's whole history is this very trace, so there is no need to read or extend it.

@@ -1,6 +1,13 @@
 // Folds join in one tree of neighbouring pairs over source order, whatever the size of a work-group (a power
 // of two) and whatever order the items ran in. gpupp_folds and GPUPP_JOIN are generated for each procedure.
 
+#if GPUPP_LARGE_FOLDS
+#define GPUPP_IDENTITY_PARAMETER __global const gpupp_folds* gpupp_given_identity
+#define gpupp_identity (*gpupp_given_identity)
+#else
+#define GPUPP_IDENTITY_PARAMETER gpupp_folds gpupp_identity
+#endif
+
 gpupp_folds gpupp_join(gpupp_folds left, gpupp_folds right, gpupp_folds identity) {
   GPUPP_JOIN
   return left;
@@ -20,7 +27,8 @@ void gpupp_fold_group(gpupp_folds mine, gpupp_folds identity, __local gpupp_fold
       tile[at] = joined;
     }
   }
-  if (lane == 0) results[get_group_id(0)] = tile[0];
+  // Not the group's number, which starts anew in each slice of a launch.
+  if (lane == 0) results[(uint)get_global_id(0) / size] = tile[0];
 }
 
 gpupp_folds gpupp_fold_pair(__global const gpupp_folds* records, uint at, uint count, gpupp_folds identity) {
@@ -30,8 +38,9 @@ gpupp_folds gpupp_fold_pair(__global const gpupp_folds* records, uint at, uint c
 }
 
 // Each work-item takes four records.
-__kernel void gpupp_fold(__global const gpupp_folds* records, uint count, gpupp_folds identity,
+__kernel void gpupp_fold(__global const gpupp_folds* records, uint count, GPUPP_IDENTITY_PARAMETER,
                          __local gpupp_folds* tile, __global gpupp_folds* results) {
+  const gpupp_folds identity = gpupp_identity;
   const uint at = get_global_id(0) * 4;
   const gpupp_folds mine = gpupp_join(gpupp_fold_pair(records, at, count, identity),
                                       gpupp_fold_pair(records, at + 2, count, identity), identity);
@@ -39,7 +48,7 @@ __kernel void gpupp_fold(__global const gpupp_folds* records, uint count, gpupp_
 }
 
 #define GPUPP_FOLD_PARAMETERS \
-  , gpupp_folds gpupp_identity, __local gpupp_folds *gpupp_tile, __global gpupp_folds *gpupp_results
+  , GPUPP_IDENTITY_PARAMETER, __local gpupp_folds *gpupp_tile, __global gpupp_folds *gpupp_results
 #define GPUPP_START_FOLDS gpupp_folds gpupp_mine = gpupp_identity;
 #if GPUPP_TRACED
 #define GPUPP_STORE_ITEM_FOLDS gpupp_results[gpupp_item] = gpupp_mine;

@@ -94,14 +94,14 @@ uint gpupp_trace_of(const gpupp_context* context) {
 #endif
 
 #if GPUPP_SAMPLED
-void gpupp_store_sample(const gpupp_context* context, __global float* samples, uint spacing) {
-  const size_t group = get_global_id(0) / GPUPP_LANES;
+void gpupp_store_sample(const gpupp_context* context, __global float* samples, uint spacing, uint lanes) {
+  const size_t group = get_global_id(0) / lanes;
   if (group % spacing != 0) return;
-  samples += (group / spacing * GPUPP_LANES + get_global_id(0) % GPUPP_LANES) * GPUPP_MARKS;
+  samples += (group / spacing * lanes + get_global_id(0) % lanes) * GPUPP_MARKS;
   for (int mark = 0; mark < GPUPP_MARKS; ++mark) samples[mark] = context->passes[mark];
 }
-#define GPUPP_SAMPLE_PARAMETERS , __global float *gpupp_samples, unsigned gpupp_spacing
-#define GPUPP_STORE_SAMPLE gpupp_store_sample(gpupp_, gpupp_samples, gpupp_spacing);
+#define GPUPP_SAMPLE_PARAMETERS , __global float *gpupp_samples, unsigned gpupp_spacing, unsigned gpupp_lanes
+#define GPUPP_STORE_SAMPLE gpupp_store_sample(gpupp_, gpupp_samples, gpupp_spacing, gpupp_lanes);
 #else
 #define GPUPP_SAMPLE_PARAMETERS
 #define GPUPP_STORE_SAMPLE

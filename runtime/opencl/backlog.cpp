@@ -5,8 +5,9 @@
 
 namespace gpupp::detail {
 
-Backlog::Backlog(cl_context context, cl_device_id device)
-    : queue_(create<Queue>("clCreateCommandQueue", clCreateCommandQueue, context, device, 0)) {}
+Backlog::Backlog(cl_context context, cl_device_id device, Commands& commands)
+    : commands_(commands),
+      queue_(create<Queue>("clCreateCommandQueue", clCreateCommandQueue, context, device, 0)) {}
 
 void Backlog::add(Event kernel, const char* file, int line) {
   entries_.push_back({std::move(kernel), file, line});
@@ -21,6 +22,7 @@ void Backlog::wait_for_oldest() {
   const Entry& oldest = entries_.front();
   try {
     wait_for(oldest.kernel);
+    commands_.verify();
   } catch (const Failure& failure) {
     throw Failure(std::string("the loop at ") + oldest.file + ':' + std::to_string(oldest.line) +
                   ", still running: " + failure.what());

@@ -6,7 +6,7 @@
 
 #include <deque>
 
-#include "runtime/opencl/handles.h"
+#include "runtime/opencl/commands.h"
 
 namespace gpupp::detail {
 
@@ -15,7 +15,7 @@ class Backlog {
   /// Longer kernels gain nothing worth the later report of a failure.
   static constexpr double longest_seconds = 400e-6;
 
-  Backlog(cl_context context, cl_device_id device);
+  Backlog(cl_context context, cl_device_id device, Commands& commands);
 
   [[nodiscard]] cl_command_queue queue() const { return queue_.get(); }
 
@@ -39,6 +39,7 @@ class Backlog {
 
   void wait_for_oldest();
 
+  Commands& commands_;
   Queue queue_;  ///< Without profiling, which would put gaps between the kernels.
   std::deque<Entry> entries_;
   long long_waits_ = 0;

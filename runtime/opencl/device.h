@@ -22,12 +22,16 @@ struct Device {
   std::string name;
   std::string identity;  ///< All that a built kernel depends on: model, version and driver.
   bool is_gpu = false;
+  std::string defect;  ///< Why it can run no kernel at all; empty if it can.
   bool has_double = false;
   bool has_atomics64 = false;
   bool rounds_division = false;
   bool shares_host_memory = false;
   bool has_tensor_cores = false;  ///< NVIDIA's, from Volta on.
+  bool has_watchdog = false;      ///< The system may end a kernel that runs for seconds.
+  bool fails_at_finish = false;   ///< clFinish is known to report a command that failed.
   int compute_units = 1;
+  std::size_t max_argument_bytes = 1024;  ///< Of one kernel, in all.
   std::size_t max_group_size = 1;
   cl_ulong local_bytes = 0;
   cl_ulong global_bytes = 0;
@@ -40,14 +44,24 @@ struct Device {
   Session* session = nullptr;  ///< Opened by the first OpenDevice.
 };
 
+/// So many work-items keep all of a GPU busy.
+inline long long items_that_fill(const Device& device) { return 1024LL * device.compute_units; }
+
+/// Those of the detail::Needs bits `needs` that the device cannot meet.
+unsigned lacks(const Device& device, unsigned needs);
+
+/// The GPUs that suit such needs best, for the ranks on a node to take in turn. Empty if there is no GPU that
+/// can run a kernel.
+std::vector<Device*> best_gpus(std::vector<Device*> devices, unsigned needs);
+
 /// Ordered by name.
 const std::vector<Device*>& all_devices();
 
 /// The device of a gpu loop, or null for host threads. `name` is part of a name, or null for the default.
-Device* device_for_loop(const char* name);
+Device* device_for_loop(const char* name, unsigned needs = 0);
 
 /// The same where host threads will not do.
-Device& opencl_device(const char* name);
+Device& opencl_device(const char* name, unsigned needs = 0);
 
 }  // namespace gpupp::detail
 

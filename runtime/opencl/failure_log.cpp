@@ -34,8 +34,8 @@ std::size_t FailureLog::bytes(const Call& call) {
 
 void FailureLog::grow(Page& page, std::size_t bytes, int queue) {
   if (page.copy != nullptr)
-    check(clEnqueueUnmapMemObject(session_.queue(queue), page.pinned.get(), page.copy, 0, nullptr, nullptr),
-          "clEnqueueUnmapMemObject");
+    session_.commands().send("clEnqueueUnmapMemObject", clEnqueueUnmapMemObject, session_.queue(queue),
+                             page.pinned.get(), page.copy);
   page = {};
   page.words = session_.allocate(bytes);
   page.pinned = create<Memory>("clCreateBuffer", clCreateBuffer, session_.context(), CL_MEM_ALLOC_HOST_PTR,
@@ -53,17 +53,15 @@ cl_mem FailureLog::buffer(const Call& call, int queue) {
   if (page.bytes < bytes(call)) grow(page, std::max(bytes(call), least_bytes), queue);
   const cl_uint zero = 0;
   if (!std::exchange(page.is_zero, false))
-    check(clEnqueueFillBuffer(session_.queue(queue), page.words.get(), &zero, sizeof zero, 0, page.bytes, 0,
-                              nullptr, nullptr),
-          "clEnqueueFillBuffer");
+    session_.commands().send("clEnqueueFillBuffer", clEnqueueFillBuffer, session_.queue(queue),
+                             page.words.get(), &zero, sizeof zero, 0, page.bytes);
   return page.words.get();
 }
 
 void FailureLog::fetch(const Call& call, int queue) {
   const Page& page = pages_[queue];
-  check(clEnqueueReadBuffer(session_.queue(queue), page.words.get(), CL_FALSE, 0, bytes(call), page.copy, 0,
-                            nullptr, nullptr),
-        "clEnqueueReadBuffer");
+  session_.commands().send("clEnqueueReadBuffer", clEnqueueReadBuffer, session_.queue(queue),
+                           page.words.get(), CL_FALSE, 0, bytes(call), page.copy);
 }
 
 void FailureLog::report(const Call& call, int queues) {

@@ -1,6 +1,7 @@
 #include "runtime/opencl/program.h"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <utility>
 #include <vector>
@@ -166,21 +167,36 @@ std::size_t Kernel::property(cl_kernel_work_group_info what) const {
                             session_->device().id, what);
 }
 
+std::size_t Kernel::find_lanes() const {
+  if (!session_->device().is_gpu) return 32;
+  return std::bit_floor(
+      std::clamp<std::size_t>(property(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE), 1, 128));
+}
+
 void Kernel::push_bytes(const void* bytes, std::size_t size) {
+  if (next_argument_ == 0) copies_.clear();
   const cl_int status = clSetKernelArg(handle_.get(), next_argument_, size, bytes);
   next_argument_ = status == CL_SUCCESS ? next_argument_ + 1 : 0;
   check(status, "clSetKernelArg");
 }
 
-Event Kernel::run(cl_command_queue queue, std::size_t items, std::size_t group, bool with_event) {
+void Kernel::push_in_memory(const void* bytes, std::size_t size) {
+  const cl_uint number = std::exchange(next_argument_, 0);  // Should this throw.
+  auto copy = create<Memory>("clCreateBuffer", clCreateBuffer, session_->context(),
+                             CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, size, const_cast<void*>(bytes));
+  next_argument_ = number;
+  push(copy.get());
+  copies_.push_back(std::move(copy));
+}
+
+Event Kernel::run(cl_command_queue queue, std::size_t items, std::size_t group, bool with_event,
+                  std::size_t first) {
   next_argument_ = 0;
   if (!std::exchange(has_run_, true)) session_->note_first_launch();
   const std::size_t covered = group == 0 ? items : (items + group - 1) / group * group;
-  cl_event event = nullptr;
-  check(clEnqueueNDRangeKernel(queue, handle_.get(), 1, nullptr, &covered, group == 0 ? nullptr : &group, 0,
-                               nullptr, with_event ? &event : nullptr),
-        "clEnqueueNDRangeKernel");
-  return Event{event};
+  return session_->commands().send_for(with_event, "clEnqueueNDRangeKernel", clEnqueueNDRangeKernel, queue,
+                                       handle_.get(), 1, first == 0 ? nullptr : &first, &covered,
+                                       group == 0 ? nullptr : &group);
 }
 
 }  // namespace gpupp::detail

@@ -1,17 +1,20 @@
 #include "runtime/opencl/session.h"
 
 #include <algorithm>
-#include <atomic>
-#include <cstdlib>
 #include <exception>
 #include <utility>
 
 #include "runtime/failure.h"
+#include "runtime/process.h"
 
 namespace gpupp::detail {
 namespace {
 
-std::atomic<bool> drivers_are_closing = false;
+/// In a forked child, a thread that is gone may hold the mutex.
+std::mutex& mutex_of(Device& device) {
+  if (is_forked_from_drivers()) throw Failure(drivers_are_lost);
+  return device.mutex;
+}
 
 Context open_context(const Device& device) {
   const std::array<cl_context_properties, 3> properties = {
@@ -25,8 +28,9 @@ Context open_context(const Device& device) {
 Session::Session(Device& device)
     : device_(device),
       context_(open_context(device)),
-      backlog_(context_.get(), device.id),
-      staging_(context_.get(), !device.shares_host_memory) {
+      commands_(!device.fails_at_finish),
+      backlog_(context_.get(), device.id, commands_),
+      staging_(context_.get(), commands_, !device.shares_host_memory) {
   for (Queue& queue : queues_)
     queue = create<Queue>("clCreateCommandQueue", clCreateCommandQueue, context(), device.id,
                           CL_QUEUE_PROFILING_ENABLE);
@@ -74,25 +78,26 @@ cl_mem Session::borrow(std::size_t bytes) {
 }
 
 void Session::write_now(cl_mem buffer, const void* from, std::size_t bytes) {
-  check(clEnqueueWriteBuffer(queue(), buffer, CL_TRUE, 0, bytes, from, 0, nullptr, nullptr),
-        "clEnqueueWriteBuffer");
+  commands_.send("clEnqueueWriteBuffer", clEnqueueWriteBuffer, queue(), buffer, CL_TRUE, 0, bytes, from);
 }
 
 void Session::read_now(cl_mem buffer, void* to, std::size_t bytes, int queue_number) {
-  check(clEnqueueReadBuffer(queue(queue_number), buffer, CL_TRUE, 0, bytes, to, 0, nullptr, nullptr),
-        "clEnqueueReadBuffer");
+  commands_.send("clEnqueueReadBuffer", clEnqueueReadBuffer, queue(queue_number), buffer, CL_TRUE, 0, bytes,
+                 to);
+  commands_.verify();
 }
 
 cl_mem Session::borrow_zeroed(std::size_t bytes) {
   const cl_uchar zero = 0;
   cl_mem buffer = borrow(bytes);
-  check(clEnqueueFillBuffer(queue(), buffer, &zero, 1, 0, bytes, 0, nullptr, nullptr), "clEnqueueFillBuffer");
+  commands_.send("clEnqueueFillBuffer", clEnqueueFillBuffer, queue(), buffer, &zero, 1, 0, bytes);
   return buffer;
 }
 
 void Session::finish(int queues) {
   staging_.complete();
   for (int number = 0; number < queues; ++number) check(clFinish(queue(number)), "clFinish");
+  commands_.verify();
 }
 
 void Session::note_first_launch() {
@@ -100,22 +105,24 @@ void Session::note_first_launch() {
   had_first_launch_ = true;
 }
 
-bool are_drivers_closing() { return drivers_are_closing; }
-
 void Session::end_launch(bool failed) noexcept {
-  // A driver compiles up to a kernel's first launch. Registered after it, this runs before its own handlers.
-  if (std::exchange(had_first_launch_, false)) std::atexit([] { drivers_are_closing = true; });
+  if (std::exchange(had_first_launch_, false)) note_drivers_compiled();
   borrowed_ = 0;
   if (!failed) return;
   for (const Queue& queue : queues_) clFinish(queue.get());
   backlog_.abandon();
   staging_.abandon();
+  commands_.abandon();
   spares_.clear();
 }
 
-OpenDevice::OpenDevice(Device& device) : lock_(device.mutex), exceptions_(std::uncaught_exceptions()) {
+OpenDevice::OpenDevice(Device& device) : lock_(mutex_of(device)), exceptions_(std::uncaught_exceptions()) {
+  if (!device.defect.empty()) throw Failure("the device cannot be used: " + device.defect);
   if (device.session == nullptr) device.session = new Session(device);
   session_ = device.session;
+  if (session_->commands().has_failed())
+    throw Failure(
+        "a command failed on the device earlier, and what it holds is lost; start the program again");
 }
 
 OpenDevice::~OpenDevice() { session_->end_launch(std::uncaught_exceptions() > exceptions_); }

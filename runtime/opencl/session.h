@@ -26,6 +26,7 @@ class Session {
   [[nodiscard]] cl_context context() const { return context_.get(); }
   /// Waits for the backlog first, so that whatever is queued comes after it.
   cl_command_queue queue(int number = 0);
+  Commands& commands() { return commands_; }
   Backlog& backlog() { return backlog_; }
   Staging& staging() { return staging_; }
   FailureLog& failure_log() { return failure_log_; }
@@ -44,7 +45,7 @@ class Session {
   /// A borrowed buffer of zeros.
   cl_mem borrow_zeroed(std::size_t bytes);
 
-  /// Waits for the first `queues` queues, and completes their copies.
+  /// Waits for the first `queues` queues, completes their copies, and verifies the commands.
   void finish(int queues = 1);
 
   /// Counts allocations and first launches, whose one-time cost spoils a measurement.
@@ -68,6 +69,7 @@ class Session {
   Device& device_;
   Context context_;
   std::array<Queue, queue_count> queues_;
+  Commands commands_;
   Backlog backlog_;
   Staging staging_;
   FailureLog failure_log_{*this};
@@ -78,11 +80,8 @@ class Session {
   std::map<std::string, Program> library_;
 };
 
-/// Whether the process is so far into its exit that a driver may have destroyed its compiler. PoCL then
-/// crashes.
-bool are_drivers_closing();
-
 /// Sole use of a device. If an exception ends it, no command is left that could touch the user's memory.
+/// Throws a Failure for a device that cannot be used, or on which a command has failed.
 class OpenDevice {
  public:
   explicit OpenDevice(Device& device);

@@ -58,15 +58,13 @@ void store_changes(std::byte* to, const std::byte* changed, const std::byte* ori
   });
 }
 
-Event read_into(cl_command_queue queue, cl_mem buffer, std::size_t offset, std::size_t bytes,
-                std::byte* slot) {
-  cl_event done = nullptr;
-  check(clEnqueueReadBuffer(queue, buffer, CL_FALSE, offset, bytes, slot, 0, nullptr, &done),
-        "clEnqueueReadBuffer");
-  return Event{done};
-}
-
 }  // namespace
+
+Event Staging::read_into(cl_command_queue queue, cl_mem buffer, std::size_t offset, std::size_t bytes,
+                         std::byte* slot) {
+  return commands_.send_for(true, "clEnqueueReadBuffer", clEnqueueReadBuffer, queue, buffer, CL_FALSE, offset,
+                            bytes, slot);
+}
 
 bool Staging::is_staged(std::size_t bytes) const { return pinning_ && bytes >= least_staged_bytes; }
 
@@ -89,6 +87,7 @@ std::byte* Staging::next_slot(cl_command_queue queue) {
 void Staging::complete_oldest() {
   const Piece& piece = pieces_.front();
   wait_for(piece.done);
+  commands_.verify();
   if (piece.changes_only) {
     (piece.is_unsure ? store_changes : merge)(piece.destination, piece.slot, piece.slot + slot_bytes / 2,
                                               piece.bytes);
@@ -101,9 +100,8 @@ void Staging::complete_oldest() {
 void Staging::upload(cl_command_queue queue, const Transfer& transfer) {
   if (transfer.bytes == 0) return;
   if (!is_staged(transfer.bytes) && !transfer.is_unsure)
-    return check(clEnqueueWriteBuffer(queue, transfer.buffer, CL_FALSE, transfer.offset, transfer.bytes,
-                                      transfer.host, 0, nullptr, nullptr),
-                 "clEnqueueWriteBuffer");
+    return commands_.send("clEnqueueWriteBuffer", clEnqueueWriteBuffer, queue, transfer.buffer, CL_FALSE,
+                          transfer.offset, transfer.bytes, transfer.host);
   for (std::size_t at = 0; at < transfer.bytes; at += slot_bytes) {
     const std::size_t bytes = std::min(slot_bytes, transfer.bytes - at);
     std::byte* slot = next_slot(queue);
@@ -112,11 +110,9 @@ void Staging::upload(cl_command_queue queue, const Transfer& transfer) {
     } else {
       copy_bytes(slot, transfer.host + at, bytes);
     }
-    cl_event done = nullptr;
-    check(clEnqueueWriteBuffer(queue, transfer.buffer, CL_FALSE, transfer.offset + at, bytes, slot, 0,
-                               nullptr, &done),
-          "clEnqueueWriteBuffer");
-    pieces_.push_back({Event{done}, slot});
+    pieces_.push_back({commands_.send_for(true, "clEnqueueWriteBuffer", clEnqueueWriteBuffer, queue,
+                                          transfer.buffer, CL_FALSE, transfer.offset + at, bytes, slot),
+                       slot});
     check(clFlush(queue), "clFlush");
   }
 }
@@ -124,9 +120,8 @@ void Staging::upload(cl_command_queue queue, const Transfer& transfer) {
 void Staging::download(cl_command_queue queue, const Transfer& transfer) {
   if (transfer.bytes == 0) return;
   if (!is_staged(transfer.bytes))
-    return check(clEnqueueReadBuffer(queue, transfer.buffer, CL_FALSE, transfer.offset, transfer.bytes,
-                                     transfer.host, 0, nullptr, nullptr),
-                 "clEnqueueReadBuffer");
+    return commands_.send("clEnqueueReadBuffer", clEnqueueReadBuffer, queue, transfer.buffer, CL_FALSE,
+                          transfer.offset, transfer.bytes, transfer.host);
   for (std::size_t at = 0; at < transfer.bytes; at += slot_bytes) {
     const std::size_t bytes = std::min(slot_bytes, transfer.bytes - at);
     std::byte* slot = next_slot(queue);

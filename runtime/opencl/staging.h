@@ -7,7 +7,7 @@
 #include <deque>
 #include <utility>
 
-#include "runtime/opencl/handles.h"
+#include "runtime/opencl/commands.h"
 
 namespace gpupp::detail {
 
@@ -29,7 +29,8 @@ class Staging {
   static constexpr std::size_t slot_count = 16;
 
   /// Without `pinning`, for a device that shares the host's memory, uploads and downloads are direct.
-  Staging(cl_context context, bool pinning) : context_(context), pinning_(pinning) {}
+  Staging(cl_context context, Commands& commands, bool pinning)
+      : context_(context), commands_(commands), pinning_(pinning) {}
 
   /// A staged upload has read the host's memory when it returns; a staged download writes it only when
   /// completed.
@@ -58,9 +59,12 @@ class Staging {
   };
 
   std::byte* next_slot(cl_command_queue queue);
+  Event read_into(cl_command_queue queue, cl_mem buffer, std::size_t offset, std::size_t bytes,
+                  std::byte* slot);
   void complete_oldest();
 
   cl_context context_;
+  Commands& commands_;
   bool pinning_;
   Memory pinned_;
   std::byte* ring_ = nullptr;

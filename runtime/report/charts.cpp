@@ -124,7 +124,7 @@ Markup share_chart(const std::vector<CallRecord>& calls, const char* label,
 }
 
 Markup lane_picture(const LaneSample& sample, double worst_lane_use) {
-  constexpr int lanes = LaneSample::lanes;
+  const int lanes = sample.lanes;
   constexpr double row = 3;
   std::vector<double> longest(sample.costs.size() / lanes);
   double work = 0;

@@ -125,12 +125,14 @@ Json encode_advice(const Advice& advice) {
 }
 
 Json encode_balancing(const LoopRecord& loop) {
+  const auto& sample = loop.before ? loop.before : loop.after;
   return object({{"balanced_calls", loop.ordered_calls},
                  {"kernel_seconds_saved", loop.kernel_seconds_saved},
                  {"lane_use_before", loop.before ? Json(loop.before->lane_use) : Json()},
                  {"lane_use_after", loop.after ? Json(loop.after->lane_use) : Json()},
                  {"prediction_accuracy", prediction_accuracy(loop)},
-                 {"device_bytes", loop.balancing_bytes}});
+                 {"device_bytes", loop.balancing_bytes},
+                 {"lanes", sample ? Json(sample->lanes) : Json()}});
 }
 
 Json encode_split(const LoopRecord& loop) {

@@ -158,13 +158,13 @@ Markup lane_use(const LoopRecord& loop) {
         "</figcaption>{}</figure>\n",
         {order, percent_text(sample->lane_use), count_text(sample->call), lane_picture(*sample, worst)});
   };
-  return part(
-      "Lane use",
-      "A GPU runs 32 neighbouring iterations in lockstep, so a group lasts as long as its slowest lane. "
-      "Here sampled groups follow each other from left to right, a row for each lane. "
-      "A shorter strip does the same work in less time.",
-      html("{}{}{}{}", {picture("Source order", loop.before), picture("Balanced order", loop.after),
-                        key("busy", "Working"), key("idle", "Waiting for another lane")}));
+  return part("Lane use",
+              "A GPU runs groups of neighbouring iterations in lockstep, so a group lasts as long as its "
+              "slowest lane. "
+              "Here sampled groups follow each other from left to right, a row for each lane. "
+              "A shorter strip does the same work in less time.",
+              html("{}{}{}{}", {picture("Source order", loop.before), picture("Balanced order", loop.after),
+                                key("busy", "Working"), key("idle", "Waiting for another lane")}));
 }
 
 Markup divergence(const LoopRecord& loop) {

@@ -52,13 +52,13 @@ struct MarkRecord {
 
 /// Groups of neighbouring work-items sampled evenly from one call.
 struct LaneSample {
-  static constexpr int lanes = 32;
   long long call = 0;
   double lane_use = 1;
   std::vector<float> costs;  ///< For a picture: up to 64 groups, `lanes` costs each.
   /// For each mark: passes that iterations needed, and lane passes spent (`lanes` times each group's most).
   std::vector<double> useful_passes;
   std::vector<double> spent_passes;
+  int lanes = 32;  ///< Work-items in a group.
 };
 
 struct ArrayRecord {

@@ -10,20 +10,22 @@ constexpr std::size_t most_groups = 256;
 }  // namespace
 
 // The spacing is odd, so that the sample does not fall into step with the rows of a grid.
-Sampler::Sampler(Session& session, List<Mark> marks, Count items)
+Sampler::Sampler(Session& session, List<Mark> marks, Count items, std::size_t lanes)
     : session_(session),
       marks_(marks),
-      spacing_(parts(items, LaneSample::lanes * most_groups) | 1),
-      groups_(parts(items, std::size_t{LaneSample::lanes} * spacing_)),
+      lanes_(lanes),
+      spacing_(parts(items, lanes * most_groups) | 1),
+      groups_(parts(items, lanes * spacing_)),
       passes_(session.borrow_zeroed(count() * sizeof(float))) {}
 
 LaneSample Sampler::read() const {
   std::vector<float> passes(count());
   session_.read_now(passes_, passes.data(), passes.size() * sizeof(float));
-  constexpr std::size_t lanes = LaneSample::lanes;
+  const std::size_t lanes = lanes_;
   constexpr std::size_t pictured_groups = 64;
   const std::size_t pictured_spacing = parts(groups_, pictured_groups);
   LaneSample sample;
+  sample.lanes = static_cast<int>(lanes);
   sample.useful_passes.resize(marks_.size);
   sample.spent_passes.resize(marks_.size);
   double useful = 0;

@@ -10,16 +10,17 @@ namespace gpupp::detail {
 
 class Sampler {
  public:
-  Sampler(Session& session, List<Mark> marks, Count items);
+  Sampler(Session& session, List<Mark> marks, Count items, std::size_t lanes);
 
-  void push(Kernel& kernel) const { kernel.push(passes_, spacing_); }
+  void push(Kernel& kernel) const { kernel.push(passes_, spacing_, lanes_); }
   [[nodiscard]] LaneSample read() const;
 
  private:
-  [[nodiscard]] std::size_t count() const { return groups_ * LaneSample::lanes * marks_.size; }
+  [[nodiscard]] std::size_t count() const { return groups_ * lanes_ * marks_.size; }
 
   Session& session_;
   List<Mark> marks_;
+  cl_uint lanes_;
   cl_uint spacing_;
   std::size_t groups_;
   cl_mem passes_;

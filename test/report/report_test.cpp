@@ -22,7 +22,7 @@ bool contains(const std::string& text, const std::string& part) {
 }
 
 LaneSample sample(double lane_use, std::vector<double> useful, std::vector<double> spent) {
-  return {0, lane_use, std::vector<float>(LaneSample::lanes, 1), std::move(useful), std::move(spent)};
+  return {0, lane_use, std::vector<float>(LaneSample().lanes, 1), std::move(useful), std::move(spent)};
 }
 
 /// A loop that balancing serves well, so that there is nothing to advise.

@@ -8,13 +8,16 @@ target_link_libraries(gpupp_test_shim PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 
 gpupp_unit_test(runtime_logic_test SOURCES logic_test.cpp LIBRARIES gpupp_runtime)
 gpupp_unit_test(runtime_launch_test SOURCES launch_test.cpp LIBRARIES gpupp_runtime)
-gpupp_unit_test(runtime_fault_test SOURCES fault_test.cpp LIBRARIES gpupp_test_shim gpupp_runtime)
+gpupp_unit_test(runtime_fault_test SOURCES fault_test.cpp LIBRARIES gpupp_test_shim gpupp_runtime GTest::gmock)
 # A CPU device that passes for a GPU takes the paths that only a GPU would: staging and automatic balancing.
 set_property(TEST runtime_launch_test runtime_fault_test APPEND PROPERTY ENVIRONMENT
   SHIM_DEVICE=gpu LD_PRELOAD=$<TARGET_FILE:gpupp_test_shim>)
 
+gpupp_program_test(runtime.process SOURCES process.cpp ON host opencl-off ENVIRONMENT OMP_NUM_THREADS=4)
 gpupp_program_test(runtime.program SOURCES program.cpp ON host opencl-on ARGS threads)
 set(program ${GPUPP_TEST_PROGRAMS}/runtime.program/program)
-gpupp_test(runtime.conditions bash ${CMAKE_CURRENT_SOURCE_DIR}/conditions.sh ${program} $<TARGET_FILE:gpupp_test_shim>)
+gpupp_test(runtime.conditions bash ${CMAKE_CURRENT_SOURCE_DIR}/conditions.sh ${program} $<TARGET_FILE:gpupp_test_shim>
+  ${GPUPP_TEST_PROGRAMS}/runtime.abilities/program)
 gpupp_test(runtime.oclgrind bash ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh ${program})
-set_tests_properties(runtime.conditions runtime.oclgrind PROPERTIES FIXTURES_REQUIRED runtime.program)
+gpupp_program_test(runtime.abilities SOURCES abilities.cpp ON opencl-off)
+set_tests_properties(runtime.conditions runtime.oclgrind PROPERTIES FIXTURES_REQUIRED "runtime.program;runtime.abilities")

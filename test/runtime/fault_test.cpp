@@ -1,4 +1,5 @@
 // Every OpenCL call of the runtime fails in turn. Runs with SHIM_DEVICE=gpu, so that copies are staged.
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <set>
@@ -91,6 +92,20 @@ TEST_F(Faults, EachIsNamedLeaksNothingAndSparesTheNextCall) {
   for (const char* call : {"clGetPlatformIDs", "clCreateContext", "clCreateKernel", "clEnqueueMapBuffer",
                            "clEnqueueCopyBuffer", "clGetEventProfilingInfo"})
     EXPECT_TRUE(failed_calls_.contains(call)) << call;
+}
+
+// The last test, because it leaves no device.
+TEST_F(Faults, AKernelThatDiesInSilenceIsReportedAndTheDeviceRefused) {
+  int cell = 0;
+  Loop& loop = Loop::make().index("i", 1).array("a", &cell, 1, writes);
+  loop.body("a[i] = 1;", [&](Count, void* const*) { cell = 2; });
+  shim::doom_next_kernel();
+  for (const char* text : {"the command of clEnqueueNDRangeKernel failed with CL_OUT_OF_RESOURCES",
+                           "a command failed on the device earlier"}) {
+    EXPECT_THAT([&] { loop.run(1); }, testing::ThrowsMessage<error>(testing::HasSubstr(text)));
+  }
+  loop.run(1, {.use_device = false});
+  EXPECT_EQ(cell, 2);
 }
 
 }  // namespace

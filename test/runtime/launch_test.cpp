@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <cmath>
+#include <deque>
 #include <map>
 #include <numeric>
 
@@ -382,6 +383,36 @@ TEST_F(Doubling, BadRequestsAreRefusedAndTheNextCallWorks) {
   EXPECT_FAILURE(Loop::make().index("i", 8).body("\nnonsense;", {}).run(8), "loop.cpp:11:");
   double_part(0, 8);
   EXPECT_EQ(data_, std::vector(8, 2));
+}
+
+TEST(Arguments, MoreThanAKernelTakesGoThroughMemory) {
+  struct Record {
+    int words[300];
+  };
+  constexpr int n = 5000;
+  std::vector<long> values(150);
+  std::iota(values.begin(), values.end(), 0);
+  std::vector<long> out(n);
+  Record winner{};
+  int top = -1;
+  Loop& loop = Loop::make().index("i", n).array("out", out.data(), n, writes | overwrites, 0);
+  loop.fold("top", &top, Fold::max).fold("winner", &winner, Fold::at_first, 2);
+  static auto& names = *new std::deque<std::string>;
+  std::string sum = "i";
+  for (long& value : values) {
+    loop.value(names.emplace_back("v" + std::to_string(value)).c_str(), &value);
+    sum += " + " + std::to_string(value) + " * " + names.back();
+  }
+  loop.body("out[i] = " + sum + "; top = i % 4000; winner.words[299] = i;", {},
+            "typedef struct { int words[300]; } Record;");
+  const Setting device("GPUPP_DEVICE", "opencl");
+  const Setting balance("GPUPP_BALANCE", "off");
+  loop.run(n);
+  EXPECT_EQ(std::tuple(out[0], out[n - 1], top, winner.words[299]), std::tuple(1113775, 1118774, 3999, 3999));
+
+  Loop& many = Loop::make().index("i", 1);
+  for (int at = 0; at < 120; ++at) many.array(names[at].c_str(), &values[at], 1, reads);
+  EXPECT_FAILURE(many.body("", {}).run(1), "uses 10 arrays more than a kernel can have on this device");
 }
 
 TEST(Check, NamesTheArrayAndTheLine) {

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <csignal>
 #include <filesystem>
 #include <fstream>
 
@@ -9,6 +10,7 @@
 #include "runtime/balance/steadiness.h"
 #include "runtime/opencl/kernel_cache.h"
 #include "runtime/opencl/program.h"
+#include "runtime/pacer.h"
 #include "runtime/ranks.h"
 #include "runtime/split/split_point.h"
 #include "runtime/split/tuner.h"
@@ -176,6 +178,63 @@ TEST(Ranks, EachWritesItsOwnReport) {
   EXPECT_EQ(read_ranks().local_ranks, 4);
   EXPECT_EQ(path_for_rank("out.d/report.html", read_ranks()), "out.d/report.rank5.html");
   EXPECT_EQ(path_for_rank("report.json", {}), "report.json");
+}
+
+TEST(Ranks, SlurmListsTheRanksOfEachNode) {
+  const Setting local("SLURM_LOCALID", "0"), list("SLURM_STEP_TASKS_PER_NODE", "16(x2),3,7(x12)");
+  for (const auto& [node, ranks] : {std::pair("0", 16), {"1", 16}, {"2", 3}, {"3", 7}, {"14", 7}}) {
+    const Setting id("SLURM_NODEID", node);
+    EXPECT_EQ(read_ranks().local_ranks, ranks) << node;
+  }
+}
+
+TEST(Ranks, TheLauncherIsFoundPastWrapperScripts) {
+  FILE* wrapper = popen(R"(exec env SOME_RANK=1 sh -c 'sh -c "echo \$\$; exec sleep 60"; true')", "r");
+  pid_t rank = 0;
+  ASSERT_EQ(fscanf(wrapper, "%d", &rank), 1);
+  EXPECT_EQ(launcher_above(rank, "SOME_RANK"), getpid());
+  EXPECT_NE(launcher_above(rank, "RANK"), getpid());
+  kill(rank, SIGTERM);
+  pclose(wrapper);
+}
+
+TEST(DeviceChoice, AGpuThatCanRunTheLoopAndHasItsOwnMemory) {
+  std::array<Device, 5> devices;
+  auto& [old, integrated, card, twin, cpu] = devices;
+  for (Device& device : devices) {
+    device.found_as = static_cast<int>(&device - devices.data());
+    device.is_gpu = &device != &cpu;
+  }
+  old.defect = "it has OpenCL C 1.1";
+  old.has_double = cpu.has_double = integrated.has_double = integrated.shares_host_memory = true;
+  const std::vector all = {&twin, &cpu, &old, &integrated, &card};
+  EXPECT_EQ(best_gpus(all, 0), (std::vector{&card, &twin}));
+  EXPECT_EQ(best_gpus(all, needs_double), std::vector{&integrated});
+  twin.has_double = true;
+  EXPECT_EQ(best_gpus(all, 0), std::vector{&twin});
+  EXPECT_EQ(best_gpus(all, needs_double), std::vector{&twin});
+  EXPECT_TRUE(best_gpus({&old, &cpu}, 0).empty());
+}
+
+TEST(Pacer, NoSliceComesNearAWatchdogAndCheapItemsNeedFew) {
+  constexpr Count fill = 50000;
+  constexpr Count items = 20000000;
+  for (const double seconds_a_fill : {1e-5, 0.02, 0.5}) {
+    Pacer pacer;
+    int slices = 0;
+    for (int call = 0; call < 2; ++call, pacer.note_call()) {
+      EXPECT_EQ(pacer.is_probing(), call == 0);
+      slices = 0;
+      for (Count left = items; left > 0; ++slices) {
+        const Count slice = std::min(pacer.slice(fill), left);
+        const double seconds = seconds_a_fill * static_cast<double>(std::max(slice, fill)) / fill;
+        EXPECT_LE(seconds, std::max(0.21, seconds_a_fill));
+        pacer.note_slice(slice, fill, seconds);
+        left -= slice;
+      }
+    }
+    EXPECT_LE(slices, std::max(7.0, std::min(400.0, 2050 * seconds_a_fill)));
+  }
 }
 
 }  // namespace

@@ -69,9 +69,6 @@ class Loop {
     return *this;
   }
 
-  /// After body().
-  Procedure& procedure() { return procedure_; }
-
   void run(Count items, Placement placement = {}) {
     const HostItems host = [](void* closure, Count& item, Count end, void* const* folds) {
       for (; item < end; ++item) static_cast<Loop*>(closure)->host_(item, folds);

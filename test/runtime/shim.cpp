@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <map>
+#include <mutex>
 #include <set>
 #include <vector>
 
@@ -23,6 +24,22 @@ std::map<Stack, int> seen;
 std::set<std::pair<Stack, int>> failed;
 std::atomic<long> events = 0;
 std::atomic<long> objects = 0;
+bool dooms_kernel = false;
+cl_event doomed = nullptr;
+
+/// Notes an argument if `size` is not 0, and gives the sum for the kernel.
+size_t argument_bytes(cl_kernel kernel, cl_uint number = 0, size_t size = 0) {
+  static std::mutex mutex;
+  static auto& sizes = *new std::map<cl_kernel, std::vector<size_t>>;
+  const std::lock_guard lock(mutex);
+  if (size != 0) {
+    sizes[kernel].resize(number);
+    sizes[kernel].push_back(size);
+  }
+  size_t sum = 0;
+  for (const size_t bytes : sizes[kernel]) sum += bytes;
+  return sum;
+}
 
 bool fails(const char* call) {
   if (!is_armed) return false;
@@ -60,6 +77,11 @@ void answer(void* place, Value value) {
   if (place != nullptr) std::memcpy(place, &value, sizeof value);
 }
 
+/// The two are of one length.
+void replace_text(void* text, const char* from, const char* to) {
+  if (text != nullptr) std::copy_n(to, std::strlen(to), std::strstr(static_cast<char*>(text), from));
+}
+
 }  // namespace
 
 void shim::arm() {
@@ -72,6 +94,8 @@ const char* shim::disarm() {
   is_armed = false;
   return failed_call;
 }
+
+void shim::doom_next_kernel() { dooms_kernel = true; }
 
 long shim::live_events() { return events; }
 long shim::live_objects() { return objects; }
@@ -99,9 +123,7 @@ long shim::live_objects() { return objects; }
 CALL(clGetPlatformIDs, (cl_uint n, cl_platform_id* ids, cl_uint* found), (n, ids, found))
 CALL(clBuildProgram, (cl_program p, cl_uint n, const cl_device_id* d, const char* o, void (*f)(cl_program, void*), void* u), (p, n, d, o, f, u))
 CALL(clGetProgramInfo, (cl_program p, cl_program_info i, INFO), (p, i, size, value, needed))
-CALL(clGetKernelWorkGroupInfo, (cl_kernel k, cl_device_id d, cl_kernel_work_group_info i, INFO), (k, d, i, size, value, needed))
 CALL(clGetEventProfilingInfo, (cl_event e, cl_profiling_info i, INFO), (e, i, size, value, needed))
-CALL(clSetKernelArg, (cl_kernel k, cl_uint n, size_t size, const void* value), (k, n, size, value))
 CALL(clWaitForEvents, (cl_uint n, const cl_event* list), (n, list))
 CALL(clFlush, (cl_command_queue q), (q))
 CALL(clFinish, (cl_command_queue q), (q))
@@ -109,7 +131,7 @@ ENQUEUE(clEnqueueReadBuffer, (cl_command_queue q, cl_mem m, cl_bool b, size_t at
 ENQUEUE(clEnqueueWriteBuffer, (cl_command_queue q, cl_mem m, cl_bool b, size_t at, size_t n, const void* p, WAITS), (q, m, b, at, n, p, waits, list, event))
 ENQUEUE(clEnqueueCopyBuffer, (cl_command_queue q, cl_mem a, cl_mem b, size_t from, size_t to, size_t n, WAITS), (q, a, b, from, to, n, waits, list, event))
 ENQUEUE(clEnqueueFillBuffer, (cl_command_queue q, cl_mem m, const void* p, size_t size, size_t at, size_t n, WAITS), (q, m, p, size, at, n, waits, list, event))
-ENQUEUE(clEnqueueNDRangeKernel, (cl_command_queue q, cl_kernel k, cl_uint n, const size_t* at, const size_t* all, const size_t* group, WAITS), (q, k, n, at, all, group, waits, list, event))
+ENQUEUE(clEnqueueUnmapMemObject, (cl_command_queue q, cl_mem m, void* p, WAITS), (q, m, p, waits, list, event))
 ENQUEUE(clEnqueueMarkerWithWaitList, (cl_command_queue q, WAITS), (q, waits, list, event))
 CREATE(cl_context, clCreateContext, (const cl_context_properties* p, cl_uint n, const cl_device_id* d, void (*f)(const char*, const void*, size_t, void*), void* u, cl_int* status), (p, n, d, f, u, status))
 CREATE(cl_command_queue, clCreateCommandQueue, (cl_context c, cl_device_id d, cl_command_queue_properties p, cl_int* status), (c, d, p, status))
@@ -131,6 +153,41 @@ void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem memory, cl_bool blocks, 
   return REAL(clEnqueueMapBuffer)(queue, memory, blocks, flags, at, bytes, waits, list, event, status);
 }
 
+cl_int clRetainEvent(cl_event event) {
+  return fails("clRetainEvent") ? CL_OUT_OF_RESOURCES : with_event(REAL(clRetainEvent)(event), &event);
+}
+
+cl_int clGetEventInfo(cl_event event, cl_event_info what, INFO) {
+  const cl_int status = REAL(clGetEventInfo)(event, what, size, value, needed);
+  if (event == doomed && what == CL_EVENT_COMMAND_EXECUTION_STATUS)
+    answer<cl_int>(value, CL_OUT_OF_RESOURCES);
+  return status;
+}
+
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint number, size_t size, const void* value) {
+  if (fails("clSetKernelArg")) return CL_OUT_OF_RESOURCES;
+  argument_bytes(kernel, number, value != nullptr ? size : sizeof value);
+  return REAL(clSetKernelArg)(kernel, number, size, value);
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint rank, const size_t* first,
+                              const size_t* all, const size_t* group, WAITS) {
+  if (fails("clEnqueueNDRangeKernel") || argument_bytes(kernel) > 1024) return CL_OUT_OF_RESOURCES;
+  const cl_int status =
+      REAL(clEnqueueNDRangeKernel)(queue, kernel, rank, first, all, group, waits, list, event);
+  if (dooms_kernel && event != nullptr) doomed = *event;
+  if (dooms_kernel) dooms_kernel = false;
+  return with_event(status, event);
+}
+
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info what, INFO) {
+  if (fails("clGetKernelWorkGroupInfo")) return CL_OUT_OF_RESOURCES;
+  const cl_int status = REAL(clGetKernelWorkGroupInfo)(kernel, device, what, size, value, needed);
+  if (what == CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE && pretends("gpu"))
+    answer<size_t>(value, pretends("wide") ? 64 : 32);
+  return status;
+}
+
 cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id* ids,
                       cl_uint* found) {
   if (fails("clGetDeviceIDs")) return CL_OUT_OF_RESOURCES;
@@ -149,5 +206,9 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, INFO) {
   if (what == CL_DEVICE_HOST_UNIFIED_MEMORY && pretends("gpu")) answer<cl_bool>(value, CL_FALSE);
   if (what == CL_DEVICE_DOUBLE_FP_CONFIG && pretends("no_double")) answer<cl_device_fp_config>(value, 0);
   if (what == CL_DEVICE_GLOBAL_MEM_SIZE && pretends("small_memory")) answer<cl_ulong>(value, 20000);
+  if (what == CL_DEVICE_MAX_PARAMETER_SIZE) answer<size_t>(value, 1024);
+  if (what == CL_DEVICE_OPENCL_C_VERSION && pretends("old")) replace_text(value, "C 1.2", "C 1.1");
+  if (what == CL_DEVICE_EXTENSIONS && pretends("no_atomics64"))
+    replace_text(value, "int64_base", "int00_base");
   return status;
 }

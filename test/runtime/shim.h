@@ -1,5 +1,6 @@
 // A library that stands in front of the OpenCL loader. SHIM_DEVICE, a list of words, changes what devices
-// say of themselves: gpu, two, no_double, small_memory.
+// say of themselves: gpu, two, no_double, no_atomics64, small_memory, old, wide (64 lanes). A kernel whose arguments
+// take more than the 1,024 bytes that OpenCL guarantees does not start.
 #ifndef GPUPP_TEST_RUNTIME_SHIM_H
 #define GPUPP_TEST_RUNTIME_SHIM_H
 
@@ -10,6 +11,9 @@ namespace shim {
 void arm();
 /// Gives the name of the call that failed, or null.
 const char* disarm();
+
+/// The next kernel will say in its event, and nowhere else, that it has failed.
+void doom_next_kernel();
 
 /// Handles that were created and not released.
 long live_events();
