@@ -1,0 +1,17 @@
+# LLVM's own CMake package demands development packages that the reader does not use, so ask llvm-config.
+find_program(GPUPP_LLVM_CONFIG llvm-config-19 REQUIRED)
+execute_process(COMMAND "${GPUPP_LLVM_CONFIG}" --prefix
+  OUTPUT_VARIABLE llvm OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+find_library(GPUPP_CLANG_LIBRARY clang-cpp PATHS "${llvm}/lib" NO_DEFAULT_PATH REQUIRED)
+find_library(GPUPP_LLVM_LIBRARY LLVM PATHS "${llvm}/lib" NO_DEFAULT_PATH REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(gpupp-reader ${sources})
+target_include_directories(gpupp-reader SYSTEM PRIVATE "${llvm}/include")
+# NDEBUG, as the libraries were built. The time is spent in them, and their headers are slow to optimise.
+target_compile_definitions(gpupp-reader PRIVATE NDEBUG GPUPP_CLANG_RESOURCES="${llvm}/lib/clang/19")
+target_compile_options(gpupp-reader PRIVATE -O0 -fno-rtti)
+target_link_libraries(gpupp-reader PRIVATE "${GPUPP_CLANG_LIBRARY}" "${GPUPP_LLVM_LIBRARY}")
+set_target_properties(gpupp-reader PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/libexec/gpupp>" INSTALL_RPATH_USE_LINK_PATH ON)
+add_dependencies(gpupp gpupp-reader)

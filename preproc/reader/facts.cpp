@@ -1,0 +1,246 @@
+#include "facts.h"
+
+#include <llvm/IR/Module.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+#include <stdexcept>
+
+#include "code_facts.h"
+#include "generate.h"
+#include "keys.h"
+#include "macros.h"
+#include "phases.h"
+#include "remarks.h"
+
+namespace gpupp::reader {
+namespace {
+
+/// A file that may define what the main one only declares. It is parsed when first needed.
+struct Source {
+  std::string file;
+  Role role;
+  const Unit* unit = nullptr;
+  llvm::StringMap<clang::Decl*> exported = {};
+  Declarations roots = {};
+  Generated generated = {};
+};
+
+class Reading {
+ public:
+  Reading(const Options& options, const Compiler& compiler)
+      : options_(options), main_(parse(options.file, Role::main, options, compiler)) {
+    const std::vector<Instance> found = find_instances(main_);
+    for (const Probe& probe : main_.probes) {
+      const auto is_its = [&](const Instance& instance) { return instance.probe == &probe; };
+      const Errors errors = errors_of_probe(main_, probe, llvm::any_of(found, is_its));
+      report(main_, errors);
+      for (const Instance& instance : llvm::make_filter_range(found, is_its))
+        if (!report(main_, errors_affecting(main_, reach(instance.bodies))) && errors.empty())
+          instances_.push_back(instance);
+    }
+    if (main_.probes.empty()) report(main_, errors_affecting(main_, {}));
+  }
+
+  bool has_errors() const { return !errors_.empty(); }
+  bool lacks_a_file() const {
+    return llvm::any_of(
+        main_.errors, [](const Error& error) { return error.is_fatal && error.text.ends_with("not found"); });
+  }
+
+  Terms facts() {
+    // Remarks and macros come from the syntax as it is written, and generating code rewrites it.
+    Terms facts;
+    const Macros macros(main_);
+    for (const Probe& probe : main_.probes) add_probe(probe, macros, facts);
+    for (const Instance& instance : instances_)
+      for (clang::Decl* body : instance.bodies) add_remarks(main_, body);
+    if (!instances_.empty() && build())
+      for (const auto& [number, instance] : llvm::enumerate(instances_))
+        facts.push_back(instance_fact(number, instance));
+
+    std::set<std::string> files = main_.user_files;
+    for (const Source& source : sources_)
+      if (source.unit != nullptr)
+        files.insert(source.unit->user_files.begin(), source.unit->user_files.end());
+    Terms all;
+    for (const std::string& file : files) all.push_back(term("file", atom(file)));
+    llvm::append_range(all, errors_);
+    llvm::append_range(all, types_.facts());
+    std::move(facts.begin(), facts.end(), std::back_inserter(all));
+    return all;
+  }
+
+ private:
+  /// True if there was something to report.
+  bool report(const Unit& unit, const Errors& errors) {
+    for (const Error& error : unit.errors)
+      if (errors.contains(&error)) errors_.insert(error_fact(unit, error));
+    for (const Error* error : errors) errors_.insert(error_fact(unit, *error));
+    return !errors.empty();
+  }
+
+  void add_probe(const Probe& probe, const Macros& macros, Terms& facts) {
+    Term key_type = atom("::gpupp::detail::Key<>");
+    Declarations bodies;
+    for (const Instance& instance : instances_)
+      if (instance.probe == &probe) {
+        if (bodies.empty()) key_type = key_of(main_, instance).type;
+        bodies.set_union(instance.bodies);
+      }
+    facts.push_back(term("probe", atom(probe.name), key_type));
+    std::vector<clang::SourceRange> text = {probe.range};
+    for (const clang::Decl* each : reach(bodies)) llvm::append_range(text, text_of(each));
+    for (const auto& [name, state] : macros.deciding(text))
+      facts.push_back(term("macro", atom(probe.name), atom(name), state));
+  }
+
+  void add_remarks(const Unit& unit, clang::Decl* root) {
+    remarks_[root] = remarks_on(unit, reach({&root, &root + 1}));
+  }
+
+  /// Makes `source` define the symbol if it can.
+  bool take_from(Source& source, const std::string& symbol) {
+    if (source.unit == nullptr) {
+      const Compiler compiler = !is_c_source(source.file) ? main_.compiler : c_compiler();
+      source.unit = &parse(source.file, source.role, options_, compiler);
+      source.exported = exported_functions(*source.unit);
+    }
+    clang::Decl* definition = source.exported.lookup(symbol);
+    if (definition == nullptr) return false;
+    source.roots.insert(definition);
+    source.generated = {};
+    add_remarks(*source.unit, definition);
+    linked_[symbol] = definition;
+    return true;
+  }
+
+  const Compiler& c_compiler() {
+    if (!c_compiler_) c_compiler_ = ask_compiler(options_.compiler, "c", "");
+    return *c_compiler_;
+  }
+
+  static bool mentions(const Source& source, llvm::StringRef name) {
+    const auto text = llvm::MemoryBuffer::getFile(source.file);
+    if (!text) throw std::runtime_error("cannot read '" + source.file + "': " + text.getError().message());
+    return (*text)->getBuffer().contains(name.substr(name.rfind(':') + 1));
+  }
+
+  void resolve(const Undefined& function) {
+    if (!asked_.insert(function.symbol).second) return;
+    // Parsing is dear, so start with the files that spell the name. A macro may hide it in another of the
+    // user's.
+    for (const bool is_spelled : {true, false})
+      for (Source& source : sources_) {
+        const bool is_candidate = source.role == Role::library ? is_spelled : function.is_users;
+        if (is_candidate && mentions(source, function.name) == is_spelled &&
+            take_from(source, function.symbol))
+          return;
+      }
+    if (!function.is_users) return;
+    for (const Source& source : sources_)
+      if (source.unit != nullptr && (report(*source.unit, errors_affecting(*source.unit, {})))) return;
+  }
+
+  bool link_sources() {
+    // The main file comes first, since another one may call back into it.
+    sources_.push_back({options_.file, Role::main, &main_});
+    if (!options_.with.empty()) sources_.back().exported = exported_functions(main_);
+    for (const std::string& file : options_.with) sources_.push_back({file, Role::other});
+    for (const std::string& file : options_.libraries) sources_.push_back({file, Role::library});
+    for (const Instance& instance : instances_) sources_[0].roots.set_union(instance.bodies);
+
+    const auto is_due = [](const Source& source) {
+      return !source.roots.empty() && !source.generated.module;
+    };
+    for (auto source = sources_.begin(); source != sources_.end(); source = llvm::find_if(sources_, is_due)) {
+      const std::vector<Instance> none;
+      source->generated =
+          generate(*source->unit, source->roots, source->role == Role::main ? instances_ : none,
+                   "." + std::to_string(source - sources_.begin()), context_);
+      if (report(*source->unit, source->generated.errors)) return false;
+      for (const Undefined& function : std::vector(source->generated.undefined)) resolve(function);
+    }
+    module_ = sources_[0].generated.module.get();
+    for (Source& source : sources_) {
+      for (const auto& [symbol, variable] : source.generated.variables)
+        variables_.try_emplace(symbol, variable);
+      if (source.role == Role::main || !source.generated.module) continue;
+      if (llvm::Linker::linkModules(*module_, std::move(source.generated.module)))
+        throw std::runtime_error("cannot link '" + source.file + "' with the other sources");
+    }
+    return true;
+  }
+
+  bool build() {
+    if (!link_sources()) return false;
+    std::vector<llvm::Function*> entries;
+    for (const auto& [number, instance] : llvm::enumerate(instances_))
+      for (const auto& [index, body] : llvm::enumerate(instance.bodies)) {
+        entries.push_back(module_->getFunction(entry_name(number, index)));
+        for (const llvm::Function* function : functions_from(*entries.back()))
+          if (const clang::Decl* definition = linked_.lookup(function->getName()))
+            llvm::append_range(remarks_[body], remarks_[definition]);
+      }
+    simplify(*module_, entries);
+    for (llvm::Function& function : *module_) expand(function);
+    legalise(*module_);
+    return true;
+  }
+
+  Term instance_fact(std::size_t number, const Instance& instance) {
+    const auto is_system = [&](llvm::StringRef file) {
+      return llvm::any_of(sources_, [&](const Source& source) {
+        return source.unit && source.unit->system_files.contains(file);
+      });
+    };
+    Terms codes;
+    for (std::size_t index = 0; index < instance.bodies.size(); index++) {
+      clang::Decl* body = instance.bodies[index];
+      const Declarations reached = reach({&body, &body + 1});
+      Terms remarks = jump_remarks(main_, *body);
+      llvm::append_range(remarks, llvm::SetVector<Term, Terms, std::set<Term>>(remarks_[body].begin(),
+                                                                               remarks_[body].end()));
+      const auto variable = [&](llvm::StringRef symbol) {
+        return variable_fact(main_, instance, body, reached, symbol, variables_.lookup(symbol), types_,
+                             remarks);
+      };
+      codes.push_back(code_fact(*module_->getFunction(entry_name(number, index)),
+                                {is_system, variable, [&] { return remarks; }}));
+    }
+    return term("instance", atom(instance.probe->name), key_of(main_, instance).name,
+                capture_facts(main_, instance, types_), list(codes));
+  }
+
+  const Options& options_;
+  const Unit& main_;
+  std::vector<Instance> instances_;  // those without errors
+  llvm::SetVector<Term, Terms, std::set<Term>> errors_;
+  std::map<const clang::Decl*, Terms> remarks_;  // by lambda, and by function taken from another source
+  Types types_;
+
+  std::optional<Compiler> c_compiler_;
+  llvm::LLVMContext context_;
+  std::vector<Source> sources_;
+  llvm::StringSet<> asked_;
+  llvm::StringMap<const clang::Decl*> linked_;
+  llvm::StringMap<Variable> variables_;
+  llvm::Module* module_ = nullptr;
+};
+
+}  // namespace
+
+Terms read_facts(const Options& options) {
+  // Never freed, like their units.
+  const Compiler compiler = ask_compiler(options.compiler, "c++", options.standard);
+  auto* reading = new Reading(options, compiler);
+  // Without -std=, the user may well be compiling with a later standard than the compiler's default.
+  if (reading->has_errors() && !reading->lacks_a_file() && options.standard.empty() &&
+      compiler.standard.find("++1") != std::string::npos) {
+    auto* second = new Reading(options, ask_compiler(options.compiler, "c++", "-std=gnu++20"));
+    if (!second->has_errors()) reading = second;
+  }
+  return reading->facts();
+}
+
+}  // namespace gpupp::reader

@@ -1,0 +1,241 @@
+#include "generate.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/ExprCXX.h>
+#include <clang/AST/GlobalDecl.h>
+#include <clang/AST/Mangle.h>
+#include <clang/AST/RecordLayout.h>
+#include <clang/Basic/SourceManager.h>
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Lex/HeaderSearchOptions.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+#include "host_order.h"
+#include "markers.h"
+
+namespace gpupp::reader {
+namespace {
+
+using namespace clang;
+
+/// Fills a closure from the parameters and calls the lambda.
+void add_entry(const std::string& name, const Instance& instance, const LambdaExpr& lambda,
+               llvm::Function& body) {
+  const CXXRecordDecl* closure = lambda.getLambdaClass();
+  const ASTContext& ast = closure->getASTContext();
+  const ASTRecordLayout& layout = ast.getASTRecordLayout(closure);
+  llvm::IRBuilder<> builder(body.getContext());
+  llvm::Type* stored_result = body.hasStructRetAttr() ? body.getParamStructRetType(0) : nullptr;
+  const std::vector<llvm::Type*> parameters(instance.captures.size(), builder.getPtrTy());
+  auto* type =
+      llvm::FunctionType::get(stored_result ? stored_result : body.getReturnType(), parameters, false);
+  auto* entry = llvm::Function::Create(type, llvm::Function::ExternalLinkage, name, body.getParent());
+  builder.SetInsertPoint(llvm::BasicBlock::Create(body.getContext(), "", entry));
+
+  std::vector<llvm::Value*> arguments;
+  if (stored_result != nullptr) arguments.push_back(builder.CreateAlloca(stored_result));
+  arguments.push_back(builder.CreateAlloca(llvm::ArrayType::get(builder.getPtrTy(), lambda.capture_size())));
+  for (const auto [capture, field] : llvm::zip(lambda.captures(), closure->fields())) {
+    llvm::Value* place = builder.CreateConstInBoundsGEP1_64(
+        builder.getInt8Ty(), arguments.back(), layout.getFieldOffset(field->getFieldIndex()) / 8);
+    if (capture.capturesVLAType()) {
+      llvm::CallInst* size = mark_unsupported(builder, "an array of varying size", builder.getInt64Ty());
+      size->setDoesNotAccessMemory();
+      builder.CreateStore(size, place);
+      continue;
+    }
+    const ValueDecl* captured = capture.capturesThis() ? nullptr : capture.getCapturedVar();
+    llvm::Argument* address =
+        entry->getArg(llvm::find(instance.captures, captured) - instance.captures.begin());
+    builder.CreateStore(address, place);
+    const QualType object = field->getType()->getPointeeType();
+    if (object->isIncompleteType() || object->isFunctionType() || !object->isConstantSizeType()) continue;
+    address->addAttrs(llvm::AttrBuilder(body.getContext())
+                          .addDereferenceableAttr(ast.getTypeInfoDataSizeInChars(object).Width.getQuantity())
+                          .addAlignmentAttr(ast.getTypeAlignInChars(object).getAsAlign()));
+  }
+  llvm::Value* result = builder.CreateCall(&body, arguments);
+  if (stored_result != nullptr) result = builder.CreateLoad(stored_result, arguments[0]);
+  builder.CreateRet(result->getType()->isVoidTy() ? nullptr : result);
+}
+
+/// Clang emits a static local with its function. For those of a function around a probe, hide that function's
+/// body, and give each constant a twin at file scope.
+class OuterStatics {
+ public:
+  explicit OuterStatics(const Declarations& reached) : reached_(reached) {}
+  ~OuterStatics() {
+    for (const auto& [function, body] : hidden_) function->setBody(body);
+  }
+
+  bool holds(const VarDecl& variable) const {
+    return variable.isStaticLocal() &&
+           !reached_.contains(const_cast<Decl*>(cast<Decl>(variable.getDeclContext())));
+  }
+
+  void add(VarDecl& variable, CodeGenerator& generator) {
+    auto* function = cast<FunctionDecl>(variable.getDeclContext());
+    if (function->doesThisDeclarationHaveABody()) hidden_.emplace_back(function, function->getBody());
+    function->setBody(nullptr);
+    if (!is_constant(variable)) return;
+    ASTContext& ast = variable.getASTContext();
+    const std::string name = variable.getName().str() + "." + std::to_string(twins_.size());
+    VarDecl* twin =
+        VarDecl::Create(ast, ast.getTranslationUnitDecl(), variable.getBeginLoc(), variable.getLocation(),
+                        &ast.Idents.get(name), variable.getType(), nullptr, SC_Static);
+    twin->setInit(variable.getInit());
+    generator.HandleTopLevelDecl(DeclGroupRef(twin));
+    twins_[&variable] = generator.GetAddrOfGlobal(twin, false)->getName();
+  }
+
+  llvm::GlobalVariable* twin_of(const VarDecl& variable, llvm::Module& module) const {
+    const auto twin = twins_.find(&variable);
+    return twin == twins_.end() ? nullptr : module.getNamedGlobal(twin->second);
+  }
+
+ private:
+  const Declarations& reached_;
+  std::vector<std::pair<FunctionDecl*, Stmt*>> hidden_;
+  std::map<const VarDecl*, std::string> twins_;
+};
+
+/// Makes the symbol of a reference stand for what it refers to, as its name does.
+void skip_reference(llvm::GlobalVariable& global) {
+  for (llvm::User* user : llvm::make_early_inc_range(global.users()))
+    if (auto* load = dyn_cast<llvm::LoadInst>(user)) {
+      load->replaceAllUsesWith(&global);
+      load->eraseFromParent();
+    }
+}
+
+void describe_variables(const Unit& unit, CodeGenerator& generator, const OuterStatics& statics,
+                        const std::string& tag, Generated& generated) {
+  for (llvm::GlobalVariable& global : generated.module->globals()) {
+    const auto* variable = dyn_cast_or_null<VarDecl>(generator.GetDeclForMangledName(global.getName()));
+    if (variable != nullptr)
+      global.addAttribute(source_name, StringRef(plain_name(*variable)).split('.').first);
+    const bool is_outer = variable != nullptr && statics.holds(*variable);
+    if (llvm::GlobalVariable* twin = is_outer ? statics.twin_of(*variable, *generated.module) : nullptr)
+      global.replaceAllUsesWith(twin);
+    // What a lifetime-extended temporary or a guard starts with says nothing of what it holds now.
+    if (global.getName().starts_with("llvm.") ||
+        (global.isConstant() && global.hasInitializer() && !is_outer))
+      continue;
+    if (global.hasLocalLinkage() || (variable != nullptr && !variable->isExternallyVisible()))
+      global.setName(global.getName() + tag);
+    global.setInitializer(nullptr);
+    global.setComdat(nullptr);
+    global.setLinkage(llvm::GlobalValue::ExternalLinkage);
+    if (variable == nullptr) continue;
+    if (variable->getType()->isReferenceType() && !variable->isStaticLocal()) skip_reference(global);
+    generated.variables[global.getName()] = {&unit, variable};
+  }
+}
+
+/// Adds to `missed` the functions that Clang called of its own accord and whose bodies it was not given.
+void describe_functions(const Unit& unit, CodeGenerator& generator, Generated& generated,
+                        Declarations& missed) {
+  for (llvm::Function& function : *generated.module) {
+    if (!function.isDeclaration() || function.isIntrinsic() || function.use_empty()) continue;
+    const auto* declaration =
+        dyn_cast_or_null<FunctionDecl>(generator.GetDeclForMangledName(function.getName()));
+    const std::string name = declaration != nullptr ? plain_name(*declaration) : function.getName().str();
+    if (declaration != nullptr) function.addFnAttr(source_name, name);
+    if (declaration != nullptr && declaration->isDefined()) {
+      missed.insert(const_cast<FunctionDecl*>(declaration->getDefinition()));
+      continue;
+    }
+    const bool is_users = declaration != nullptr && !declaration->getCanonicalDecl()->isImplicit() &&
+                          !name.starts_with("gpupp::") &&
+                          !unit.sources->isInSystemHeader(declaration->getLocation());
+    generated.undefined.push_back({function.getName().str(), name, is_users});
+  }
+}
+
+void emit(const Unit& unit, const Declarations& reached, const std::vector<Instance>& instances,
+          const std::string& tag, llvm::LLVMContext& context, Generated& generated, Declarations& missed) {
+  // The generator gives up at the first error, so it must not hear of the parser's.
+  auto& errors = *new std::vector<Error>;
+  DiagnosticsEngine diagnostics(new DiagnosticIDs, new DiagnosticOptions, error_collector(errors));
+  diagnostics.setSourceManager(unit.sources);
+  const HeaderSearchOptions headers;
+  const PreprocessorOptions macros;
+  CodeGenerator& generator = *CreateLLVMCodeGen(diagnostics, "", llvm::vfs::getRealFileSystem(), headers,
+                                                macros, *unit.code_options, context);
+  generator.Initialize(*unit.ast);
+  OuterStatics statics(reached);
+  for (Decl* each : reached) {
+    auto* variable = dyn_cast<VarDecl>(each);
+    const auto* function = dyn_cast<FunctionDecl>(each);
+    if (each->isTemplated()) continue;
+    if (variable != nullptr && statics.holds(*variable)) statics.add(*variable, generator);
+    if ((variable != nullptr && variable->isFileVarDecl() && is_constant(*variable)) ||
+        (function != nullptr && function->doesThisDeclarationHaveABody()))
+      generator.HandleTopLevelDecl(DeclGroupRef(each));
+  }
+  for (const Instance& instance : instances)
+    for (Decl* body : instance.bodies) generator.GetAddrOfGlobal(cast<FunctionDecl>(body), false);
+  for (Decl* root : missed)
+    if (auto* function = dyn_cast<FunctionDecl>(root);
+        function && !isa<CXXConstructorDecl, CXXDestructorDecl>(function))
+      generator.GetAddrOfGlobal(function, false);
+  generator.HandleTranslationUnit(*unit.ast);
+  for (const Error& error : errors) generated.errors.insert(&error);
+  if (!errors.empty()) return;
+
+  generated.module.reset(generator.ReleaseModule());
+  for (const auto& [number, instance] : llvm::enumerate(instances))
+    for (const auto& [index, lambda] : llvm::enumerate(instance.lambdas))
+      add_entry(entry_name(number, index), instance, *lambda,
+                *generated.module->getFunction(generator.GetMangledName(lambda->getCallOperator())));
+  describe_variables(unit, generator, statics, tag, generated);
+  describe_functions(unit, generator, generated, missed);
+}
+
+void collect_exported(const DeclContext& scope, ASTNameGenerator& names, llvm::StringMap<Decl*>& exported) {
+  for (Decl* member : scope.decls()) {
+    if (isa<NamespaceDecl, LinkageSpecDecl>(member))
+      collect_exported(*cast<DeclContext>(member), names, exported);
+    const auto* function = dyn_cast<FunctionDecl>(member);
+    if (function == nullptr || !function->doesThisDeclarationHaveABody() || function->isTemplated() ||
+        function->isInvalidDecl() || !function->isExternallyVisible() ||
+        (function->isInlined() && function->getASTContext().getLangOpts().CPlusPlus))
+      continue;
+    exported[names.getName(function)] = member;
+    if (isa<CXXConstructorDecl, CXXDestructorDecl>(function))
+      for (const std::string& symbol : names.getAllManglings(function)) exported[symbol] = member;
+  }
+}
+
+}  // namespace
+
+std::string entry_name(std::size_t instance, std::size_t lambda) {
+  return "gpupp.entry." + std::to_string(instance) + "." + std::to_string(lambda);
+}
+
+Generated generate(const Unit& unit, Declarations roots, const std::vector<Instance>& instances,
+                   const std::string& tag, llvm::LLVMContext& context) {
+  for (;;) {
+    const Declarations reached = reach(roots);
+    Generated generated;
+    generated.errors = errors_affecting(unit, reached);
+    if (!generated.errors.empty()) return generated;
+    follow_host(unit, reached);
+    const std::size_t count = roots.size();
+    emit(unit, reached, instances, tag, context, generated, roots);
+    if (llvm::all_of(llvm::drop_begin(roots, count), [&](Decl* missed) { return reached.contains(missed); }))
+      return generated;
+  }
+}
+
+llvm::StringMap<Decl*> exported_functions(const Unit& unit) {
+  llvm::StringMap<Decl*> exported;
+  ASTNameGenerator names(*unit.ast);
+  collect_exported(*unit.ast->getTranslationUnitDecl(), names, exported);
+  return exported;
+}
+
+}  // namespace gpupp::reader

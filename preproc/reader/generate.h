@@ -1,0 +1,40 @@
+// LLVM code for reached declarations, and for nothing else.
+#pragma once
+
+#include <llvm/ADT/StringMap.h>
+
+#include <memory>
+
+#include "errors.h"
+#include "variables.h"
+
+namespace llvm {
+class LLVMContext;
+class Module;
+}  // namespace llvm
+
+namespace gpupp::reader {
+
+struct Undefined {
+  std::string symbol, name;
+  bool is_users = false;  ///< declared outside system headers and gpupp's
+};
+
+struct Generated {
+  std::unique_ptr<llvm::Module> module;  ///< null if there are errors
+  Errors errors;
+  llvm::StringMap<Variable> variables;  ///< by symbol: all but constants, which alone keep their initialisers
+  std::vector<Undefined> undefined;     ///< functions
+};
+
+/// The function for a lambda of an instance. Its parameters are the addresses of the instance's captures.
+std::string entry_name(std::size_t instance, std::size_t lambda);
+
+/// `tag` keeps the file-local variables of different units apart.
+Generated generate(const Unit& unit, Declarations roots, const std::vector<Instance>& instances,
+                   const std::string& tag, llvm::LLVMContext& context);
+
+/// The functions that a unit defines for other files, by symbol.
+llvm::StringMap<clang::Decl*> exported_functions(const Unit& unit);
+
+}  // namespace gpupp::reader

@@ -1,0 +1,115 @@
+#include "keys.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/ExprCXX.h>
+#include <clang/AST/Mangle.h>
+#include <clang/Basic/SourceManager.h>
+
+namespace gpupp::reader {
+namespace {
+
+using namespace clang;
+
+/// gpupp::detail::NAME<argument>, which needs no definition to be mangled.
+TemplateArgument wrapped(ASTContext& ast, StringRef name, const TemplateArgument& argument) {
+  DeclContext* scope = ast.getTranslationUnitDecl();
+  for (const char* space : {"gpupp", "detail"})
+    scope = scope->lookup(&ast.Idents.get(space)).find_first<NamespaceDecl>();
+  auto* pattern = scope->lookup(&ast.Idents.get(name)).find_first<ClassTemplateDecl>();
+  return ast.getRecordType(ClassTemplateSpecializationDecl::Create(ast, TagTypeKind::Struct, scope, {}, {},
+                                                                   pattern, argument, nullptr));
+}
+
+/// A list of types, as text and as what that text means in one instance.
+struct Parts {
+  ASTContext& ast;
+  std::string text;
+  std::vector<TemplateArgument> types;
+
+  void add(const std::string& spelling, ArrayRef<TemplateArgument> meanings, bool is_pack) {
+    text += (text.empty() ? "" : ", ") + (is_pack ? "::gpupp::detail::Key<" + spelling + "...>" : spelling);
+    types.push_back(is_pack ? wrapped(ast, "Key", TemplateArgument::CreatePackCopy(ast, meanings))
+                            : meanings[0]);
+  }
+
+  /// False if some parameter cannot be part of a key.
+  bool add_template_parameters(const TemplateParameterList& parameters,
+                               const TemplateArgumentList& arguments) {
+    bool is_whole = true;
+    for (const auto [parameter, argument] : llvm::zip(parameters, arguments.asArray())) {
+      const std::string name = parameter->getName().str();
+      if (name.empty() || parameter->isImplicit() || isa<TemplateTemplateParmDecl>(parameter)) {
+        is_whole = false;
+        continue;
+      }
+      const bool is_pack = argument.getKind() == TemplateArgument::Pack;
+      const bool is_type = isa<TemplateTypeParmDecl>(parameter);
+      std::vector<TemplateArgument> meanings = (is_pack ? argument.getPackAsArray() : argument).vec();
+      if (!is_type)
+        for (TemplateArgument& value : meanings) value = wrapped(ast, "Value", value);
+      add(is_type ? name : "::gpupp::detail::Value<" + name + ">", meanings, is_pack);
+    }
+    return is_whole;
+  }
+};
+
+void add_function(const Unit& unit, const Instance& instance, const FunctionDecl& function, Parts& parts) {
+  const FunctionDecl* pattern = function.getTemplateInstantiationPattern();
+  const TemplateArgumentList* arguments = function.getTemplateSpecializationArgs();
+  if (pattern == nullptr || arguments == nullptr || pattern->getDescribedFunctionTemplate() == nullptr)
+    return;
+  if (parts.add_template_parameters(*pattern->getDescribedFunctionTemplate()->getTemplateParameters(),
+                                    *arguments))
+    return;
+  for (const ParmVarDecl* written : pattern->parameters()) {
+    const StringRef name = written->getName();
+    if (name.empty() || !written->getType()->isDependentType()) continue;
+    const VarDecl* visible = visible_local(unit, instance, name);
+    if (visible != nullptr && visible->getLocation() != written->getLocation()) continue;
+    std::vector<TemplateArgument> meanings;
+    for (const ParmVarDecl* parameter : function.parameters())
+      if (parameter->getName() == name) meanings.emplace_back(parameter->getType().getCanonicalType());
+    parts.add("decltype(" + name.str() + ")", meanings, written->isParameterPack());
+  }
+}
+
+/// Makes Clang write each lambda's signature, as g++ does, with a number that grows in the order of the
+/// source.
+std::optional<unsigned> lambda_number(ASTContext& ast, const NamedDecl* closure) {
+  const SourceManager& sources = ast.getSourceManager();
+  return sources.getFileOffset(sources.getFileLoc(closure->getLocation())) + 2;
+}
+
+}  // namespace
+
+Key key_of(const Unit& unit, const Instance& instance) {
+  ASTContext& ast = *unit.ast;
+  Parts parts{ast, {}, {}};
+  bool is_in_template = false, has_class = false;
+  for (const DeclContext* scope = instance.function; !scope->isFileContext();
+       scope = scope->getLexicalParent()) {
+    const auto* function = dyn_cast<FunctionDecl>(scope);
+    if (function == nullptr) continue;
+    is_in_template |= function->isTemplateInstantiation();
+    if (!ast.getLangOpts().CPlusPlus17) continue;
+    add_function(unit, instance, *function, parts);
+    // Within a class, its own name stands for all its template arguments, and for those of the classes around
+    // it.
+    const auto* owner = dyn_cast<CXXRecordDecl>(isa<CXXMethodDecl>(function) ? scope->getParent()
+                                                                             : scope->getLexicalParent());
+    if (has_class || owner == nullptr || owner->getName().empty() || owner->isLocalClass()) continue;
+    has_class = true;
+    parts.add(owner->getName().str(), TemplateArgument(ast.getRecordType(owner)), false);
+  }
+  if (!is_in_template || !ast.getLangOpts().CPlusPlus17) return {};
+
+  std::string name;
+  llvm::raw_string_ostream stream(name);
+  const std::unique_ptr<MangleContext> mangler(
+      ItaniumMangleContext::create(ast, ast.getDiagnostics(), lambda_number));
+  mangler->mangleCXXRTTIName(
+      wrapped(ast, "Key", TemplateArgument::CreatePackCopy(ast, parts.types)).getAsType(), stream);
+  return {atom("::gpupp::detail::Key<" + parts.text + ">"), atom(StringRef(name).drop_front(strlen("_ZTS")))};
+}
+
+}  // namespace gpupp::reader

@@ -1,0 +1,26 @@
+// What the reader's phases leave in LLVM code for the later ones.
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+
+namespace gpupp::reader {
+
+/// An attribute of undefined functions and of variables: the name in the source.
+constexpr const char* source_name = "gpupp-name";
+
+/// An attribute of a function whose calls stand for unsupported(Text): that text.
+constexpr const char* unsupported_text = "gpupp-unsupported";
+
+inline llvm::CallInst* mark_unsupported(llvm::IRBuilderBase& builder, llvm::StringRef text,
+                                        llvm::Type* type) {
+  llvm::FunctionCallee marker =
+      builder.GetInsertBlock()->getModule()->getOrInsertFunction(("gpupp." + text).str(), type);
+  auto* function = llvm::cast<llvm::Function>(marker.getCallee());
+  function->addFnAttr(unsupported_text, text);
+  function->setDoesNotThrow();
+  function->setWillReturn();
+  return builder.CreateCall(marker);
+}
+
+}  // namespace gpupp::reader

@@ -1,0 +1,301 @@
+// Bottom-up inlining. Each function is simplified once, after its callees, and the copies of one callee add
+// a bounded amount of code, so the work is linear in what is reached.
+#include <llvm/Analysis/AliasAnalysis.h>
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/BlockFrequencyInfo.h>
+#include <llvm/Analysis/BranchProbabilityInfo.h>
+#include <llvm/Analysis/InlineCost.h>
+#include <llvm/Analysis/LazyValueInfo.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/PostDominators.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PassInstrumentation.h>
+#include <llvm/Transforms/Scalar/ADCE.h>
+#include <llvm/Transforms/Scalar/EarlyCSE.h>
+#include <llvm/Transforms/Scalar/InstSimplifyPass.h>
+#include <llvm/Transforms/Scalar/JumpThreading.h>
+#include <llvm/Transforms/Scalar/LowerConstantIntrinsics.h>
+#include <llvm/Transforms/Scalar/SCCP.h>
+#include <llvm/Transforms/Scalar/SROA.h>
+#include <llvm/Transforms/Scalar/SimplifyCFG.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+#include "markers.h"
+#include "phases.h"
+
+namespace gpupp::reader {
+namespace {
+
+using namespace llvm;
+
+constexpr unsigned growth_limit = 3000;  // instructions that the copies of one callee may add
+constexpr unsigned small_size = 40;      // a callee of this size costs little more than its call
+constexpr int round_limit = 16;          // each round may turn indirect calls into direct ones
+constexpr const char* caught = "gpupp.caught";
+
+Function* defined_callee(const Instruction& instruction) {
+  const auto* call = dyn_cast<CallInst>(&instruction);
+  Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+  return callee != nullptr && !callee->isDeclaration() ? callee : nullptr;
+}
+
+bool may_throw(const Instruction& instruction) {
+  const auto* call = dyn_cast<CallInst>(&instruction);
+  if (call == nullptr || call->doesNotThrow() || call->isInlineAsm()) return false;
+  const Function* callee = call->getCalledFunction();
+  return callee == nullptr || !callee->isDeclaration() || callee->getName().starts_with("_Z") ||
+         callee->getName().starts_with("__cxa_");
+}
+
+/// Turns each invoke into a call, and marks those after whose exception the function can still return.
+void remove_unwinding(Function& function) {
+  if (!function.hasPersonalityFn()) return;
+  const auto returning = returning_blocks(function);
+  for (BasicBlock& block : function)
+    if (auto* invoke = dyn_cast<InvokeInst>(block.getTerminator())) {
+      const bool is_caught = returning.contains(invoke->getUnwindDest());
+      CallInst* call = changeToCall(invoke);
+      if (is_caught) call->setMetadata(caught, MDNode::get(function.getContext(), {}));
+    }
+  removeUnreachableBlocks(function);
+  function.setPersonalityFn(nullptr);
+}
+
+void copy_on_entry(Argument& parameter) {
+  IRBuilder<> builder(&parameter.getParent()->getEntryBlock().front());
+  AllocaInst* copy = builder.CreateAlloca(parameter.getParamByValType(), nullptr, parameter.getName());
+  copy->takeName(&parameter);
+  copy->setAlignment(std::max(copy->getAlign(), parameter.getParamAlign().valueOrOne()));
+  parameter.replaceAllUsesWith(copy);
+  builder.SetInsertPointPastAllocas(parameter.getParent());
+  builder.CreateMemCpy(copy, copy->getAlign(), &parameter, parameter.getParamAlign(),
+                       *copy->getAllocationSize(copy->getDataLayout()));
+}
+
+void prepare(Function& function) {
+  remove_unwinding(function);
+  for (Argument& parameter : function.args()) {
+    if (parameter.hasByValAttr() && !function.isDeclaration()) copy_on_entry(parameter);
+    parameter.removeAttr(Attribute::ByVal);
+    parameter.removeAttr(Attribute::NoAlias);
+  }
+  for (BasicBlock& block : function) {
+    block.setName("");
+    for (Instruction& instruction : make_early_inc_range(block)) {
+      if (!isa<AllocaInst>(instruction)) instruction.setName("");
+      if (auto* call = dyn_cast<CallBase>(&instruction))
+        for (unsigned index = 0; index < call->arg_size(); index++)
+          call->removeParamAttr(index, Attribute::ByVal);
+      const auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction);
+      const Intrinsic::ID id = intrinsic != nullptr ? intrinsic->getIntrinsicID() : Intrinsic::not_intrinsic;
+      if (id != Intrinsic::expect && id != Intrinsic::expect_with_probability &&
+          id != Intrinsic::threadlocal_address)
+        continue;
+      instruction.replaceAllUsesWith(instruction.getOperand(0));
+      instruction.eraseFromParent();
+    }
+  }
+}
+
+class Simplifier {
+ public:
+  explicit Simplifier(const Module& module) {
+    analyses_.registerPass(
+        [&] { return TargetLibraryAnalysis(TargetLibraryInfoImpl(Triple(module.getTargetTriple()))); });
+    add_analyses<PassInstrumentationAnalysis, TargetIRAnalysis, AssumptionAnalysis, DominatorTreeAnalysis,
+                 PostDominatorTreeAnalysis, LoopAnalysis, AAManager, LazyValueAnalysis,
+                 BranchProbabilityAnalysis, BlockFrequencyAnalysis>();
+  }
+
+  void count_sites(Function& entry) {
+    DenseMap<const Function*, unsigned> sites;
+    for (const Function* function : functions_from(entry))
+      for (const Instruction& instruction : instructions(function))
+        if (const Function* callee = defined_callee(instruction)) sites[callee]++;
+    for (const auto& [callee, count] : sites) notes_[callee].sites = std::max(notes_[callee].sites, count);
+  }
+
+  /// False if the function was seen before.
+  bool simplify(Function& function, bool is_entry = false) {
+    Notes& notes = notes_[&function];
+    notes.is_recursive |= notes.is_started && notes.size == 0;
+    if (std::exchange(notes.is_started, true)) return false;
+
+    // The entry's one call is the lambda, which must be inlined whatever it is.
+    if (is_entry)
+      for (CallInst* call : calls_of(function)) {
+        simplify(*call->getCalledFunction());
+        inline_call(*call);
+      }
+    clean(function);
+    for (int round = 0; round < round_limit && inline_calls(function); round++) clean(function);
+
+    for (Instruction& instruction : instructions(function)) mark_catch(instruction);
+    if (none_of(instructions(function), may_throw)) function.setDoesNotThrow();
+    if (returning_blocks(function).empty()) function.setDoesNotReturn();
+    notes.size = function.getInstructionCount();
+    notes.is_leaf = none_of(instructions(function), [](const Instruction& each) {
+      return isa<CallInst>(each) && !isa<IntrinsicInst>(each);
+    });
+    notes.is_viable = isInlineViable(function).isSuccess();
+    return true;
+  }
+
+  /// Settles what only the whole of a function's callers could have settled otherwise.
+  void finish(Function& function) {
+    if (run(function, LowerConstantIntrinsicsPass())) clean(function);
+  }
+
+ private:
+  struct Notes {
+    unsigned sites = 0;
+    unsigned size = 0;  // once it is simplified
+    bool is_started = false, is_recursive = false, is_leaf = false, is_viable = false;
+  };
+
+  template <class... Analyses>
+  void add_analyses() {
+    (analyses_.registerPass([] { return Analyses(); }), ...);
+  }
+
+  template <class Pass>
+  bool run(Function& function, Pass pass) {
+    const PreservedAnalyses kept = pass.run(function, analyses_);
+    analyses_.invalidate(function, kept);
+    return !kept.areAllPreserved();
+  }
+
+  void clean(Function& function) {
+    const SimplifyCFGPass simplify_flow;
+    analyses_.clear(function, "");
+    for (int round = 0; round < round_limit; round++) {
+      rewrite_idioms(function);
+      const bool has_new_values = run(function, SROAPass(SROAOptions::PreserveCFG));
+      if (round > 0 && !has_new_values) break;
+      run(function, EarlyCSEPass());
+      if (function.size() == 1) continue;
+      run(function, SCCPPass());
+      run(function, simplify_flow);
+      if (function.size() > 1 && run(function, JumpThreadingPass(3))) run(function, simplify_flow);
+      run(function, InstSimplifyPass());
+      run(function, EarlyCSEPass());
+    }
+    if (rewrite_idioms(function)) run(function, EarlyCSEPass());
+    run(function, ADCEPass());
+    if (function.size() > 1) run(function, simplify_flow);
+    analyses_.clear(function, "");
+  }
+
+  static std::vector<CallInst*> calls_of(Function& function) {
+    std::vector<CallInst*> calls;
+    for (Instruction& instruction : instructions(function))
+      if (defined_callee(instruction) != nullptr) calls.push_back(cast<CallInst>(&instruction));
+    return calls;
+  }
+
+  static void mark_catch(Instruction& instruction) {
+    if (instruction.getMetadata(caught) == nullptr) return;
+    instruction.setMetadata(caught, nullptr);
+    IRBuilder<> builder(&instruction);
+    if (may_throw(instruction)) mark_unsupported(builder, "catch", builder.getVoidTy());
+  }
+
+  static bool inline_call(CallInst& call) {
+    mark_catch(call);
+    InlineFunctionInfo unused;
+    return InlineFunction(call, unused, false, nullptr, false).isSuccess();
+  }
+
+  bool inline_calls(Function& function) {
+    const std::vector<CallInst*> calls = calls_of(function);
+    DenseMap<const Function*, unsigned> sites;
+    for (const CallInst* call : calls) {
+      simplify(*call->getCalledFunction());
+      sites[call->getCalledFunction()]++;
+    }
+    // A callee may just have turned out never to return.
+    bool has_changed = false;
+    if (any_of(calls, [](const CallInst* call) {
+          return call->doesNotReturn() && !isa<UnreachableInst>(call->getNextNode());
+        })) {
+      for (CallInst* call : calls) mark_catch(*call);
+      if (removeUnreachableBlocks(function)) return true;
+    }
+
+    const auto returning = returning_blocks(function);
+    std::vector<CallInst*> chosen;
+    for (CallInst* call : calls) {
+      const Notes& callee = notes_[call->getCalledFunction()];
+      const std::size_t copies = std::max(callee.sites, sites[call->getCalledFunction()]) - 1;
+      const bool is_small = callee.size <= small_size;
+      // A small leaf is worth it even on the way to an error: its arguments then need no address.
+      if (callee.is_viable && !callee.is_recursive && (is_small || callee.size * copies <= growth_limit) &&
+          (returning.contains(call->getParent()) || (is_small && callee.is_leaf && !call->doesNotReturn())))
+        chosen.push_back(call);
+    }
+    // From the last, so that splitting a long block moves each instruction once.
+    for (CallInst* call : reverse(chosen)) has_changed |= inline_call(*call);
+    return has_changed;
+  }
+
+  FunctionAnalysisManager analyses_;
+  std::unordered_map<const Function*, Notes> notes_;
+};
+
+void add_named(Value* value, SetVector<Function*>& functions, SmallPtrSetImpl<Value*>& seen) {
+  auto* constant = dyn_cast<Constant>(value);
+  if (constant == nullptr || isa<ConstantData, BlockAddress>(constant) || !seen.insert(constant).second)
+    return;
+  auto* function = dyn_cast<Function>(constant);
+  if (function == nullptr)
+    for (Value* operand : constant->operands()) add_named(operand, functions, seen);
+  else if (!function->isDeclaration())
+    functions.insert(function);
+}
+
+}  // namespace
+
+DenseSet<const BasicBlock*> returning_blocks(const Function& function) {
+  SetVector<const BasicBlock*> found;
+  for (const BasicBlock& block : function)
+    if (isa<ReturnInst>(block.getTerminator())) found.insert(&block);
+  for (std::size_t next = 0; next < found.size(); next++)
+    found.insert(pred_begin(found[next]), pred_end(found[next]));
+  return {found.begin(), found.end()};
+}
+
+SetVector<Function*> functions_from(Function& entry) {
+  SetVector<Function*> functions;
+  SmallPtrSet<Value*, 32> seen;
+  functions.insert(&entry);
+  for (std::size_t next = 0; next < functions.size(); next++)
+    for (Instruction& instruction : instructions(functions[next]))
+      for (Value* operand : instruction.operands()) add_named(operand, functions, seen);
+  return functions;
+}
+
+void simplify(Module& module, const std::vector<Function*>& entries) {
+  for (Function& function : module) prepare(function);
+  Simplifier simplifier(module);
+  for (Function* entry : entries) simplifier.count_sites(*entry);
+  SetVector<Function*> kept;
+  for (Function* entry : entries) {
+    simplifier.simplify(*entry, true);
+    for (bool has_grown = true; has_grown;) {
+      has_grown = false;
+      for (Function* function : functions_from(*entry)) has_grown |= simplifier.simplify(*function);
+    }
+    kept.set_union(functions_from(*entry));
+  }
+  for (Function& function : module)
+    if (kept.contains(&function))
+      simplifier.finish(function);
+    else if (!function.isDeclaration())
+      function.deleteBody();
+}
+
+}  // namespace gpupp::reader
