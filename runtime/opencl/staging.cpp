@@ -5,57 +5,39 @@
 
 #include "runtime/clock.h"
 #include "runtime/data/readable.h"
-#include "runtime/ranks.h"
 
 namespace gpupp::detail {
 namespace {
 
-constexpr std::size_t kilobyte = 1024;
+/// Below this size the driver's own copy is the faster one.
+constexpr std::size_t least_staged_bytes = 16 << 10;
 
-// Below these sizes the driver's own copy, and a single thread, are the faster ones.
-constexpr std::size_t least_staged_bytes = 16 * kilobyte;
-constexpr std::size_t least_parallel_bytes = 512 * kilobyte;
-
-/// Calls `work(offset, bytes)` for parts of `bytes`, on host threads if that pays.
-template <class Work>
-void in_parts(std::size_t bytes, const Work& work) {
-  constexpr std::size_t part = 64 * kilobyte;
-  if (bytes < least_parallel_bytes) return work(0, bytes);
-    // Always the loops' own team size: OpenMP ends the threads that a smaller team leaves over.
-#pragma omp parallel for schedule(static) num_threads(host_threads())
-  for (std::size_t offset = 0; offset < bytes; offset += part) work(offset, std::min(part, bytes - offset));
-}
-
-void copy_bytes(std::byte* to, const std::byte* from, std::size_t bytes) {
-  in_parts(bytes,
-           [=](std::size_t offset, std::size_t part) { std::memcpy(to + offset, from + offset, part); });
+void copy_bytes(Copiers& copiers, std::byte* to, const std::byte* from, std::size_t bytes) {
+  copiers.share(bytes,
+                [=](std::size_t offset, std::size_t part) { std::memcpy(to + offset, from + offset, part); });
 }
 
 void merge(std::byte* to, const std::byte* changed, const std::byte* original, std::size_t bytes) {
-  in_parts(bytes, [=](std::size_t offset, std::size_t part) {
-    auto* kept = reinterpret_cast<unsigned char*>(to + offset);
-    const auto* now = reinterpret_cast<const unsigned char*>(changed + offset);
-    const auto* before = reinterpret_cast<const unsigned char*>(original + offset);
+  auto* kept = reinterpret_cast<unsigned char*>(to);
+  const auto* now = reinterpret_cast<const unsigned char*>(changed);
+  const auto* before = reinterpret_cast<const unsigned char*>(original);
 #pragma omp simd
-    for (std::size_t at = 0; at < part; ++at) {
-      const unsigned char host = kept[at];
-      kept[at] = now[at] != before[at] ? now[at] : host;
-    }
-  });
+  for (std::size_t at = 0; at < bytes; ++at) {
+    const unsigned char host = kept[at];
+    kept[at] = now[at] != before[at] ? now[at] : host;
+  }
 }
 
 /// Slower than merge(), which also touches the bytes that stay.
 void store_changes(std::byte* to, const std::byte* changed, const std::byte* original, std::size_t bytes) {
-  in_parts(bytes, [=](std::size_t offset, std::size_t part) {
-    constexpr std::size_t run = 256;
-    std::byte nowhere{};
-    for (std::size_t first = offset; first < offset + part; first += run) {
-      const std::size_t end = std::min(first + run, offset + part);
-      if (std::memcmp(changed + first, original + first, end - first) == 0) continue;
-      for (std::size_t at = first; at < end; ++at)
-        *(changed[at] != original[at] ? to + at : &nowhere) = changed[at];
-    }
-  });
+  constexpr std::size_t run = 256;
+  std::byte nowhere{};
+  for (std::size_t first = 0; first < bytes; first += run) {
+    const std::size_t end = std::min(first + run, bytes);
+    if (std::memcmp(changed + first, original + first, end - first) == 0) continue;
+    for (std::size_t at = first; at < end; ++at)
+      *(changed[at] != original[at] ? to + at : &nowhere) = changed[at];
+  }
 }
 
 }  // namespace
@@ -89,10 +71,13 @@ void Staging::complete_oldest() {
   wait_for(piece.done);
   commands_.verify();
   if (piece.changes_only) {
-    (piece.is_unsure ? store_changes : merge)(piece.destination, piece.slot, piece.slot + slot_bytes / 2,
-                                              piece.bytes);
+    copiers_.share(piece.bytes, [&](std::size_t offset, std::size_t part) {
+      const std::byte* changed = piece.slot + offset;
+      (piece.is_unsure ? store_changes : merge)(piece.destination + offset, changed, changed + slot_bytes / 2,
+                                                part);
+    });
   } else if (piece.destination != nullptr) {
-    copy_bytes(piece.destination, piece.slot, piece.bytes);
+    copy_bytes(copiers_, piece.destination, piece.slot, piece.bytes);
   }
   pieces_.pop_front();
 }
@@ -108,7 +93,7 @@ void Staging::upload(cl_command_queue queue, const Transfer& transfer) {
     if (transfer.is_unsure) {
       read_what_is_there(slot, {transfer.host + at, transfer.host + at + bytes});
     } else {
-      copy_bytes(slot, transfer.host + at, bytes);
+      copy_bytes(copiers_, slot, transfer.host + at, bytes);
     }
     pieces_.push_back({commands_.send_for(true, "clEnqueueWriteBuffer", clEnqueueWriteBuffer, queue,
                                           transfer.buffer, CL_FALSE, transfer.offset + at, bytes, slot),

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "runtime/opencl/commands.h"
+#include "runtime/opencl/copiers.h"
 
 namespace gpupp::detail {
 
@@ -63,6 +64,7 @@ class Staging {
                   std::byte* slot);
   void complete_oldest();
 
+  Copiers copiers_;
   cl_context context_;
   Commands& commands_;
   bool pinning_;
