@@ -17,7 +17,8 @@ is_plain_cpp() {
 }
 
 without_annotations() {
-  sed -E -e '/^ *(collapse|optimized|vectorized)\(/ { :more; />$/! { N; b more }; d }' -e 's/^\$ //' "$1"
+  sed -E -e 's/^\$ //' -e '/^ *((collapse|optimized|vectorized)\(|gpu(<| for | while |$))/! b' \
+    -e ':more; s/^( *)(.*\s)?gpu(<.*>)? (for|while) /\1\4 /; t; /(>|\bgpu)$/ d; N; b more' "$1"
 }
 
 check_format() {
