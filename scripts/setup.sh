@@ -3,8 +3,8 @@
 # Installs, on Debian or Ubuntu, whatever is missing to build gpupp, and to test or lint it.
 set -euo pipefail
 
-packages=(cmake g++ libgmock-dev libgtest-dev libpcre2-dev librandom123-dev ninja-build ocl-icd-opencl-dev
-  pkgconf swi-prolog-core swi-prolog-core-packages)
+packages=(cmake g++ libclang-19-dev libclang-cpp19-dev libgmock-dev libgtest-dev libpcre2-dev librandom123-dev
+  llvm-19-dev ninja-build ocl-icd-opencl-dev pkgconf swi-prolog-core swi-prolog-core-packages)
 for purpose; do
   case $purpose in
     test) packages+=(dpkg-dev file gdb git libeigen3-dev libopenmpi-dev make openmpi-bin pocl-opencl-icd time) ;;
