@@ -16,6 +16,8 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, ocl-icd-opencl-dev | opencl-dev")
 if(GPUPP_BUILD_TRANSLATOR)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", swi-prolog-core-packages")
+  # The reader also needs Clang's own headers, such as <stddef.h>.
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libclang-common-19-dev")
   # Precompiled rules load only in a Prolog with the same ABI, which Debian names in a virtual package.
   execute_process(COMMAND dpkg-query --show "--showformat=\${Provides}" swi-prolog-core
     OUTPUT_VARIABLE provided ERROR_QUIET)

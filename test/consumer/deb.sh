@@ -5,7 +5,7 @@ need dpkg-deb dpkg-shlibdeps file make pkg-config
 
 cpack --config "$build/CPackConfig.cmake" -B "$scratch/package"
 dpkg-deb --field package/gpupp_*.deb Depends >depends
-for dependency in libpcre2-8 swi-prolog-core ocl-icd-opencl-dev 'g\+\+'; do
+for dependency in libpcre2-8 libclang-cpp19 libclang-common-19-dev libllvm19 swi-prolog-core ocl-icd-opencl-dev 'g\+\+'; do
   expect_text "$dependency" depends
 done
 dpkg-deb --extract package/gpupp_*.deb root

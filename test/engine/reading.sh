@@ -1,7 +1,21 @@
 #!/bin/bash
-# Postponed calls, and what goes to and comes from the reader. A script stands in for that, in a tree of its own.
+# Postponed calls, and what goes to and comes from the reader.
 source "$(dirname "$0")/common.sh"
 
+# manual_block LANGUAGE: the example under the heading "Reading C++".
+manual=$(realpath "$(dirname "$0")/../../docs/rule-library.md")
+manual_block() { sed -n '/^## Reading C++/,/^## /p' "$manual" | sed -n '/^```'"$1"'/,/^```$/p' | grep -v '^```'; }
+
+start "the manual's example, with a header beside it"
+mkdir source
+save source/beside.h '#include <stddef.h>'
+{ echo '#include "beside.h"' && manual_block cpp; } >source/in.cpp
+manual_block prolog >source/sizes.pl
+run 0 source/in.cpp -MF deps -MT out
+output_has 'return  16;'
+same "$(grep -c 'beside.h' deps) $(grep -c '/proc/\|stddef' deps)" '1 0'
+
+# From here on a script stands in for the reader, in a tree of its own.
 tree=$root/tree
 reader=$tree/libexec/gpupp/gpupp-reader
 mkdir -p "$tree/libexec/gpupp" "$tree/share/gpupp/library"
