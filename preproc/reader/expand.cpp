@@ -127,8 +127,6 @@ Value* expanded_intrinsic(IRBuilder<>& b, IntrinsicInst& call) {
     case Intrinsic::is_fpclass:
       return class_test(b, call.getArgOperand(0),
                         FPClassTest(cast<ConstantInt>(call.getArgOperand(1))->getZExtValue()));
-    case Intrinsic::frexp:
-      return library_frexp(b, call);
     case Intrinsic::ctlz:
       return is_wide(&call) ? wide_leading_zeros(b, call.getArgOperand(0)) : nullptr;
     case Intrinsic::vastart:
@@ -180,6 +178,20 @@ std::vector<Instruction*> all_of_function(Function& function) {
 }
 
 }  // namespace
+
+void call_library_frexp(Module& module) {
+  for (Function& function : module) {
+    if (function.getIntrinsicID() != Intrinsic::frexp) continue;
+    for (User* user : make_early_inc_range(function.users())) {
+      auto& call = *cast<IntrinsicInst>(user);
+      if (!call.getArgOperand(0)->getType()->isFloatTy() && !call.getArgOperand(0)->getType()->isDoubleTy())
+        continue;
+      IRBuilder<> b(&call);
+      call.replaceAllUsesWith(library_frexp(b, call));
+      call.eraseFromParent();
+    }
+  }
+}
 
 void expand(Function& function) {
   if (function.isDeclaration()) return;

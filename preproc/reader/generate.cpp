@@ -15,6 +15,7 @@
 
 #include "host_order.h"
 #include "markers.h"
+#include "phases.h"
 
 namespace gpupp::reader {
 namespace {
@@ -191,6 +192,7 @@ void emit(const Unit& unit, const Declarations& reached, const std::vector<Insta
     for (const auto& [index, lambda] : llvm::enumerate(instance.lambdas))
       add_entry(entry_name(number, index), instance, *lambda,
                 *generated.module->getFunction(generator.GetMangledName(lambda->getCallOperator())));
+  call_library_frexp(*generated.module);
   describe_variables(unit, generator, statics, tag, generated);
   describe_functions(unit, generator, generated, missed);
 }

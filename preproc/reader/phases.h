@@ -14,6 +14,9 @@ class Module;
 
 namespace gpupp::reader {
 
+/// Turns the intrinsic into calls of frexp and frexpf, before linking, so that a library can define them.
+void call_library_frexp(llvm::Module& module);
+
 /// Inlines and cleans all that the entries call, and keeps the source's loops, loads and stores.
 void simplify(llvm::Module& module, const std::vector<llvm::Function*>& entries);
 
