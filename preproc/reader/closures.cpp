@@ -1,5 +1,151 @@
 #include "closures.h"
-#include <clang/AST/DeclCXX.h>
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/ExprCXX.h>
+
+#include "reach.h"
+
 namespace gpupp::reader {
-bool has_uncertain_layout(const clang::CXXRecordDecl& closure) { return closure.capture_size() > 1; }
+namespace {
+
+using namespace clang;
+
+/// A variable is known by the place of its name, which a template and its instances share. `this` has none.
+SourceLocation identity(const LambdaCapture& capture) {
+  return capture.capturesVariable() ? capture.getCapturedVar()->getLocation() : SourceLocation();
+}
+
+/// What a lambda's body names of the functions around it, in the order of the text.
+struct Mentions {
+  explicit Mentions(const FunctionDecl& lambda) : lambda(lambda) { add(lambda.getBody()); }
+
+  void add(Stmt* code) {
+    walk(code, [&](Stmt* part) {
+      if (auto* inner = dyn_cast<LambdaExpr>(part)) {
+        for (const auto [capture, value] : llvm::zip(inner->captures(), inner->capture_inits()))
+          if (capture.isExplicit()) add(value);
+        add(inner->getBody());
+        return false;
+      }
+      if (auto* call = dyn_cast<CallExpr>(part); call != nullptr && calls_on_this(*call)) {
+        for (Expr* argument : call->arguments()) add(argument);
+        variables.insert({{}, nullptr});
+        return false;
+      }
+      if (isa<CXXThisExpr>(part)) variables.insert({{}, nullptr});
+      if (const auto* name = dyn_cast<DeclRefExpr>(part)) add(*name);
+      if (const auto* conversion = dyn_cast<CastExpr>(part);
+          conversion && conversion->getCastKind() == CK_ToVoid)
+        if (const auto* name = dyn_cast<DeclRefExpr>(conversion->getSubExpr()->IgnoreParens()))
+          discarded.insert(name);
+      return !isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr>(part);
+    });
+  }
+
+  static bool calls_on_this(const CallExpr& call) {
+    const auto* member = dyn_cast<MemberExpr>(call.getCallee());
+    const auto* overloads = dyn_cast<UnresolvedMemberExpr>(call.getCallee());
+    return member != nullptr ? member->isImplicitAccess() && isa<CXXMethodDecl>(member->getMemberDecl())
+                             : overloads != nullptr && overloads->isImplicitAccess();
+  }
+
+  void add(const DeclRefExpr& name) {
+    const ValueDecl* value = name.getDecl();
+    const auto* variable = dyn_cast<VarDecl>(value);
+    const bool is_automatic = variable != nullptr
+                                  ? variable->hasLocalStorage()
+                                  : isa<BindingDecl>(value) && value->getDeclContext()->isFunctionOrMethod();
+    if (!is_automatic || lambda.Encloses(value->getDeclContext()) || name.isNonOdrUse() == NOUR_Unevaluated)
+      return;
+    variables.insert({value->getLocation(), variable});
+    if (name.isNonOdrUse() == NOUR_None && !discarded.contains(&name)) needed.insert(value->getLocation());
+  }
+
+  const FunctionDecl& lambda;
+  llvm::MapVector<SourceLocation, const VarDecl*> variables;
+  llvm::DenseSet<SourceLocation> needed;  // not just read as a constant
+  llvm::DenseSet<const Expr*> discarded;
+};
+
+/// The indices of the closure's fields in g++'s order, if it is known to have the same ones.
+std::optional<std::vector<unsigned>> gcc_order(const CXXRecordDecl& closure) {
+  std::vector<unsigned> order;
+  llvm::DenseMap<SourceLocation, unsigned> implicit;
+  for (const auto [index, capture] : llvm::enumerate(closure.captures())) {
+    if (capture.capturesVLAType()) return std::nullopt;
+    if (capture.isExplicit())
+      order.push_back(index);
+    else if (!implicit.try_emplace(identity(capture), index).second)
+      return std::nullopt;
+  }
+  if (closure.getLambdaCaptureDefault() == LCD_None) return order;
+
+  // The pattern still has the branches that `if constexpr` discards.
+  const FunctionDecl* lambda = closure.getLambdaCallOperator();
+  const FunctionDecl* pattern = lambda;
+  if (const FunctionTemplateDecl* generic = lambda->getDescribedFunctionTemplate()) {
+    while (generic->getInstantiatedFromMemberTemplate() != nullptr)
+      generic = generic->getInstantiatedFromMemberTemplate();
+    pattern = generic->getTemplatedDecl();
+  }
+  while (pattern->getInstantiatedFromMemberFunction() != nullptr)
+    pattern = pattern->getInstantiatedFromMemberFunction();
+  const Mentions written(*pattern), used(*lambda);
+
+  const ASTContext& ast = closure.getASTContext();
+  std::vector<unsigned> late;
+  for (const auto& [place, as_written] : written.variables) {
+    const auto is_listed = [&, place = place](const LambdaCapture& each) {
+      return each.isExplicit() && identity(each) == place;
+    };
+    if (llvm::any_of(closure.captures(), is_listed)) continue;
+    const VarDecl* variable = used.variables.lookup(place);
+    if (variable != nullptr && is_constant(*variable) && !used.needed.contains(place)) {
+      if (!variable->getType()->isScalarType()) return std::nullopt;
+      continue;
+    }
+    if (!implicit.contains(place)) return std::nullopt;
+    // In a template, g++ may take these for constants at first, and capture them only in the instance.
+    const bool may_be_late =
+        as_written != nullptr && pattern != lambda &&
+        (as_written->isParameterPack() ||
+         (as_written->hasInit() && as_written->getInit()->isInstantiationDependent() && variable != nullptr &&
+          variable->mightBeUsableInConstantExpressions(ast) && !variable->getType()->isReferenceType()));
+    if (!may_be_late && !late.empty()) return std::nullopt;
+    (may_be_late ? late : order).push_back(implicit[place]);
+  }
+  llvm::append_range(order, late);
+  return order.size() == closure.capture_size() && late.size() <= 1 ? std::optional(order) : std::nullopt;
+}
+
+class GccLayouts : public ExternalASTSource {
+ public:
+  bool layoutRecordType(const RecordDecl* record, std::uint64_t& size, std::uint64_t& alignment,
+                        llvm::DenseMap<const FieldDecl*, std::uint64_t>& offsets,
+                        llvm::DenseMap<const CXXRecordDecl*, CharUnits>&,
+                        llvm::DenseMap<const CXXRecordDecl*, CharUnits>&) override {
+    const auto order = record->isLambda() ? gcc_order(*cast<CXXRecordDecl>(record)) : std::nullopt;
+    if (!order || llvm::is_sorted(*order)) return false;
+    const std::vector<const FieldDecl*> fields(record->field_begin(), record->field_end());
+    size = alignment = 0;
+    for (const unsigned index : *order) {
+      const TypeInfo field = record->getASTContext().getTypeInfo(fields[index]->getType());
+      offsets[fields[index]] = llvm::alignTo(size, field.Align);
+      size = offsets[fields[index]] + field.Width;
+      alignment = std::max<std::uint64_t>(alignment, field.Align);
+    }
+    size = llvm::alignTo(size, alignment);
+    return true;
+  }
+};
+
+}  // namespace
+
+void lay_out_closures_as_gcc(ASTContext& ast) { ast.setExternalSource(new GccLayouts); }
+
+bool has_uncertain_layout(const CXXRecordDecl& closure) {
+  return closure.getASTContext().getExternalSource() != nullptr && closure.capture_size() > 0 &&
+         !gcc_order(closure);
+}
+
 }  // namespace gpupp::reader

@@ -48,12 +48,6 @@ StringRef without_template_arguments(StringRef name) {
   return name;
 }
 
-/// Clang calls its temporaries ref.tmp, agg.tmp and so on, and passes append to names after a dot.
-StringRef local_name(const AllocaInst& local) {
-  const auto [name, rest] = local.getName().split('.');
-  return rest.starts_with("tmp") || name.starts_with("retval") || name.starts_with("coerce") ? "" : name;
-}
-
 Term external(const Function& callee, bool returns) {
   std::string name = callee.getFnAttribute(source_name).getValueAsString().str();
   if (name.empty()) name = demangle(callee.getName());

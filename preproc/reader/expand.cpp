@@ -138,8 +138,6 @@ Value* expanded_intrinsic(IRBuilder<>& b, IntrinsicInst& call) {
       return call.getArgOperand(0);
     case Intrinsic::vaend:
     case Intrinsic::prefetch:
-    case Intrinsic::stacksave:
-    case Intrinsic::stackrestore:
       return nothing;
     default:
       return call.isAssumeLikeIntrinsic() ? nothing : nullptr;
@@ -152,6 +150,9 @@ Value* expanded(Instruction& instruction) {
   if (instruction.getNumOperands() == 0) return nullptr;
   Value* first = instruction.getOperand(0);
   Type* type = instruction.getType();
+  if (const auto* global = dyn_cast<GlobalVariable>(first);
+      global && isa<LoadInst>(instruction) && global->hasAttribute(is_reference))
+    return first;
   if (isa<FreezeInst>(instruction)) return isa<UndefValue>(first) ? Constant::getNullValue(type) : first;
   if (isa<SIToFPInst, UIToFPInst>(instruction) && is_wide(first))
     return wide_to_real(b, first, type, isa<SIToFPInst>(instruction));

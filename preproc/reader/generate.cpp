@@ -103,15 +103,6 @@ class OuterStatics {
   std::map<const VarDecl*, std::string> twins_;
 };
 
-/// Makes the symbol of a reference stand for what it refers to, as its name does.
-void skip_reference(llvm::GlobalVariable& global) {
-  for (llvm::User* user : llvm::make_early_inc_range(global.users()))
-    if (auto* load = dyn_cast<llvm::LoadInst>(user)) {
-      load->replaceAllUsesWith(&global);
-      load->eraseFromParent();
-    }
-}
-
 void describe_variables(const Unit& unit, CodeGenerator& generator, const OuterStatics& statics,
                         const std::string& tag, Generated& generated) {
   for (llvm::GlobalVariable& global : generated.module->globals()) {
@@ -131,7 +122,7 @@ void describe_variables(const Unit& unit, CodeGenerator& generator, const OuterS
     global.setComdat(nullptr);
     global.setLinkage(llvm::GlobalValue::ExternalLinkage);
     if (variable == nullptr) continue;
-    if (variable->getType()->isReferenceType() && !variable->isStaticLocal()) skip_reference(global);
+    if (variable->getType()->isReferenceType()) global.addAttribute(is_reference);
     generated.variables[global.getName()] = {&unit, variable};
   }
 }

@@ -5,6 +5,8 @@
 #include <clang/AST/ExprCXX.h>
 #include <clang/Basic/Builtins.h>
 
+#include "types.h"
+
 namespace gpupp::reader {
 namespace {
 
@@ -167,6 +169,10 @@ void make_caches_automatic(FunctionDecl& function, const Declarations& reached) 
   Declarations automatic;
   for (Decl* local : function.decls()) {
     auto* variable = dyn_cast<VarDecl>(local);
+    // The sizes of the host's caches only tune Eigen's loops, and its defaults do as well.
+    if (variable != nullptr && variable->getName() == "m_cacheSizes" &&
+        plain_name(function) == "Eigen::internal::manage_caching_sizes")
+      variable->setStorageClass(SC_None);
     if (variable == nullptr || !variable->isStaticLocal() || !variable->hasInit() ||
         variable->getTLSKind() != VarDecl::TLS_None ||
         !variable->getType().isConstantStorage(ast, true, false) || variable->getType()->isReferenceType() ||

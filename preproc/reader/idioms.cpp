@@ -10,6 +10,7 @@
 #include <cmath>
 #include <map>
 
+#include "markers.h"
 #include "phases.h"
 
 namespace gpupp::reader {
@@ -177,12 +178,25 @@ Value* copied_constant(AllocaInst& local) {
   return source;
 }
 
+/// An array whose size has become constant. Unlike memory from alloca(), it is not new in each pass of a
+/// loop.
+Value* fixed_array(AllocaInst& local) {
+  if (!isa<ConstantInt>(local.getArraySize()) || !local_name(local).starts_with("vla")) return nullptr;
+  return IRBuilder<>(&local.getFunction()->getEntryBlock().front()).Insert(local.clone());
+}
+
 Value* replacement(Instruction& instruction) {
   if (auto* load = dyn_cast<LoadInst>(&instruction))
     return load->isSimple() ? chosen_content(load->getPointerOperand(), *load) : nullptr;
+  // They would hide stores from later loads, and matter only to arrays of varying size, which facts do not
+  // have.
+  if (match(&instruction,
+            m_CombineOr(m_Intrinsic<Intrinsic::stacksave>(), m_Intrinsic<Intrinsic::stackrestore>())))
+    return PoisonValue::get(instruction.getType());
   if (auto* call = dyn_cast<CallInst>(&instruction)) return folded_long_double(*call);
   if (auto* narrowing = dyn_cast<FPTruncInst>(&instruction)) return narrowed_product(*narrowing);
-  if (auto* local = dyn_cast<AllocaInst>(&instruction)) return copied_constant(*local);
+  if (auto* local = dyn_cast<AllocaInst>(&instruction))
+    return local->isStaticAlloca() ? copied_constant(*local) : fixed_array(*local);
   if (!isa<TruncInst>(instruction) || !instruction.getType()->isIntegerTy()) return nullptr;
   return packed_field(instruction.getOperand(0), 0, instruction.getType()->getIntegerBitWidth(),
                       instruction.getDataLayout());

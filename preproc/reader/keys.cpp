@@ -80,6 +80,39 @@ std::optional<unsigned> lambda_number(ASTContext& ast, const NamedDecl* closure)
   return sources.getFileOffset(sources.getFileLoc(closure->getLocation())) + 2;
 }
 
+/// g++ names a lambda at namespace scope after the variable that it initialises.
+void name_after_variables(const DeclContext& scope) {
+  for (Decl* member : scope.decls()) {
+    if (isa<NamespaceDecl, LinkageSpecDecl>(member)) name_after_variables(*cast<DeclContext>(member));
+    auto* variable = dyn_cast<VarDecl>(member);
+    walk(variable != nullptr ? variable->getInit() : nullptr, [&](Stmt* part) {
+      const auto* lambda = dyn_cast<LambdaExpr>(part);
+      if (lambda != nullptr && lambda->getLambdaClass()->getLambdaContextDecl() == nullptr)
+        lambda->getLambdaClass()->setLambdaNumbering({variable, 0, 0, 0, true});
+      return lambda == nullptr;
+    });
+  }
+}
+
+std::string mangled(const Unit& unit, QualType type) {
+  ASTContext& ast = *unit.ast;
+  if (unit.compiler.is_gcc()) name_after_variables(*ast.getTranslationUnitDecl());
+  // Older compilers leave constraints out of names, and their demanglers cannot read them.
+  auto& language = const_cast<LangOptions&>(ast.getLangOpts());
+  const auto usual = language.getClangABICompat();
+  const auto version = unit.compiler.macros.find(unit.compiler.is_gcc() ? "__GNUC__" : "__clang_major__");
+  if (version != unit.compiler.macros.end() &&
+      std::stoi(version->second) < (unit.compiler.is_gcc() ? 14 : 18))
+    language.setClangABICompat(LangOptions::ClangABI::Ver17);
+  std::string name;
+  llvm::raw_string_ostream stream(name);
+  const std::unique_ptr<MangleContext> mangler(
+      ItaniumMangleContext::create(ast, ast.getDiagnostics(), lambda_number));
+  mangler->mangleCXXRTTIName(type, stream);
+  language.setClangABICompat(usual);
+  return name.substr(std::strlen("_ZTS"));
+}
+
 }  // namespace
 
 Key key_of(const Unit& unit, const Instance& instance) {
@@ -102,14 +135,8 @@ Key key_of(const Unit& unit, const Instance& instance) {
     parts.add(owner->getName().str(), TemplateArgument(ast.getRecordType(owner)), false);
   }
   if (!is_in_template || !ast.getLangOpts().CPlusPlus17) return {};
-
-  std::string name;
-  llvm::raw_string_ostream stream(name);
-  const std::unique_ptr<MangleContext> mangler(
-      ItaniumMangleContext::create(ast, ast.getDiagnostics(), lambda_number));
-  mangler->mangleCXXRTTIName(
-      wrapped(ast, "Key", TemplateArgument::CreatePackCopy(ast, parts.types)).getAsType(), stream);
-  return {atom("::gpupp::detail::Key<" + parts.text + ">"), atom(StringRef(name).drop_front(strlen("_ZTS")))};
+  const TemplateArgument key = wrapped(ast, "Key", TemplateArgument::CreatePackCopy(ast, parts.types));
+  return {atom("::gpupp::detail::Key<" + parts.text + ">"), atom(mangled(unit, key.getAsType()))};
 }
 
 }  // namespace gpupp::reader

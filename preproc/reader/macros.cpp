@@ -16,15 +16,20 @@ class Macros::Search {
   void add_text(SourceRange range) {
     range = sources_.getExpansionRange(range).getAsRange();
     if (!texts_.insert(range).second) return;
-    const bool is_system = sources_.isInSystemHeader(range.getBegin());
-    unit_.lex(range, [&](const Token&, StringRef name) { add_name(name, false, is_system); });
+    const Use use = {{}, sources_.isInSystemHeader(range.getBegin()), true};
+    unit_.lex(range, [&](const Token&, StringRef name) { add_name(name, use); });
     for (auto each = index_.pasted_.lower_bound(range.getBegin());
          each != index_.pasted_.end() && each->first <= range.getEnd(); ++each)
-      add_name(each->second, false, is_system);
+      add_name(each->second, use);
     add_conditionals(range);
   }
 
  private:
+  struct Use {
+    SourceLocation test;  // the directive, if the name stands in one
+    bool is_system = false, is_expanded = false;
+  };
+
   void add_conditionals(SourceRange range) {
     const FileID file = sources_.getFileID(range.getBegin());
     const bool is_system = sources_.isInSystemHeader(range.getBegin());
@@ -46,46 +51,62 @@ class Macros::Search {
                text.begin() + offset, text.end());
     line.setParsingPreprocessorDirective(true);
     Token token;
-    for (line.LexFromRawLexer(token); line.LexFromRawLexer(token), !token.isOneOf(tok::eod, tok::eof);)
-      if (token.is(tok::raw_identifier)) add_name(token.getRawIdentifier(), true, is_system);
+    line.LexFromRawLexer(token);
+    StringRef before = token.is(tok::raw_identifier) ? token.getRawIdentifier() : "";
+    while (line.LexFromRawLexer(token), !token.isOneOf(tok::eod, tok::eof)) {
+      if (token.is(tok::r_paren)) before = "";
+      if (token.isNot(tok::raw_identifier) || before.starts_with("__has_")) continue;
+      add_name(token.getRawIdentifier(),
+               {directive, is_system, !before.ends_with("def") && before != "defined"});
+      before = token.getRawIdentifier();
+    }
   }
 
-  void add_name(StringRef name, bool is_tested, bool is_system) {
+  bool is_predefined(SourceLocation place) const {
+    return place.isInvalid() || sources_.getFileID(place) == unit_.preprocessor->getPredefinesFileID();
+  }
+
+  void add_name(StringRef name, Use use) {
     if (name.empty()) return;
-    IdentifierInfo* identifier = unit_.preprocessor->getIdentifierInfo(name);
+    const IdentifierInfo* identifier = unit_.preprocessor->getIdentifierInfo(name);
     const auto skipped = index_.skipped_definitions_.find(name);
     const bool has_skipped = skipped != index_.skipped_definitions_.end();
-    if (!is_tested && !has_skipped && !identifier->hadMacroDefinition()) return;
-    if (!names_.insert({identifier, is_tested * 2 + is_system}).second) return;
+    if ((use.test.isInvalid() && !has_skipped && !identifier->hadMacroDefinition()) ||
+        !uses_.insert({identifier, use.test, use.is_system * 2 + use.is_expanded}).second)
+      return;
+    if (has_skipped)
+      for (const SourceLocation place : skipped->second) add_conditionals(place);
 
     const auto given = unit_.given_macros.find(name.str());
     const bool is_given = given != unit_.given_macros.end();
-    bool is_left_out = name == "defined" || name == "__GPU__" || name == "GPUPP_READER" ||
-                       identifier->getTokenID() != tok::identifier ||
-                       (!is_given && unit_.compiler.macros.contains(name.str()));
-    if (is_system && name.starts_with("_"))
-      is_left_out |= name != "_GLIBCXX_DEBUG" && name != "_GLIBCXX_USE_CXX11_ABI";
+    bool matters = (is_given || (use.test.isValid() && !unit_.compiler.macros.contains(name.str()))) &&
+                   identifier->getTokenID() == tok::identifier && name != "defined" && name != "__GPU__" &&
+                   (!use.is_system || !name.starts_with("_") || name == "_GLIBCXX_DEBUG" ||
+                    name == "_GLIBCXX_USE_CXX11_ABI");
     for (const MacroDirective* each = unit_.preprocessor->getLocalMacroDirectiveHistory(identifier);
          each != nullptr; each = each->getPrevious()) {
       const auto* definition = dyn_cast<DefMacroDirective>(each);
       const MacroInfo* macro = definition != nullptr ? definition->getInfo() : nullptr;
       const SourceLocation place = macro != nullptr ? macro->getDefinitionLoc() : each->getLocation();
-      const bool is_predefined =
-          place.isInvalid() || sources_.getFileID(place) == unit_.preprocessor->getPredefinesFileID();
-      is_left_out |= macro != nullptr && (macro->isUsedForHeaderGuard() || (is_predefined && !is_given));
-      if (!is_predefined && !name.starts_with("__clang")) add_conditionals(place);
-      if (macro == nullptr) continue;
+      const bool is_own = !is_predefined(place);
+      // A test sees nothing of the start of the file once the file has defined the name itself.
+      if (is_own ? use.test.isValid() && unit_.is_before(place, use.test) : !is_given && macro != nullptr)
+        matters = false;
+      if (macro != nullptr && macro->isUsedForHeaderGuard()) matters = false;
+      if (is_own) add_conditionals(place);
+      if (macro == nullptr || !use.is_expanded) continue;
+      StringRef before;
       for (const Token& token : macro->tokens())
-        if (const IdentifierInfo* used = token.getIdentifierInfo();
-            used != nullptr && macro->getParameterNum(used) < 0)
-          add_name(used->getName(), is_tested, !is_predefined && sources_.isInSystemHeader(place));
+        if (const IdentifierInfo* part = token.getIdentifierInfo()) {
+          if (macro->getParameterNum(part) < 0 && !before.starts_with("__has_"))
+            add_name(part->getName(), {use.test, is_own && sources_.isInSystemHeader(place), true});
+          before = part->getName();
+        }
     }
-    if (has_skipped)
-      for (const SourceLocation place : skipped->second) add_conditionals(place);
-
-    if (name == "__cplusplus" && is_tested && !is_system)
-      found[name.str()] = term("defined", atom(StringRef(unit_.compiler.macros.at("__cplusplus")).trim()));
-    else if (!is_left_out && (is_tested || is_given))
+    if (name == "__cplusplus" && use.test.isValid() && !use.is_system &&
+        unit_.compiler.macros.contains(name.str()))
+      found[name.str()] = term("defined", atom(StringRef(unit_.compiler.macros.at(name.str())).trim()));
+    else if (matters)
       found[name.str()] = is_given ? term("defined", atom(given->second)) : "undefined";
   }
 
@@ -100,7 +121,7 @@ class Macros::Search {
   std::set<SourceRange, Earlier> texts_;
   llvm::DenseSet<FileID> files_;
   llvm::DenseSet<const Conditional*> conditionals_;
-  llvm::DenseSet<std::pair<const IdentifierInfo*, int>> names_;
+  llvm::DenseSet<std::tuple<const IdentifierInfo*, SourceLocation, int>> uses_;
 };
 
 Macros::Macros(const Unit& unit) : unit_(unit) {

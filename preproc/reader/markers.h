@@ -9,8 +9,17 @@ namespace gpupp::reader {
 /// An attribute of undefined functions and of variables: the name in the source.
 constexpr const char* source_name = "gpupp-name";
 
+/// An attribute of a variable. In the facts its symbol stands for what it refers to, as its name does.
+constexpr const char* is_reference = "gpupp-reference";
+
 /// An attribute of a function whose calls stand for unsupported(Text): that text.
 constexpr const char* unsupported_text = "gpupp-unsupported";
+
+/// A local has its source name as metadata of that kind, since names of values slow the inliner down.
+inline llvm::StringRef local_name(const llvm::AllocaInst& local) {
+  const llvm::MDNode* name = local.getMetadata(source_name);
+  return name != nullptr ? llvm::cast<llvm::MDString>(name->getOperand(0))->getString() : "";
+}
 
 inline llvm::CallInst* mark_unsupported(llvm::IRBuilderBase& builder, llvm::StringRef text,
                                         llvm::Type* type) {

@@ -2,14 +2,17 @@
 // a bounded amount of code, so the work is linear in what is reached.
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/BasicAliasAnalysis.h>
 #include <llvm/Analysis/BlockFrequencyInfo.h>
 #include <llvm/Analysis/BranchProbabilityInfo.h>
 #include <llvm/Analysis/InlineCost.h>
 #include <llvm/Analysis/LazyValueInfo.h>
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/MemorySSA.h>
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PassInstrumentation.h>
@@ -43,6 +46,18 @@ Function* defined_callee(const Instruction& instruction) {
   return callee != nullptr && !callee->isDeclaration() ? callee : nullptr;
 }
 
+bool is_indirect_call(const Instruction& instruction) {
+  return isa<CallInst>(instruction) && cast<CallInst>(instruction).isIndirectCall();
+}
+
+/// Assembly that is only a comment, or a barrier to the optimiser.
+bool is_empty_assembly(const CallBase& call) {
+  const auto* assembly = dyn_cast<InlineAsm>(call.getCalledOperand());
+  if (assembly == nullptr || !isa<CallInst>(call) || !call.getType()->isVoidTy()) return false;
+  const StringRef text = StringRef(assembly->getAsmString()).trim();
+  return text.empty() || (text.starts_with("#") && !text.contains('\n'));
+}
+
 bool may_throw(const Instruction& instruction) {
   const auto* call = dyn_cast<CallInst>(&instruction);
   if (call == nullptr || call->doesNotThrow() || call->isInlineAsm()) return false;
@@ -67,13 +82,20 @@ void remove_unwinding(Function& function) {
 
 void copy_on_entry(Argument& parameter) {
   IRBuilder<> builder(&parameter.getParent()->getEntryBlock().front());
-  AllocaInst* copy = builder.CreateAlloca(parameter.getParamByValType(), nullptr, parameter.getName());
+  AllocaInst* copy = builder.CreateAlloca(parameter.getParamByValType());
   copy->takeName(&parameter);
   copy->setAlignment(std::max(copy->getAlign(), parameter.getParamAlign().valueOrOne()));
   parameter.replaceAllUsesWith(copy);
   builder.SetInsertPointPastAllocas(parameter.getParent());
   builder.CreateMemCpy(copy, copy->getAlign(), &parameter, parameter.getParamAlign(),
                        *copy->getAllocationSize(copy->getDataLayout()));
+}
+
+/// Clang calls the copy of a parameter NAME.addr, and its temporaries ref.tmp, agg.tmp and so on.
+void keep_name(Instruction& local) {
+  const auto [name, rest] = local.getName().split('.');
+  if (rest.starts_with("tmp") || name.starts_with("retval") || name.starts_with("coerce")) return;
+  local.setMetadata(source_name, MDNode::get(local.getContext(), MDString::get(local.getContext(), name)));
 }
 
 void prepare(Function& function) {
@@ -86,17 +108,17 @@ void prepare(Function& function) {
   for (BasicBlock& block : function) {
     block.setName("");
     for (Instruction& instruction : make_early_inc_range(block)) {
-      if (!isa<AllocaInst>(instruction)) instruction.setName("");
-      if (auto* call = dyn_cast<CallBase>(&instruction))
-        for (unsigned index = 0; index < call->arg_size(); index++)
-          call->removeParamAttr(index, Attribute::ByVal);
-      const auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction);
-      const Intrinsic::ID id = intrinsic != nullptr ? intrinsic->getIntrinsicID() : Intrinsic::not_intrinsic;
-      if (id != Intrinsic::expect && id != Intrinsic::expect_with_probability &&
-          id != Intrinsic::threadlocal_address)
-        continue;
-      instruction.replaceAllUsesWith(instruction.getOperand(0));
-      instruction.eraseFromParent();
+      if (isa<AllocaInst>(instruction)) keep_name(instruction);
+      instruction.setName("");
+      auto* call = dyn_cast<CallBase>(&instruction);
+      if (call == nullptr) continue;
+      for (unsigned index = 0; index < call->arg_size(); index++)
+        call->removeParamAttr(index, Attribute::ByVal);
+      const bool is_identity = is_contained(
+          {Intrinsic::expect, Intrinsic::expect_with_probability, Intrinsic::threadlocal_address},
+          Intrinsic::IndependentIntrinsics(call->getIntrinsicID()));
+      if (is_identity) call->replaceAllUsesWith(call->getArgOperand(0));
+      if (is_identity || is_empty_assembly(*call)) call->eraseFromParent();
     }
   }
 }
@@ -106,8 +128,13 @@ class Simplifier {
   explicit Simplifier(const Module& module) {
     analyses_.registerPass(
         [&] { return TargetLibraryAnalysis(TargetLibraryInfoImpl(Triple(module.getTargetTriple()))); });
+    analyses_.registerPass([] {
+      AAManager aliases;
+      aliases.registerFunctionAnalysis<BasicAA>();
+      return aliases;
+    });
     add_analyses<PassInstrumentationAnalysis, TargetIRAnalysis, AssumptionAnalysis, DominatorTreeAnalysis,
-                 PostDominatorTreeAnalysis, LoopAnalysis, AAManager, LazyValueAnalysis,
+                 PostDominatorTreeAnalysis, LoopAnalysis, BasicAA, MemorySSAAnalysis, LazyValueAnalysis,
                  BranchProbabilityAnalysis, BlockFrequencyAnalysis>();
   }
 
@@ -132,7 +159,12 @@ class Simplifier {
         inline_call(*call);
       }
     clean(function);
-    for (int round = 0; round < round_limit && inline_calls(function); round++) clean(function);
+    for (int round = 0; round < round_limit; round++) {
+      if (!inline_calls(function) &&
+          !(any_of(instructions(function), is_indirect_call) && forward_stores(function)))
+        break;
+      clean(function);
+    }
 
     for (Instruction& instruction : instructions(function)) mark_catch(instruction);
     if (none_of(instructions(function), may_throw)) function.setDoesNotThrow();
@@ -147,6 +179,7 @@ class Simplifier {
 
   /// Settles what only the whole of a function's callers could have settled otherwise.
   void finish(Function& function) {
+    for (int round = 0; round < 3 && forward_stores(function); round++) clean(function);
     if (run(function, LowerConstantIntrinsicsPass())) clean(function);
   }
 
@@ -167,6 +200,11 @@ class Simplifier {
     const PreservedAnalyses kept = pass.run(function, analyses_);
     analyses_.invalidate(function, kept);
     return !kept.areAllPreserved();
+  }
+
+  /// Sees through locals that must stay in memory. It costs too much to run on every function.
+  bool forward_stores(Function& function) {
+    return isa<AllocaInst>(function.getEntryBlock().front()) && run(function, EarlyCSEPass(true));
   }
 
   void clean(Function& function) {
@@ -280,6 +318,7 @@ SetVector<Function*> functions_from(Function& entry) {
 
 void simplify(Module& module, const std::vector<Function*>& entries) {
   for (Function& function : module) prepare(function);
+  module.getContext().setDiscardValueNames(true);
   Simplifier simplifier(module);
   for (Function* entry : entries) simplifier.count_sites(*entry);
   SetVector<Function*> kept;

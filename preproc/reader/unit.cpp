@@ -8,6 +8,8 @@
 
 #include <stdexcept>
 
+#include "closures.h"
+
 namespace gpupp::reader {
 namespace {
 
@@ -80,7 +82,7 @@ class Disguise : public PPCallbacks {
       if (to != nullptr)
         preprocessor_.appendDefMacroDirective(name, to, place);
       else
-        preprocessor_.appendMacroDirective(name, new UndefMacroDirective(place));
+        preprocessor_.appendMacroDirective(name, new UndefMacroDirective({}));
     }
   }
 
@@ -196,15 +198,17 @@ class ProbeWatcher {
   SmallVector<std::pair<std::size_t, int>> open_;  // each unclosed probe, and its depth of parentheses
 };
 
-/// Turns Eigen's vector code off just after Eigen has chosen its alignments, which so stay the host's.
+/// Turns off Eigen's use of the processor's vectors, threads and caches, just after Eigen has chosen its
+/// alignments, which so stay the host's.
 class ScalarEigen : public PPCallbacks {
  public:
   explicit ScalarEigen(Preprocessor& preprocessor) : preprocessor_(preprocessor) {}
 
   void MacroDefined(const Token& name, const MacroDirective*) override {
     if (!name.getIdentifierInfo()->isStr("EIGEN_DEFAULT_ALIGN_BYTES")) return;
-    preprocessor_.appendDefMacroDirective(preprocessor_.getIdentifierInfo("EIGEN_DONT_VECTORIZE"),
-                                          preprocessor_.AllocateMacroInfo(name.getLocation()));
+    for (const char* option : {"EIGEN_DONT_VECTORIZE", "EIGEN_DONT_PARALLELIZE", "EIGEN_NO_CPUID"})
+      preprocessor_.appendDefMacroDirective(preprocessor_.getIdentifierInfo(option),
+                                            preprocessor_.AllocateMacroInfo({}));
   }
 
  private:
@@ -318,6 +322,7 @@ Unit& parse(const std::string& file, Role role, const Options& options, const Co
   check(clang.createTarget() && action.BeginSourceFile(clang, clang.getFrontendOpts().Inputs[0]));
   unit.ast = &clang.getASTContext();
   unit.sources = &clang.getSourceManager();
+  if (compiler.is_gcc()) lay_out_closures_as_gcc(*unit.ast);
   unit.preprocessor = &clang.getPreprocessor();
   unit.code_options = &clang.getCodeGenOpts();
 
