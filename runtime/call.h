@@ -50,7 +50,7 @@ struct Call {
     return parameter(number).role == Role::global || parameter(number).role == Role::local;
   }
   [[nodiscard]] bool may_write(int number) const {
-    return (parameter(number).access & (writes | overwrites | atomics)) != 0;
+    return (parameter(number).access & (writes | overwrites | atomics | tally)) != 0;
   }
   /// Whether the device reads the parameter from a buffer.
   [[nodiscard]] bool is_in_memory(int number) const {

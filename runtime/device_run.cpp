@@ -31,6 +31,7 @@ DeviceRun::DeviceRun(Session& session, DeviceState& state, const Work& work, Cou
       items_(items),
       measurements_(measurements),
       copies_(session, work.call),
+      watch_(session, work.call, work.regions, work.checks, state.has_repeated_stores),
       balancing_(session.device(), state.balance, work.call, items),
       earlier_setups_(session.setups()) {
   build();
@@ -39,7 +40,7 @@ DeviceRun::DeviceRun(Session& session, DeviceState& state, const Work& work, Cou
 void DeviceRun::build() {
   const Stopwatch watch;
   BuildCounts& counts = measurements_.builds;
-  variant_ = variant_of(session_.device(), call_, work_.folds, is_aliased(work_.regions));
+  variant_ = variant_of(session_.device(), call_, work_.folds, is_aliased(work_.regions), watch_.codes());
   // When each kernel is first needed depends on timing; a second start must find them all in the cache.
   if (balancing_.is_automatic() || is_reported_)
     state_.kernels.get(session_, call_, work_.folds, variant_, counts);
@@ -112,7 +113,7 @@ std::size_t DeviceRun::wave_count(const Regions& sliced) const {
     shared_outputs -= region->is_written() ? 1 : 0;
     bytes += region->bytes.size() * ((region->is_input ? 1 : 0) + (region->is_written() ? 1 : 0));
   }
-  if (shared_outputs > 0 || !work_.folds.empty()) return 1;
+  if (shared_outputs > 0 || !work_.folds.empty() || watch_.has_shadows()) return 1;
   if (variant_.is_traced || variant_.is_sampled || call_.is_exact() || is_split() || items_ > batch) return 1;
   const std::size_t that_fill_the_device = items_ / items_that_fill(session_.device());
   return std::min(
@@ -124,6 +125,7 @@ void DeviceRun::run_in_waves(const Regions& sliced, std::size_t waves) {
   queues_ = std::min(static_cast<int>(waves), Session::queue_count);
   std::array<cl_mem, Session::queue_count> failure_logs{};
   for (int queue = 0; queue < queues_; ++queue) failure_logs[queue] = failure_log(queue);
+  watch_.start(queues_);
   const Count wave_items = parts(parts(items_, waves), group_) * group_;
   for (Count begin = 0, wave = 0; begin < items_; begin += wave_items, ++wave) {
     const ItemRange items{begin, std::min(begin + wave_items, items_)};
@@ -142,13 +144,14 @@ void DeviceRun::run_in_waves(const Regions& sliced, std::size_t waves) {
   }
 }
 
-void DeviceRun::push_arguments(ItemRange items, cl_mem failure_log) {
+void DeviceRun::push_arguments(cl_command_queue queue, ItemRange items, cl_mem failure_log) {
   Kernel& kernel = kernels_->run;
   cl_mem fold_records = folds_ ? folds_->records() : nullptr;
-  push_parameters(kernel, call_, variant_, items, copies_.locations);
+  push_parameters(kernel, call_, variant_, items, copies_.locations, watch_.windows(items));
   if (folds_) push_folds(kernel, work_.folds, group_, fold_records);
   balancing_.push(kernel);
   if (sampler_) sampler_->push(kernel);
+  watch_.push(kernel, queue);
   if (failure_log != nullptr) kernel.push(failure_log);
 }
 
@@ -180,7 +183,7 @@ void DeviceRun::learn_pace() {
 }
 
 void DeviceRun::run_kernel(cl_command_queue queue, ItemRange items, cl_mem failure_log) {
-  push_arguments(items, failure_log);
+  push_arguments(queue, items, failure_log);
   if (is_paced()) return run_in_slices(queue, items.size());
   const bool with_event = variant_.is_traced || is_split() || is_reported_ || call_.is_exact();
   if (Event event = kernels_->run.run(queue, items.size(), group_, with_event))
@@ -196,6 +199,7 @@ void DeviceRun::run_at_once() {
                    items_ > batch);
   if (variant_.is_sampled) sampler_.emplace(session_, call_.procedure.marks, items_, kernels_->run.lanes());
   cl_mem log = failure_log(0);
+  watch_.start(1);
   balancing_.before_kernel(copies_.locations);
   const Count step = call_.is_exact() ? items_ : batch;
   for (ItemRange items; items.end < items_;) {
@@ -231,7 +235,8 @@ bool DeviceRun::run_ahead() {
   if (!is_short || call_.is_exact() || call_.launch.placement.split != Split::none || is_reported_ ||
       balancing_.needs_true_time())
     return false;
-  if (kernels_->fold || can_fail(call_.procedure) || (call_.procedure.needs & needs_printf) != 0)
+  if (kernels_->fold || watch_.is_on() || can_fail(call_.procedure) ||
+      (call_.procedure.needs & needs_printf) != 0)
     return false;
   // Whoever wants the results has to ask a resident array for them, and that waits.
   const auto& regions = work_.regions;
@@ -241,7 +246,7 @@ bool DeviceRun::run_ahead() {
                    [&](const Region& region) { return work_.residents.is_ready(region); }))
     return false;
   place_shared_regions();
-  push_arguments({0, items_}, nullptr);
+  push_arguments(session_.backlog().queue(), {0, items_}, nullptr);
   Event kernel = kernels_->run.run(session_.backlog().queue(), items_, group_, true);
   work_.residents.note_device_writes();
   session_.backlog().add(std::move(kernel), call_.procedure.file, call_.procedure.line);
@@ -287,6 +292,7 @@ std::vector<std::byte> DeviceRun::finish(double hidden_seconds) {
   session_.staging().complete();
   std::vector<std::byte> fold_records = folds_ ? folds_->take() : std::vector<std::byte>();
   balancing_.read_survey();
+  watch_.report();
   session_.finish(queues_);
   if (can_fail(call_.procedure)) session_.failure_log().report(call_, queues_);
   for (const Event& event : kernel_events_) phases.kernel += seconds_of(event);

@@ -9,6 +9,7 @@
 #include "runtime/data/copies.h"
 #include "runtime/data/residents.h"
 #include "runtime/kernel/device_folds.h"
+#include "runtime/kernel/watch.h"
 #include "runtime/report/sampler.h"
 #include "runtime/state.h"
 
@@ -20,6 +21,7 @@ struct Work {
   const Folds& folds;
   const std::vector<Region>& regions;
   Residents& residents;
+  const Checks& checks;
 };
 
 class DeviceRun {
@@ -49,7 +51,7 @@ class DeviceRun {
   void place(Region region);
   void run_in_waves(const Regions& sliced, std::size_t waves);
   void run_at_once();
-  void push_arguments(ItemRange items, cl_mem failure_log);
+  void push_arguments(cl_command_queue queue, ItemRange items, cl_mem failure_log);
   void run_kernel(cl_command_queue queue, ItemRange items, cl_mem failure_log);
   void run_in_slices(cl_command_queue queue, Count items);
   void learn_pace();
@@ -63,6 +65,7 @@ class DeviceRun {
   Count items_;
   Measurements& measurements_;
   Copies copies_;
+  Watch watch_;
   BalancedCall balancing_;
   long earlier_setups_;
   bool is_reported_ = is_reporting();

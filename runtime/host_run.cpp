@@ -90,9 +90,9 @@ void run_in_order(const Call& call, const Folds& folds) {
   runner.report_failure();
 }
 
-std::vector<std::byte> run_on_host(const Call& call, const Folds& folds, ItemRange items) {
+std::vector<std::byte> run_on_host(const Call& call, const Folds& folds, ItemRange items, bool needs_order) {
   if (items.size() == 0) return {};
-  const Count block = block_size(items.size());
+  const Count block = needs_order ? items.size() : block_size(items.size());
   const Count blocks = (items.size() - 1) / block + 1;
   const int threads = blocks > 1 ? host_threads() : 1;
   std::vector<Stretch> stretches(threads);

@@ -11,7 +11,6 @@
 #include "runtime/device_run.h"
 #include "runtime/failure.h"
 #include "runtime/host_run.h"
-#include "runtime/kernel/check.h"
 #include "runtime/needs.h"
 #include "runtime/process.h"
 #include "runtime/split/split_point.h"
@@ -65,16 +64,6 @@ std::vector<Bytes> limits_of(const Call& call, bool is_copied) {
   return limits;
 }
 
-void run_check(const Call& call, const Folds& folds, ProcedureState& state, Device* chosen,
-               BuildCounts& counts) {
-  if (chosen == nullptr && all_devices().empty())
-    throw Failure("GPUPP_CHECK needs an OpenCL device; a CPU one such as PoCL will do");
-  Device& device = chosen != nullptr ? *chosen : opencl_device(nullptr, all_needs(call.procedure));
-  Residents(declared_regions_of(call)).check(call);
-  const OpenDevice session(device);
-  check_call(*session, state.on(device).kernels, call, folds, counts);
-}
-
 /// Each side would update its own copy of a shared element, and no merge could tell the sum.
 bool can_split(const std::vector<Region>& regions) {
   return std::none_of(regions.begin(), regions.end(),
@@ -90,7 +79,8 @@ void run_shared(const Work& work, ProcedureState& state, Device* device, double 
   measurements.call.device_items = device_items;
   const auto run_host_items = [&] {
     const Stopwatch watch;
-    auto records = run_on_host(call, work.folds, {device_items, call.launch.items});
+    auto records =
+        run_on_host(call, work.folds, {device_items, call.launch.items}, work.checks.needs_order());
     if (device_items < call.launch.items) measurements.call.phases.host = watch.seconds();
     return records;
   };
@@ -135,7 +125,7 @@ void run_placed(const Work& work, ProcedureState& state, Device* device, Measure
   if (device == nullptr) return run_shared(work, state, nullptr, 0, measurements);
   if (placement.split == Split::none || work.call.is_exact())
     return run_shared(work, state, device, 1, measurements);
-  if (!can_split(work.regions) || work.call.procedure.is_in_order)
+  if (!can_split(work.regions) || work.call.procedure.is_in_order || work.checks.needs_order())
     return run_shared(work, state, device, placement.share > 0 ? 1 : 0, measurements);
   if (placement.split == Split::fixed) return run_shared(work, state, device, placement.share, measurements);
   run_tuned(work, state, *device, measurements);
@@ -153,7 +143,7 @@ bool run(Call& call, ProcedureState& state, Device* device, Measurements& measur
   const bool is_checked = check_setting() && !call.is_exact() && can_use_drivers();
   call.limits = limits_of(call, device != nullptr || is_checked);
   const Folds folds(call);
-  if (is_checked) run_check(call, folds, state, device, measurements.builds);
+  if (is_checked) Residents(declared_regions_of(call)).check(call);
   const std::vector<Region> regions = regions_of(call);
   Residents residents(regions);
   if (is_in_order(call, device)) {
@@ -164,8 +154,13 @@ bool run(Call& call, ProcedureState& state, Device* device, Measurements& measur
     measurements.call.phases.host = watch.seconds();
     return false;
   }
-  const Work work{call, folds, regions, residents};
-  run_placed(work, state, device, measurements);
+  const Checks checks(call, regions, is_checked);
+  const Work work{call, folds, regions, residents, checks};
+  try {
+    run_placed(work, state, device, measurements);
+  } catch (const RepeatedStore&) {
+    run_placed(work, state, device, measurements);
+  }
   folds.require_certain_ties();
   return true;
 }

@@ -41,7 +41,8 @@ unsigned all_needs(const Procedure& procedure) {
     const Scalar scalar = parameter.type.scalar;
     const bool is_array = parameter.role == Role::global || parameter.role == Role::local;
     if (scalar == Scalar::f64) needs |= needs_double;
-    if (is_array && (parameter.access & atomics) != 0 && scalar != Scalar::none && parameter.type.size == 8)
+    if (is_array && (parameter.access & (atomics | tally)) != 0 && scalar != Scalar::none &&
+        parameter.type.size == 8)
       needs |= needs_atomics64;
   }
   for (const Binding& binding : procedure.bindings)

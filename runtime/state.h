@@ -17,6 +17,7 @@ struct DeviceState {
   KernelSet kernels;
   BalanceState balance;
   Pacer pacer;
+  bool has_repeated_stores = false;  ///< See kernel/watch.h.
   long long calls = 0;
   /// From the latest plain call that was waited for.
   double seconds_an_item = 0;

@@ -14,11 +14,11 @@
 //   GPUPP_KERNEL_END
 //
 // gpupp_type_N is the device's name for the type of parameter N (for an array, of one element).
-// gpupp_mark(M) is a statement that counts mark M. gpupp_read(N, lvalue), gpupp_write(N, lvalue) and
-// gpupp_update(N, lvalue) stand for the __global lvalue and let GPUPP_CHECK watch it, and gpupp_atomic(N,
-// lvalue) does so for the target of an atomic operation; N is the array's parameter, or -1 if not known.
-// gpupp_fail(K) makes the launch throw for Procedure::failures[K]; the item goes on, and its first one
-// counts. gpupp_item is the item's number, between the two macros.
+// gpupp_mark(M) is a statement that counts mark M. gpupp_read(N, lvalue), gpupp_read_apart(N, lvalue),
+// gpupp_write(N, lvalue) and gpupp_atomic(N, lvalue) stand for a __global lvalue in array N, and the
+// statement gpupp_store(N, lvalue, value) assigns one; they check the access if the call needs it
+// (docs/plan-language.md). gpupp_fail(K) makes the launch throw for Procedure::failures[K]; the item goes on,
+// and its first one counts. gpupp_item is the item's number, between the two macros.
 // __GPU__ is defined, and so is each Binding. Only an exact launch may `return` or declare __local data.
 #ifndef GPUPP_LAUNCH_H
 #define GPUPP_LAUNCH_H
@@ -65,6 +65,7 @@ enum Access : unsigned {
   overwrites = 4,  ///< Each item surely writes every byte of its own part before it reads any.
   atomics = 8,     ///< Items update shared elements, so the two sides of a split cannot be merged.
   pivot = 16,      ///< Element k tells the cost of item k.
+  tally = 32,      ///< The body only updates it, and does so atomically where gpupp_meets(N) is 1.
 };
 
 enum class Fold : unsigned char {
@@ -91,6 +92,7 @@ struct Parameter {
   /// Fold::at_first and at_last: the min or max fold that they follow. Otherwise -1.
   int partner = -1;
   Fold fold = Fold::none;
+  std::size_t grain = 0;  ///< An array's accesses cover whole units of so many bytes; 0 for its elements.
 };
 
 /// A branch arm or loop body that the device source counts.
@@ -141,6 +143,7 @@ struct Procedure {
   unsigned needs = 0;
   std::size_t private_bytes = 0;    ///< Of one item, without its parameters.
   bool is_in_order = false;         ///< Host threads cannot share the items; see launch().
+  bool is_independent = false;      ///< Arrays that overlap are not checked for meetings.
   ProcedureState* state = nullptr;  ///< The runtime's: kernels and history.
 };
 
@@ -158,6 +161,8 @@ struct Argument {
   bool may_overwrite = true;
   /// global: the elements are only an upper estimate, and may reach beyond the allocation.
   bool is_unsure = false;
+  bool may_meet = false;   ///< An array: nothing has proved that the items do not meet in it.
+  bool may_stray = false;  ///< An array: nothing has proved that the items stay within it.
 };
 
 enum class Split : unsigned char { none, fixed, tuned };

@@ -74,7 +74,7 @@ inline constexpr Role index_role = std::is_integral_v<T> ? Role::index : Role::v
 
 template <class T>
 constexpr unsigned access_to(unsigned declared) {
-  return std::is_const_v<T> ? declared & ~(writes | overwrites | atomics) : declared;
+  return std::is_const_v<T> ? declared & ~(writes | overwrites | atomics | tally) : declared;
 }
 
 /// Negative if a factor is negative or the product overflows.
@@ -158,6 +158,12 @@ constexpr Count bound(T value) {
 
 constexpr Argument overwritten_if(bool condition, Argument array) {
   array.may_overwrite = condition;
+  return array;
+}
+
+constexpr Argument checked_if(bool may_meet, bool may_stray, Argument array) {
+  array.may_meet = may_meet;
+  array.may_stray = may_stray;
   return array;
 }
 

@@ -158,7 +158,7 @@ class DeclarationParser {
   }
 
   [[nodiscard]] bool is_at_clause() const {
-    return word().is("plan_in_order") ||
+    return word().is_any({"plan_in_order", "plan_independent"}) ||
            (word().is_name() && following().is(word().is("plan_device") ? "{" : "("));
   }
 
@@ -166,8 +166,8 @@ class DeclarationParser {
     Clauses& clauses = declaration_.clauses;
     for (; is_at_clause(); advance()) {
       const Word& clause = word();
-      if (clause.is("plan_in_order")) {
-        clauses.is_in_order = true;
+      if (clause.is_any({"plan_in_order", "plan_independent"})) {
+        (clause.is("plan_in_order") ? clauses.is_in_order : clauses.is_independent) = true;
         continue;
       }
       advance();

@@ -149,7 +149,8 @@ int Description::add_parameter(KernelParameter parameter, const std::string& ele
   const std::string role = parameter.role == detail::Role::index
                                ? "gpupp_::index_role<gpupp_t" + std::to_string(number) + '>'
                                : std::string("gpupp_::Role::") + role_name(parameter.role);
-  parameters_.push_back('{' + string_literal(parameter.name) + ", " + role + ", " + type + rest + '}');
+  const std::string name = parameter.label.empty() ? string_literal(parameter.name) : parameter.label;
+  parameters_.push_back('{' + name + ", " + role + ", " + type + rest + '}');
   if (!resolve(element, parameter)) kernel_.unknowns.push_back({"", element, false});
   kernel_.parameters.push_back(std::move(parameter));
   return number;
@@ -212,7 +213,7 @@ void Description::finish(const MappedText& source, Code& code) {
     const Position position = unit_.sources.position(kernel_.location);
     place = string_literal(position.file) + ", " + std::to_string(position.line);
   }
-  const std::vector<std::string> fields = {
+  std::vector<std::string> fields = {
       write_list(code, "constexpr gpupp_::Parameter", "gpupp_parameters", parameters_),
       write_list(code, "constexpr gpupp_::Mark", "gpupp_marks", clauses.marks),
       write_list(code, "const gpupp_::Binding", "gpupp_bindings", bindings_),
@@ -220,6 +221,7 @@ void Description::finish(const MappedText& source, Code& code) {
       std::to_string(kernel_.needs),
       clauses.private_bytes.empty() ? "0" : '(' + clauses.private_bytes + ')',
       clauses.is_in_order ? "true" : "false"};
+  if (clauses.is_independent) fields.emplace_back("true");
   code.line("  static gpupp_::Procedure gpupp_procedure{" + place + ',');
   code.literal(kernel_.source);
   code.text.append_generated("    , " + joined(fields) + "};\n", no_location);

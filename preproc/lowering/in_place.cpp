@@ -41,7 +41,7 @@ std::string numbered(std::string_view pattern, int number) {
 std::string access_names(unsigned access) {
   std::vector<std::string> names;
   unsigned bit = 1;
-  for (const char* name : {"reads", "writes", "overwrites", "atomics", "pivot"}) {
+  for (const char* name : {"reads", "writes", "overwrites", "atomics", "pivot", "tally"}) {
     if ((access & bit) != 0) names.push_back(std::string("gpupp_::") + name);
     bit <<= 1U;
   }
@@ -122,15 +122,19 @@ class InPlace {
       add_value(number);
       fits = "gpupp_::is_value_of<gpupp_t#, decltype(gpupp_a#)>";
     }
-    checks_ += " static_assert(" + numbered(fits, number) + ", " +
-               string_literal("parameter '" + added.name + "' differs in type from its variable") + ");";
+    const std::string name = added.label.empty() ? string_literal(added.name) : added.label;
+    checks_ += " static_assert(" + numbered(fits, number) + ", \"parameter '" +
+               name.substr(1, name.size() - 2) + "' differs in type from its variable\");";
   }
 
   void describe(int number, const std::string& type, const std::string& rest = "") {
     const Parameter& added = parameter(number);
-    description_.add_parameter(
-        {.name = added.name, .role = added.role, .fold = added.fold, .partner = added.partner}, added.element,
-        type_of(type), rest);
+    description_.add_parameter({.name = added.name,
+                                .role = added.role,
+                                .fold = added.fold,
+                                .partner = added.partner,
+                                .label = added.label},
+                               added.element, type_of(type), rest);
   }
 
   void declare(int number, const std::string& value) {
@@ -174,6 +178,11 @@ class InPlace {
       parts.push_back(array.is_unsure.empty() ? "false" : "bool" + array.is_unsure);
     std::string argument =
         "gpupp_::array_argument<" + std::to_string(array.rank) + ">(" + joined(parts) + ')';
+    if (!array.may_meet.empty() || !array.may_stray.empty()) {
+      const auto condition = [](const std::string& text) { return text.empty() ? "false" : "bool" + text; };
+      argument = "gpupp_::checked_if(" +
+                 joined({condition(array.may_meet), condition(array.may_stray), argument}) + ')';
+    }
     if (array.is_overwritten.empty()) return argument;
     return "gpupp_::overwritten_if(bool" + array.is_overwritten + ", " + argument + ')';
   }
@@ -188,6 +197,8 @@ class InPlace {
     const unsigned access = added.direction.value_or(detail::reads | detail::writes) | added.hints;
     std::string rest = ", gpupp_::access_to<" + element + ">(" + access_names(access) + ')';
     if (added.partner >= 0) rest += numbered(", ::std::is_integral_v<gpupp_t#> ? # : -1", added.partner);
+    if (!added.grain.empty())
+      rest += (added.partner >= 0 ? "" : ", -1") + (", gpupp_::Fold::none, " + added.grain);
     describe(number, element, rest);
 
     const bool is_local = added.role == Role::local;

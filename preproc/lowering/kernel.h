@@ -17,6 +17,7 @@ struct KernelParameter {
   detail::Fold fold = detail::Fold::none;
   int partner = -1;
   std::size_t blob_bytes = 0;  ///< Of a detail::Blob.
+  std::string label = {};      ///< A string literal that stands for the name, if there is one.
 };
 
 /// A type or constant that only the C++ compiler knows.

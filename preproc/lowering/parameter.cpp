@@ -58,10 +58,12 @@ class ParameterParser {
     }
     if (texts.empty() || std::ranges::count(texts, "") > 0) {
       const std::string name = tokens_[word].spelling();
-      const char* example = name == "_fold" || name == "reduction"       ? "+"
-                            : name == "_own" || name == "_as"            ? "i"
-                            : name == "_unsure" || name == "_overwrites" ? "n > 0"
-                                                                         : "n";
+      const char* example = name == "_fold" || name == "reduction" ? "+"
+                            : name == "_own" || name == "_as"      ? "i"
+                            : name == "_named"                     ? "\"a\""
+                            : name == "_unsure" || name == "_overwrites" || name.starts_with("_may_")
+                                ? "n > 0"
+                                : "n";
       throw tokens_.error(word, "'" + name + "' needs an argument, as in '" + name + '(' + example + ")'");
     }
     return texts;
@@ -102,11 +104,16 @@ class ParameterParser {
         {"_unused", 0}};
     const Word& word = tokens_[at];
     const bool has_condition = word.is("_overwrites") && tokens_[tokens_.next(at)].is("(");
-    if (has_condition || word.is_any({"_from", "_unsure"})) return read_expression_word(at);
+    if (has_condition || word.is_any({"_from", "_unsure", "_may_meet", "_may_stray", "_grain"}))
+      return read_expression_word(at);
+    if (word.is("_named")) return read_label(at);
     if (const auto direction = directions.find(word.spelling()); direction != directions.end()) {
       parameter_.direction = parameter_.direction.value_or(0) | direction->second;
     } else if (word.is_any({"_pivot", "_atomics"})) {
       parameter_.hints |= word.is("_pivot") ? detail::pivot : detail::atomics;
+    } else if (word.is("_tally")) {
+      parameter_.hints |= detail::tally;
+      array_word_ = at;
     } else if (word.is("_range")) {
       set_role(at, Role::index);
     } else if (word.is_any({"_own", "_as", "_fold"})) {
@@ -124,17 +131,24 @@ class ParameterParser {
     return at;
   }
 
+  Index read_label(Index at) {
+    parameter_.label = joined(arguments(at));
+    const Indexes words = tokens_.inside(tokens_.next(at));
+    if (words.size() != 1 || !parameter_.label.starts_with('"') || !parameter_.label.ends_with('"'))
+      throw tokens_.error(words.front(), "'_named' needs a string, as in '_named(\"a\")'");
+    return tokens_.closer(tokens_.next(at));
+  }
+
   Index read_expression_word(Index at) {
     const Word& word = tokens_[at];
-    (word.is("_from")     ? parameter_.first
-     : word.is("_unsure") ? parameter_.is_unsure
-                          : parameter_.is_overwritten) = '(' + joined(arguments(at)) + ')';
-    if (word.is("_overwrites")) {
-      parameter_.direction = detail::reads | detail::writes | detail::overwrites;
-      array_word_ = at;
-    } else {
-      global_word_ = at;
-    }
+    (word.is("_from")        ? parameter_.first
+     : word.is("_unsure")    ? parameter_.is_unsure
+     : word.is("_may_meet")  ? parameter_.may_meet
+     : word.is("_may_stray") ? parameter_.may_stray
+     : word.is("_grain")     ? parameter_.grain
+                             : parameter_.is_overwritten) = '(' + joined(arguments(at)) + ')';
+    if (word.is("_overwrites")) parameter_.direction = detail::reads | detail::writes | detail::overwrites;
+    (word.is_any({"_from", "_unsure"}) ? global_word_ : array_word_) = at;
     return tokens_.closer(tokens_.next(at));
   }
 
@@ -231,7 +245,8 @@ class ParameterParser {
     if (global_word_ != 0 && parameter_.role != Role::global)
       throw tokens_.error(global_word_, "'" + tokens_[global_word_].spelling() + "' needs a '_global' array");
     if (array_word_ != 0 && !parameter_.is_array())
-      throw tokens_.error(array_word_, "'_overwrites' needs a '_global' or '_local' array");
+      throw tokens_.error(array_word_,
+                          "'" + tokens_[array_word_].spelling() + "' needs a '_global' or '_local' array");
     if (!parameter_.first.empty() && parameter_.sizes.size() > 1)
       throw tokens_.error(role_word_, "with '_from', '_global' takes one number: the end of the elements");
     if (!is_in_place_ || parameter_.is_array() || parameter_.role == Role::fold) return;

@@ -29,6 +29,7 @@ struct Parameter {
 
   // Only in place.
   std::string device_name;
+  std::string label;                  ///< A string literal: the name in messages, if it has one of its own.
   std::optional<unsigned> direction;  ///< detail::Access bits, as are the hints.
   unsigned hints = 0;
   detail::Fold fold = detail::Fold::none;
@@ -39,6 +40,9 @@ struct Parameter {
   std::string first;
   std::string is_overwritten;
   std::string is_unsure;
+  std::string may_meet;
+  std::string may_stray;
+  std::string grain;
 
   [[nodiscard]] bool is_array() const { return role == detail::Role::global || role == detail::Role::local; }
 };
@@ -60,6 +64,7 @@ struct Clauses {
   std::optional<unsigned> needs;  ///< detail::Needs bits.
   std::string private_bytes;
   bool is_in_order = false;
+  bool is_independent = false;
   Index device = 0;  ///< The `{` of plan_device.
 };
 

@@ -31,7 +31,8 @@ bool holds(Scalar type, Wide value) {
 /// The rows that an index picks; nothing if any element may be touched.
 std::optional<Elements> own_rows(const Call& call, int number, ItemRange items) {
   const int partner = call.parameter(number).partner;
-  if (partner < 0 || call.parameter(partner).role != Role::index) return std::nullopt;
+  if (partner < 0 || call.parameter(partner).role != Role::index || call.argument(number).may_stray)
+    return std::nullopt;
   const Argument& index = call.argument(partner);
   const bool is_only_index = index.count == call.launch.items;
   if (!is_only_index) items = {0, index.count};
@@ -94,8 +95,8 @@ Region region_of(const Call& call, int number, ItemRange items) {
     return region;
   }
   Elements elements{Wide{items.begin} * argument.stride, Wide{items.end} * argument.stride, true, true};
-  const bool is_overwritten =
-      (parameter.access & overwrites) != 0 && argument.may_overwrite && !argument.is_unsure;
+  const bool is_overwritten = (parameter.access & overwrites) != 0 && argument.may_overwrite &&
+                              !argument.is_unsure && !argument.may_stray;
   if (parameter.role == Role::global) {
     const Elements all = declared_elements(call, number);
     elements = global_elements(call, number, items);
@@ -165,6 +166,12 @@ Bytes declared_bytes(const Call& call, int parameter) {
   if (!call.is_array(parameter)) return region_of(call, parameter, call.items()).bytes;
   const Elements declared = declared_elements(call, parameter);
   return bytes_of(call, parameter, declared.begin, declared.end);
+}
+
+bool has_row_for_each_item(const Call& call, int parameter) {
+  if (call.parameter(parameter).role == Role::local) return true;
+  const auto rows = own_rows(call, parameter, call.items());
+  return rows && rows->is_sliced;
 }
 
 std::vector<Region> regions_of(const Call& call) {

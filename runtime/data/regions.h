@@ -34,6 +34,9 @@ void check_sizes(const Call& call);
 /// All that a parameter declares, within its limit if the call has limits.
 Bytes declared_bytes(const Call& call, int parameter);
 
+/// Whether no two items touch the same row of an array.
+bool has_row_for_each_item(const Call& call, int parameter);
+
 /// The regions of the whole call. Throws a Failure if the loop surely writes past a declared size.
 std::vector<Region> regions_of(const Call& call);
 

@@ -1,160 +1,71 @@
 #include "runtime/kernel/check.h"
 
 #include <algorithm>
-#include <array>
-#include <numeric>
-
-#include "runtime/data/regions.h"
-#include "runtime/failure.h"
-#include "runtime/needs.h"
+#include <iterator>
+#include <tuple>
 
 namespace gpupp::detail {
 namespace {
 
-// These mirror runtime/kernels/watch.cl.
-struct Extent {
-  cl_long begin = -1;
-  cl_long end = -1;
-  cl_long item_bytes = 0;
-};
+bool is_tally(const Call& call, int number) { return (call.parameter(number).access & tally) != 0; }
 
-struct Finding {
-  cl_int is_claimed;
-  cl_int is_outside;
-  cl_int parameter;
-  cl_int access;
-  cl_int other_access;
-  cl_uint other_signature;
-  cl_long item;
-  cl_long offset;
-  cl_int line;
-  std::array<char, 260> file;
-};
-
-constexpr std::size_t shadow_bytes = 3 * sizeof(cl_uint);
-constexpr cl_uint several = 0xffffffff;
-constexpr std::array verbs = {"reads", "writes", "atomically updates"};
-
-struct Arena {
-  std::vector<Region> regions;
-  std::vector<std::size_t> offsets;  ///< Of the regions.
-  std::vector<Extent> extents;       ///< Of the parameters.
-  std::vector<cl_long> origins;      ///< Where each parameter's element 0 would lie.
-  std::size_t bytes = 0;
-  cl_uint grain = sizeof(cl_ulong);  ///< No access is finer.
-};
-
-Arena arrange(const Call& call) {
-  constexpr std::size_t alignment = 128;
-  Arena arena{
-      declared_regions_of(call), {}, std::vector<Extent>(call.size()), std::vector<cl_long>(call.size())};
-  std::size_t gap = 4096;
-  for (const Parameter& parameter : call.procedure.parameters) gap = std::max(gap, parameter.type.size);
-  const auto place = [&](Bytes bytes) {
-    const std::size_t offset = parts(arena.bytes + gap, alignment) * alignment +
-                               reinterpret_cast<std::uintptr_t>(bytes.begin) % alignment;
-    arena.bytes = offset + bytes.size();
-    return offset;
-  };
-  for (const Region& region : arena.regions) {
-    arena.offsets.push_back(place(region.bytes));
-    for (const int number : region.parameters) {
-      const Bytes bytes = declared_bytes(call, number);
-      const auto begin = static_cast<cl_long>(arena.offsets.back()) + (bytes.begin - region.bytes.begin);
-      arena.extents[number] = {begin, begin + static_cast<cl_long>(bytes.size())};
-      arena.origins[number] = begin + (static_cast<std::byte*>(call.argument(number).data) - bytes.begin);
-    }
-  }
-  for (int number = 0; number < call.size(); ++number) {
-    if (!call.is_array(number)) continue;
+/// Whether each item has a row of its own, and the same one in all these arrays.
+bool have_same_rows(const Call& call, const std::vector<int>& arrays) {
+  const auto rows_of = [&](int number) {
     const Parameter& parameter = call.parameter(number);
-    Extent& extent = arena.extents[number];
-    if (extent.begin < 0) arena.origins[number] = extent.begin = extent.end = static_cast<cl_long>(place({}));
-    if (parameter.role == Role::local) extent.item_bytes = (extent.end - extent.begin) / call.launch.items;
-    arena.grain =
-        std::gcd<cl_uint>(arena.grain, parameter.type.scalar == Scalar::none ? 1 : parameter.type.size);
-  }
-  arena.bytes += gap;
-  return arena;
-}
-
-std::string describe(const Call& call, const Arena& arena, const Finding& finding) {
-  const Parameter& parameter = call.parameter(finding.parameter);
-  const Extent& extent = arena.extents[finding.parameter];
-  const auto size = static_cast<cl_long>(parameter.type.size);
-  const cl_long bytes = finding.offset - arena.origins[finding.parameter] - finding.item * extent.item_bytes;
-  const cl_long element = (bytes < 0 ? bytes - size + 1 : bytes) / size;
-  const std::string text = "GPUPP_CHECK: " + std::string(finding.file.data()) + ':' +
-                           std::to_string(finding.line) + ": iteration " + std::to_string(finding.item) +
-                           ' ' + verbs.at(finding.access) + " element " + std::to_string(element) + " of '" +
-                           parameter.name + "', ";
-  if (finding.is_outside != 0) {
-    const cl_long declared = (extent.item_bytes != 0 ? extent.item_bytes : extent.end - extent.begin) / size;
-    const cl_long first = (extent.begin - arena.origins[finding.parameter]) / size;
-    return text +
-           (first == 0 ? "outside its declared size of " + std::to_string(declared)
-                       : "outside its elements from " + std::to_string(first) + " to " +
-                             std::to_string(first + declared - 1)) +
-           "; correct the size in gpu<...>, or the index";
-  }
-  const std::string other = finding.other_signature == several
-                                ? "another iteration"
-                                : "iteration " + std::to_string(finding.other_signature - 1);
-  return text + "which " + other + ' ' + verbs.at(finding.other_access) +
-         ": the iterations depend on each other; write to a second array, or use a reduction or "
-         "gpupp::atomic_add";
+    const Argument& argument = call.argument(number);
+    return std::tuple(parameter.partner, argument.data, argument.stride * parameter.type.size);
+  };
+  return std::ranges::all_of(arrays, [&](int number) {
+    return has_row_for_each_item(call, number) && rows_of(number) == rows_of(arrays.front());
+  });
 }
 
 }  // namespace
 
-void check_call(Session& session, KernelSet& kernels, const Call& call, const Folds& folds,
-                BuildCounts& counts) {
-  Arena arena = arrange(call);
-  if (std::none_of(arena.extents.begin(), arena.extents.end(),
-                   [](const Extent& extent) { return extent.begin >= 0; }))
-    return;
-  Variant variant = variant_of(session.device(), call, folds, true);
-  variant.is_checked = true;
-  Kernel& kernel = kernels.get(session, call, folds, variant, counts).run;
-
-  const std::size_t all_shadows = (arena.bytes / arena.grain + 1) * shadow_bytes;
-  session.require_room(arena.bytes + all_shadows);
-  cl_mem memory = session.borrow_zeroed(arena.bytes);
-  cl_mem shadow = session.borrow_zeroed(all_shadows);
-  cl_mem found = session.borrow_zeroed(sizeof(Finding));
-  for (std::size_t at = 0; at < arena.regions.size(); ++at) {
-    const Region& region = arena.regions[at];
-    session.staging().upload(session.queue(), {memory, arena.offsets[at], region.bytes.begin,
-                                               region.bytes.size(), region.is_unsure});
-  }
-  std::vector<Location> locations;
+Checks::Checks(const Call& call, const std::vector<Region>& regions, bool doubts_independence) : call_(call) {
+  if (call.is_exact()) return;
+  const bool is_doubted = call.procedure.is_independent && doubts_independence;
   for (int number = 0; number < call.size(); ++number) {
-    locations.push_back({memory, arena.origins[number]});
-    if (!call.is_array(number)) arena.extents[number] = {};
+    const Argument& argument = call.argument(number);
+    if (argument.may_stray) array(number).is_bounded = true;
+    if (argument.may_meet || (is_doubted && call.is_array(number) && call.may_write(number)))
+      array(number).may_meet = true;
   }
-  const std::size_t table_bytes = arena.extents.size() * sizeof(Extent);
-  cl_mem extents = session.borrow(table_bytes);
-  session.write_now(extents, arena.extents.data(), table_bytes);
+  for (const Region& region : regions)
+    if (region.is_written() && (region.parameters.size() > 1 || !arrays_.empty()))
+      add_region(region, call.procedure.is_independent && !is_doubted);
+}
 
-  // The real run reports the items that fail.
-  cl_mem failure_log = can_fail(call.procedure) ? session.borrow_zeroed(FailureLog::bytes(call)) : nullptr;
-  const std::size_t group = group_size(session.device(), kernel, folds, 64);
-  const Count batch = session.device().has_watchdog ? items_that_fill(session.device()) : Count{1} << 24;
-  cl_mem results =
-      folds.empty() ? nullptr
-                    : session.borrow((std::min(batch, call.launch.items) / group + 1) * folds.record_size());
-  for (Count begin = 0; begin < call.launch.items; begin += batch) {
-    const ItemRange items{begin, std::min(begin + batch, call.launch.items)};
-    push_parameters(kernel, call, variant, items, locations);
-    if (!folds.empty()) push_folds(kernel, folds, group, results);
-    kernel.push(memory, shadow, extents, found, cl_int{call.size()}, arena.grain);
-    if (failure_log != nullptr) kernel.push(failure_log);
-    kernel.run(session.queue(), items.size(), group);
+Checks::Array& Checks::array(int number) {
+  arrays_.resize(call_.size());
+  return arrays_[number];
+}
+
+void Checks::add_region(const Region& region, bool is_independent) {
+  std::vector<int> members;
+  std::ranges::copy_if(region.parameters, std::back_inserter(members),
+                       [&](int number) { return call_.is_array(number); });
+  const auto is_unproved = [&](int number) { return !arrays_.empty() && arrays_[number].may_meet; };
+  const bool is_overlapped =
+      members.size() > 1 && (std::ranges::any_of(members, is_unproved) || !have_same_rows(call_, members));
+  const bool is_shadowed =
+      (is_overlapped && !is_independent) || std::ranges::any_of(members, [&](int number) {
+        return is_unproved(number) && !is_tally(call_, number);
+      });
+  const bool has_tally = std::ranges::any_of(members, [&](int number) { return is_tally(call_, number); });
+  bool has_updates = false;
+  for (const int number : members) {
+    if (is_overlapped && is_tally(call_, number)) array(number).may_meet = true;
+    needs_order_ |= is_shadowed || is_unproved(number);
+    if (!is_shadowed) continue;
+    Array& member = array(number);
+    member.is_shadowed = true;
+    member.is_overlapped = is_overlapped;
+    // One tally may add where the other multiplies.
+    member.is_exclusive = has_tally && has_updates;
+    has_updates |= (call_.parameter(number).access & (tally | atomics)) != 0;
   }
-  Finding finding{};
-  session.read_now(found, &finding, sizeof finding);
-  session.finish();
-  if (finding.is_claimed != 0) throw Failure(describe(call, arena, finding));
 }
 
 }  // namespace gpupp::detail

@@ -12,6 +12,7 @@
 #include <sstream>
 
 #include "runtime/failure.h"
+#include "runtime/kernel/watch.h"
 
 namespace gpupp::detail {
 namespace {
@@ -77,7 +78,6 @@ class FrameWriter {
         {"GPUPP_TRACED", variant_.is_traced},
         {"GPUPP_COUNTED", variant_.is_traced && variant_.counts_marks},
         {"GPUPP_SAMPLED", variant_.is_sampled},
-        {"GPUPP_CHECKED", variant_.is_checked},
         {"GPUPP_EXACT", variant_.is_exact},
         {"GPUPP_WIDE", variant_.is_wide},
         {"GPUPP_FOLDS", !folds_.empty()},
@@ -90,6 +90,7 @@ class FrameWriter {
     write_positions();
     if (!folds_.empty()) write_folds();
     if (variant_.is_packed) parameters_ += ", __global const unsigned long* gpupp_pack";
+    text_ += watch_definitions(call_, variant_.checks);
     define("GPUPP_PARAMETERS", parameters_);
     define("GPUPP_PROLOGUE", prologue_);
     define("GPUPP_EPILOGUE", epilogue_);
@@ -160,6 +161,15 @@ class FrameWriter {
         number);
   }
 
+  void write_window(int number) {
+    write_argument("long", "gpupp_window_first_@", number);
+    write_argument("unsigned long", "gpupp_window_bytes_@", number);
+    if (!has_shadow(variant_.checks[number])) return;
+    parameters_ += numbered(", __global char* gpupp_shadow_@", number);
+    write_argument("long", "gpupp_shadowed_before_@", number);
+    write_argument("unsigned long", "gpupp_grains_@", number);
+  }
+
   std::string write_memory(int number) {
     const Role role = call_.parameter(number).role;
     parameters_ += numbered(
@@ -167,6 +177,7 @@ class FrameWriter {
         number);
     write_argument("long", "gpupp_offset_@", number);
     if (role != Role::global) write_argument("long", "gpupp_stride_@", number);
+    if (call_.is_array(number) && has_windows(variant_.checks)) write_window(number);
     if (role == Role::global) return "((__global void*)(gpupp_buffer_@ + gpupp_offset_@))";
     const std::string address = "(gpupp_buffer_@ + (gpupp_offset_@ + (long)gpupp_item * gpupp_stride_@))";
     return role == Role::local ? "((__global void*)" + address + ")"
@@ -322,6 +333,15 @@ class Arguments {
     add_bytes(words.data(), words.size() * Folds::word);
   }
 
+  void add_window(const Window& window) {
+    add(window.first);
+    add(window.bytes);
+    if (window.shadow == nullptr) return;
+    kernel_.push(window.shadow);
+    add(window.shadowed_before);
+    add(window.grains);
+  }
+
   void finish() {
     if (is_packed_) kernel_.push_in_memory(pack_.data(), pack_.size() * Folds::word);
   }
@@ -335,8 +355,11 @@ class Arguments {
 
 }  // namespace
 
-Variant variant_of(const Device& device, const Call& call, const Folds& folds, bool is_aliased) {
+Variant variant_of(const Device& device, const Call& call, const Folds& folds, bool is_aliased,
+                   std::vector<unsigned> checks) {
   Variant variant;
+  variant.checks = std::move(checks);
+  const bool is_watched = has_windows(variant.checks);
   // The items of an exact launch may talk through memory, across barriers.
   variant.is_aliased = is_aliased || call.is_exact();
   variant.counts_marks = call.procedure.marks.size > 1 || call.pivot_parameter() < 0;
@@ -350,6 +373,10 @@ Variant variant_of(const Device& device, const Call& call, const Folds& folds, b
     variant.values_in_memory += call.is_in_memory(number) ? '1' : '0';
     words += call.is_in_memory(number) ? 1 : 0;
     packable += packable_words(call, number);
+    if (!is_watched || !call.is_array(number)) continue;
+    const bool is_shadowed = has_shadow(variant.checks[number]);
+    words += is_shadowed ? 1 : 0;
+    packable += is_shadowed ? 4 : 2;
   }
   const std::size_t room = device.max_argument_bytes / Folds::word;
   if (words > room)
@@ -364,7 +391,7 @@ std::string kernel_source(const Call& call, const Folds& folds, const Variant& v
 }
 
 void push_parameters(Kernel& kernel, const Call& call, const Variant& variant, ItemRange items,
-                     const std::vector<Location>& locations) {
+                     const std::vector<Location>& locations, const std::vector<Window>& windows) {
   Arguments range(kernel, variant.is_wide, false);
   range.add_count(items.begin);
   range.add_count(items.size());
@@ -377,6 +404,7 @@ void push_parameters(Kernel& kernel, const Call& call, const Variant& variant, I
       numbers.add(locations[number].offset);
       const Count unit = parameter.role == Role::local ? static_cast<Count>(parameter.type.size) : 1;
       if (parameter.role != Role::global) numbers.add(argument.stride * unit);
+      if (!windows.empty() && call.is_array(number)) numbers.add_window(windows[number]);
     } else if (parameter.role == Role::index) {
       numbers.add(argument.start);
       numbers.add(argument.step);

@@ -16,13 +16,17 @@ uint gpupp_quotient(uint dividend, uint divisor, ulong reciprocal) {
 }
 #endif
 
+#define gpupp_meets(parameter) gpupp_meets_##parameter
 #if GPUPP_CHECKED
 #include <gpupp/watch.cl>
 #else
 #define gpupp_read(parameter, ...) (__VA_ARGS__)
+#define gpupp_read_apart(parameter, ...) (__VA_ARGS__)
 #define gpupp_write(parameter, ...) (__VA_ARGS__)
 #define gpupp_update(parameter, ...) (__VA_ARGS__)
 #define gpupp_atomic(parameter, ...) (__VA_ARGS__)
+#define gpupp_store(parameter, target, ...) (target) = (__VA_ARGS__)
+#define gpupp_is_astray 0
 #define GPUPP_WATCH_PARAMETERS
 #define GPUPP_START_WATCH
 #endif

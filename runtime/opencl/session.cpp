@@ -56,8 +56,10 @@ Memory Session::allocate(std::size_t bytes) {
   for (const Spare& spare : spares_) kept += spare.bytes;
   if (kept > device_.global_bytes / 2) spares_.resize(borrowed_);
   note_setup();
+  // An atomic update of a byte swaps the word that holds it.
+  const std::size_t words = parts(std::max<std::size_t>(bytes, 1), sizeof(cl_uint));
   return create<Memory>("clCreateBuffer", clCreateBuffer, context(), CL_MEM_READ_WRITE,
-                        std::max<std::size_t>(bytes, 1), nullptr);
+                        words * sizeof(cl_uint), nullptr);
 }
 
 cl_mem Session::borrow(std::size_t bytes) {

@@ -88,19 +88,18 @@ static void offsets() {
   EXPECT(fails_with("outside the elements from -300 to -101 declared for 'a', at element -301",
                     [&] { Mark(whole, range(-301, 9), 1, middle); }));
   is_whole = false;
-  setenv("GPUPP_CHECK", "1", 1);
-  reenterable static Watched(_range int i, _global(end) _from(first) _own(i, 0) int* a) {
+  reenterable static Watched(_range int i, _global(end) _from(first) _own(i, 0) _may_stray(end < 0) _may_meet(true) _grain(4)
+                             _named("cells") int* a) plan_independent {
 #ifdef __GPU__
-    gpupp_write(1, a[i]) = 7;
+    gpupp_store(1, a[i], 7);
 #else
     a[i] = 7;
 #endif
   }
   Watched(whole, range(-300, 200), middle);
   EXPECT(cells[200] == 7 && cells[399] == 7);
-  EXPECT(fails_with("writes element -100 of 'a', outside its elements from -300 to -101",
+  EXPECT(on_host || fails_with("writes element -100 of 'cells', outside its elements from -300 to -101",
                     [&] { Watched(whole, range(-300, 201), middle); }));
-  unsetenv("GPUPP_CHECK");
   first = 5;
   Mark(whole, range(0, 10), 1, middle);
   first = LONG_MIN;

@@ -37,21 +37,6 @@ void in_every_way(const std::function<void(Placement)>& check, int calls = 3) {
   }
 }
 
-std::string failure_of(const std::function<void()>& work) {
-  try {
-    work();
-  } catch (const error& failure) {
-    return failure.what();
-  }
-  return "no failure";
-}
-
-#define EXPECT_FAILURE(work, text)                               \
-  {                                                              \
-    const std::string message = failure_of([&] { work; });       \
-    EXPECT_NE(message.find(text), std::string::npos) << message; \
-  }
-
 template <class T>
 T& accumulator(void* const* folds, int number) {
   return *static_cast<T*>(folds[number]);
@@ -413,29 +398,6 @@ TEST(Arguments, MoreThanAKernelTakesGoThroughMemory) {
   Loop& many = Loop::make().index("i", 1);
   for (int at = 0; at < 120; ++at) many.array(names[at].c_str(), &values[at], 1, reads);
   EXPECT_FAILURE(many.body("", {}).run(1), "uses 10 arrays more than a kernel can have on this device");
-}
-
-TEST(Check, NamesTheArrayAndTheLine) {
-  const Setting device("GPUPP_DEVICE", "opencl");
-  const Setting checked("GPUPP_CHECK", "1");
-  std::vector<int> a(100);
-  int mistake = 0;
-  Loop& loop =
-      Loop::make().index("i", 100).value("mistake", &mistake).array("a", a.data(), 100, reads | writes);
-  loop.body(R"(gpupp_write(2, a[i]) = gpupp_read(2, a[i]) + 1;
-               if (mistake == 1 && i == 99) gpupp_write(-1, a[i + 1]) = 0;
-               if (mistake == 2 && i == 0) gpupp_update(2, a[i - 1])++;
-               if (mistake == 3 && i == 40) gpupp_write(2, a[i]) = gpupp_read(2, a[7]);)",
-            {});
-  loop.run(100);
-  mistake = 1;
-  EXPECT_FAILURE(loop.run(100),
-                 "loop.cpp:11: iteration 99 writes element 100 of 'a', outside its declared size of 100");
-  mistake = 2;
-  EXPECT_FAILURE(loop.run(100), "loop.cpp:12: iteration 0 writes element -1 of 'a', outside");
-  mistake = 3;
-  EXPECT_FAILURE(loop.run(100), "element 7 of 'a', which ");
-  EXPECT_EQ(a, std::vector(100, 1));
 }
 
 }  // namespace

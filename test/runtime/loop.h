@@ -28,6 +28,21 @@ class Setting {
   std::vector<std::string> earlier_;
 };
 
+inline std::string failure_of(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const error& failure) {
+    return failure.what();
+  }
+  return "no failure";
+}
+
+#define EXPECT_FAILURE(work, text)                               \
+  {                                                              \
+    const std::string message = failure_of([&] { work; });       \
+    EXPECT_NE(message.find(text), std::string::npos) << message; \
+  }
+
 class Loop {
  public:
   using HostItem = std::function<void(Count item, void* const* folds)>;
@@ -68,6 +83,10 @@ class Loop {
                   {marks_, 2}, {}};
     return *this;
   }
+
+  /// After body().
+  Procedure& procedure() { return procedure_; }
+  Parameter& parameter(int number) { return parameters_[number]; }
 
   void run(Count items, Placement placement = {}) {
     const HostItems host = [](void* closure, Count& item, Count end, void* const* folds) {
