@@ -146,8 +146,8 @@ struct Footprint {
   bool may_meet = true;         ///< False if no write shares a byte with an access of another iteration.
 };
 
-/// `levels` are outermost first, and `own_level` is one of them or -1. Without `is_valid`, the walks are
-/// ignored and nothing is known.
+/// `levels` are outermost first, and `own_level` is one of them or -1. Without `is_valid` or without levels,
+/// nothing is known.
 Footprint footprint_of(std::initializer_list<Level> levels, std::initializer_list<Walk> walks, bool is_valid,
                        Count element_bytes, int own_level);
 

@@ -1,6 +1,7 @@
 #include "gpupp/footprint.h"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 #include <optional>
 #include <tuple>
@@ -19,6 +20,8 @@ class Hull {
   }
   [[nodiscard]] std::pair<Count, Count> elements(Count bytes) const {
     if (low_ >= end_) return {0, 0};
+    const int shift = std::countr_zero(static_cast<std::size_t>(bytes));
+    if (bytes >> shift == 1) return {low_ >> shift, -(-end_ >> shift)};
     return {floor_of(low_, bytes), ceiling_of(end_, bytes)};
   }
 
@@ -75,10 +78,11 @@ bool covers_rows(std::span<const Level> levels, const Walk& walk, int own_level,
 Footprint footprint_of(std::initializer_list<Level> levels, std::initializer_list<Walk> walks, bool is_valid,
                        Count element_bytes, int own_level) {
   const bool has_none = std::ranges::any_of(levels, [](const Level& level) { return level.count <= 0; });
-  const bool has_several = std::ranges::any_of(levels, [](const Level& level) { return level.count > 1; });
+  const bool has_several =
+      levels.size() == 0 || std::ranges::any_of(levels, [](const Level& level) { return level.count > 1; });
   Footprint result;
   result.may_meet = has_several && !has_none;
-  if (!is_valid) return result;
+  if (!is_valid || levels.size() == 0) return result;
 
   std::optional<MeetingTest> meeting;
   if (result.may_meet && std::ranges::count(walks, Touch::writes, &Walk::touch) > 0)

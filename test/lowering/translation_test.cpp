@@ -91,6 +91,10 @@ TEST(Lowering, ReportsErrorsWhereTheyAre) {
       {"void f() { reenterable static F(_fold(-) int &s) {} }", "1:39: unknown fold '-'"},
       {"void f() { reenterable static F(_fold(at_last x) int &s) {} }", "1:33: 'x' is no fold by min or max"},
       {"void f() { reenterable static F() plan_mark() {} }", "1:35: unknown clause 'plan_mark'"},
+      {"void f() { reenterable static F(_named(n) int n) {} }",
+       "1:40: '_named' needs a string, as in '_named(\"a\")'"},
+      {"void f() { reenterable static F(_may_meet(true) int n) {} }",
+       "1:33: '_may_meet' needs a '_global' or '_local' array"},
   };
   for (const auto& [text, error] : cases) EXPECT_EQ(translate(text).error, error) << text;
 }

@@ -9,6 +9,7 @@ target_link_libraries(gpupp_test_shim PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 gpupp_unit_test(runtime_logic_test SOURCES logic_test.cpp copiers_test.cpp LIBRARIES gpupp_runtime)
 gpupp_unit_test(runtime_launch_test SOURCES launch_test.cpp LIBRARIES gpupp_runtime)
 gpupp_unit_test(runtime_check_test SOURCES check_test.cpp LIBRARIES gpupp_runtime)
+gpupp_unit_test(runtime_footprint_test SOURCES footprint_test.cpp LIBRARIES gpupp_runtime)
 gpupp_unit_test(runtime_fault_test SOURCES fault_test.cpp LIBRARIES gpupp_test_shim gpupp_runtime GTest::gmock)
 # A CPU device that passes for a GPU takes the paths that only a GPU would: staging and automatic balancing.
 set_property(TEST runtime_launch_test runtime_fault_test APPEND PROPERTY ENVIRONMENT

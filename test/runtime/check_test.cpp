@@ -188,6 +188,26 @@ TEST_F(Check, AnItemStaysInItsOwnPartInEveryWave) {
   EXPECT_FAILURE(loop.run(items), "iteration 524289 writes element 2 of 'part', outside its size of 2");
 }
 
+TEST_F(Check, TakesManyArraysAndUnalignedNumbers) {
+  constexpr int arrays = 40;
+  std::vector<char> bytes(arrays * 17);
+  std::vector<std::string> names(arrays);
+  int last = 1;
+  Loop& loop = Loop::make().index("i", 2).value("last", &last);
+  for (int number = 0; number < arrays; ++number) {
+    names[number] = "a" + std::to_string(number);
+    loop.array(names[number].c_str(), &bytes[number * 17L], 17, reads | writes);
+    loop.arguments.back().may_meet = loop.arguments.back().may_stray = true;
+  }
+  loop.body("gpupp_store(41, *(__global Unaligned*)(a39 + 1 + 8 * i * last), 0x0102030405060708L + i);", {},
+            "typedef long __attribute__((aligned(1), may_alias)) Unaligned;");
+  loop.run(2);
+  EXPECT_EQ(bytes[39 * 17 + 9], 9);
+  EXPECT_EQ(bytes.back(), 1);
+  last = 2;
+  EXPECT_FAILURE(loop.run(2), "iteration 1 writes element 17 of 'a39', outside its size of 17");
+}
+
 TEST_F(Check, AFailedAssertionComesBeforeTheAccessThatItGuards) {
   static constexpr FailureSite site{"loop.cpp", 10, "too far"};
   Loop& loop = indirect(a_, reads | writes)
