@@ -220,9 +220,8 @@ void DeviceRun::queue_downloads() {
     copies_.download(session_.queue(), placed);
     return true;
   });
-  cl_event marker = nullptr;
-  check(clEnqueueMarkerWithWaitList(session_.queue(), 0, nullptr, &marker), "clEnqueueMarkerWithWaitList");
-  queue_end_.reset(marker);
+  queue_end_ = session_.commands().send_for(true, "clEnqueueMarkerWithWaitList", clEnqueueMarkerWithWaitList,
+                                            session_.queue());
   check(clFlush(session_.queue()), "clFlush");
 }
 

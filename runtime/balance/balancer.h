@@ -44,7 +44,7 @@ class Balancer {
   /// On any queue but the first, the caller keeps the order between these kernels and the loop's.
   void use_queue(int number) { queue_ = number; }
   void flush() { check(clFlush(session_.queue(queue_)), "clFlush"); }
-  void finish() { check(clFinish(session_.queue(queue_)), "clFinish"); }
+  void finish() { session_.commands().finish(session_.queue(queue_)); }
 
   /// While timed, take_seconds() gives the time of the finished kernels since it was last called.
   void set_timed(bool is_timed) { is_timed_ = is_timed; }

@@ -98,8 +98,7 @@ cl_mem Session::borrow_zeroed(std::size_t bytes) {
 
 void Session::finish(int queues) {
   staging_.complete();
-  for (int number = 0; number < queues; ++number) check(clFinish(queue(number)), "clFinish");
-  commands_.verify();
+  for (int number = 0; number < queues; ++number) commands_.finish(queue(number));
 }
 
 void Session::note_first_launch() {

@@ -6,6 +6,7 @@ gpupp_program_test(lowering.device_groups SOURCES device_groups.cpp ON opencl-au
 gpupp_program_test(lowering.in_place SOURCES in_place.cpp ON host opencl-off COMPILE ${strict})
 gpupp_program_test(lowering.generated SOURCES generated.cpp generated_other.cpp ON host opencl-off opencl-on
   COMPILE ${strict})
+gpupp_program_test(lowering.large_locals SOURCES large_locals.cpp ON opencl-off COMPILE ${strict})
 
 gpupp_test(lowering.device_groups.failures
   sh "${CMAKE_CURRENT_SOURCE_DIR}/failures.sh" "${GPUPP_TEST_PROGRAMS}/lowering.device_groups/program")

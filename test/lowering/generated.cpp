@@ -198,26 +198,12 @@ static void failing() {
   EXPECT(fails_with("iteration 5: the body threw an exception", [&] { Throw(Placement{nullptr, false}, range(1, 9)); }));
 }
 
-template <long Declared>
-static double large_local() {
-  std::vector<double> sums(256);
-  reenterable static Sum(_range int i, _global(256) _own(i) double* sums) plan_private_bytes(Declared) {
-    double w[20000];
-    for (int k = 0; k < 20000; k++) w[k] = k + i;
-    for (int k = 0; k < 20000; k++) sums[i] += w[(k * 7 + i) % 20000];
-  }
-  Sum(whole, range(0, 256), sums.data());
-  return sums[255];
-}
-
 int main() {
   blobs();
   offsets();
   estimates();
   order();
   failing();
-  EXPECT(large_local<160000>() == 205090000);
-  EXPECT(on_host || fails_with("local variables take 1099511627776 bytes", large_local<1L << 40>));
   EXPECT(on_host || (answer_of_device() == 1 && other_answer() == 2));
   return failures;
 }

@@ -29,6 +29,7 @@ expect '^float: 2.5.double: .*uses double, which.*.int tally: 10.long tally: .*u
   GPUPP_BALANCE=off LD_PRELOAD="$shim" SHIM_DEVICE=no_double,no_atomics64 "$abilities"
 expect '^ran on host threads$' LD_PRELOAD="$shim" SHIM_DEVICE=gpu,old GPUPP_DEVICE=auto "$program"
 expect 'cannot be used: it has OpenCL C 1.1, and gpupp needs 1.2' LD_PRELOAD="$shim" SHIM_DEVICE=old "$program"
+expect '^ran on' LD_PRELOAD="$shim" SHIM_DEVICE=hasty GPUPP_BALANCE=off "$program" large
 expect '^ran on' LD_PRELOAD="$shim" SHIM_DEVICE=gpu,wide GPUPP_REPORT="$work/wide.json" "$program"
 expect '"lanes": ?64' cat "$work/wide.json"
 

@@ -9,9 +9,11 @@
 #include <atomic>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <map>
 #include <mutex>
 #include <set>
+#include <string>
 #include <vector>
 
 namespace {
@@ -126,7 +128,6 @@ CALL(clGetProgramInfo, (cl_program p, cl_program_info i, INFO), (p, i, size, val
 CALL(clGetEventProfilingInfo, (cl_event e, cl_profiling_info i, INFO), (e, i, size, value, needed))
 CALL(clWaitForEvents, (cl_uint n, const cl_event* list), (n, list))
 CALL(clFlush, (cl_command_queue q), (q))
-CALL(clFinish, (cl_command_queue q), (q))
 ENQUEUE(clEnqueueReadBuffer, (cl_command_queue q, cl_mem m, cl_bool b, size_t at, size_t n, void* p, WAITS), (q, m, b, at, n, p, waits, list, event))
 ENQUEUE(clEnqueueWriteBuffer, (cl_command_queue q, cl_mem m, cl_bool b, size_t at, size_t n, const void* p, WAITS), (q, m, b, at, n, p, waits, list, event))
 ENQUEUE(clEnqueueCopyBuffer, (cl_command_queue q, cl_mem a, cl_mem b, size_t from, size_t to, size_t n, WAITS), (q, a, b, from, to, n, waits, list, event))
@@ -136,7 +137,6 @@ ENQUEUE(clEnqueueMarkerWithWaitList, (cl_command_queue q, WAITS), (q, waits, lis
 CREATE(cl_context, clCreateContext, (const cl_context_properties* p, cl_uint n, const cl_device_id* d, void (*f)(const char*, const void*, size_t, void*), void* u, cl_int* status), (p, n, d, f, u, status))
 CREATE(cl_command_queue, clCreateCommandQueue, (cl_context c, cl_device_id d, cl_command_queue_properties p, cl_int* status), (c, d, p, status))
 CREATE(cl_mem, clCreateBuffer, (cl_context c, cl_mem_flags f, size_t n, void* p, cl_int* status), (c, f, n, p, status))
-CREATE(cl_program, clCreateProgramWithSource, (cl_context c, cl_uint n, const char** text, const size_t* sizes, cl_int* status), (c, n, text, sizes, status))
 CREATE(cl_program, clCreateProgramWithBinary, (cl_context c, cl_uint n, const cl_device_id* d, const size_t* sizes, const unsigned char** b, cl_int* each, cl_int* status), (c, n, d, sizes, b, each, status))
 CREATE(cl_kernel, clCreateKernel, (cl_program p, const char* name, cl_int* status), (p, name, status))
 RELEASE(clReleaseContext, cl_context, objects)
@@ -151,6 +151,19 @@ void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem memory, cl_bool blocks, 
                          size_t bytes, WAITS, cl_int* status) {
   if (fails("clEnqueueMapBuffer")) return refuse(status);
   return REAL(clEnqueueMapBuffer)(queue, memory, blocks, flags, at, bytes, waits, list, event, status);
+}
+
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** texts,
+                                     const size_t* sizes, cl_int* status) {
+  if (fails("clCreateProgramWithSource")) return refuse(status);
+  if (const char* folder = std::getenv("SHIM_SOURCES"))
+    std::ofstream(folder + ('/' + std::to_string(std::hash<std::string>{}(texts[0]))) + ".cl") << texts[0];
+  return counted(REAL(clCreateProgramWithSource)(context, count, texts, sizes, status));
+}
+
+cl_int clFinish(cl_command_queue queue) {
+  if (fails("clFinish")) return CL_OUT_OF_RESOURCES;
+  return pretends("hasty") ? REAL(clFlush)(queue) : REAL(clFinish)(queue);
 }
 
 cl_int clRetainEvent(cl_event event) {
