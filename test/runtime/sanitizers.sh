@@ -10,6 +10,8 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 "$build/gpupp" "$root/test/runtime/program.cpp" -o program.cpp
 export GPUPP_DEVICE=opencl GPUPP_BALANCE=on GPUPP_CACHE_DIR=$work/cache SHIM_DEVICE=gpu
+# Other drivers leak, or load libraries in a way that the sanitizers refuse.
+export OCL_ICD_VENDORS=pocl.icd
 
 # build_runtime COMPILER FLAG...
 build_runtime() {
@@ -25,7 +27,7 @@ printf 'leak:libpocl\nleak:libLLVM\nleak:libclang-cpp\n' >driver.supp
 export LSAN_OPTIONS=suppressions=$work/driver.supp:print_suppressions=0
 g++ -std=c++20 -shared -fPIC -I"$root" "$root/test/runtime/shim.cpp" -Wl,--no-as-needed -lOpenCL -o shim.so
 for test in logic launch fault; do
-  "${compile[@]}" "$root/test/runtime/${test}_test.cpp" runtime.a "$work/shim.so" -lgtest_main -lgtest -lOpenCL -o test
+  "${compile[@]}" "$root/test/runtime/${test}_test.cpp" runtime.a "$work/shim.so" -lgtest_main -lgmock -lgtest -lOpenCL -o test
   ./test --gtest_brief=1
 done
 
