@@ -3,10 +3,10 @@
 #define GPUPP_GPU_PARALLELIZE_H
 
 #include <gpupp/atomic.h>
-#include <gpupp/device_checks.h>
 #include <gpupp/devices.h>
 #include <gpupp/error.h>
 #include <gpupp/loop.h>
+#include <gpupp/opencl_functions.h>
 #include <gpupp/random.h>
 #include <gpupp/resident.h>
 

@@ -23,11 +23,28 @@ void update_atomically(T& target, Next next) {
   }
 }
 
+#ifdef GPUPP_READER
+/// The device has these of its own.
+template <class T>
+void device_atomic_add(T* target, T value) noexcept;
+template <class T>
+void device_atomic_min(T* target, T value) noexcept;
+template <class T>
+void device_atomic_max(T* target, T value) noexcept;
+template <class T>
+void device_atomic_umin(T* target, T value) noexcept;
+template <class T>
+void device_atomic_umax(T* target, T value) noexcept;
+#endif
+
 }  // namespace detail
 
 /// `target += value`. Floating-point sums depend on the order of iterations in their last bits.
 template <class T>
 void atomic_add(T& target, detail::AtomicOperand<T> value) {
+#ifdef GPUPP_READER
+  return detail::device_atomic_add(&target, value);
+#endif
   if constexpr (std::is_integral_v<T> && sizeof(T) >= 4) {
     __atomic_fetch_add(&target, value, __ATOMIC_RELAXED);
   } else {
@@ -41,6 +58,10 @@ void atomic_add(T& target, detail::AtomicOperand<T> value) {
 /// `if (value < target) target = value`
 template <class T>
 void atomic_min(T& target, detail::AtomicOperand<T> value) {
+#ifdef GPUPP_READER
+  return std::is_unsigned_v<T> ? detail::device_atomic_umin(&target, value)
+                               : detail::device_atomic_min(&target, value);
+#endif
   detail::update_atomically(target, [value](T seen, T& wanted) {
     wanted = value;
     return value < seen;
@@ -50,6 +71,10 @@ void atomic_min(T& target, detail::AtomicOperand<T> value) {
 /// `if (value > target) target = value`
 template <class T>
 void atomic_max(T& target, detail::AtomicOperand<T> value) {
+#ifdef GPUPP_READER
+  return std::is_unsigned_v<T> ? detail::device_atomic_umax(&target, value)
+                               : detail::device_atomic_max(&target, value);
+#endif
   detail::update_atomically(target, [value](T seen, T& wanted) {
     wanted = value;
     return value > seen;

@@ -7,8 +7,13 @@
 #include <initializer_list>
 #include <type_traits>
 
+#include "footprint.h"
+#include "instance.h"
 #include "loop_array.h"
 #include "loop_error.h"
+#include "loop_extent.h"
+#include "loop_range.h"
+#include "loop_variable.h"
 #include "procedure.h"
 #include "trip_count.h"
 
@@ -58,26 +63,14 @@ constexpr const T& value_of(const T& value) {
   return value;
 }
 
-/// For decltype: the type of `x` in `for (auto x : range)`.
-template <class Range>
-auto element_of(Range&& range) {
-  for (auto&& element : range) return element;
-  __builtin_unreachable();
-}
-template <class T>
-T element_of(std::initializer_list<T> range);
-
-/// Stands in for a variable that the body never reads before it assigns, and which may be uninitialised.
-template <class T>
-PlainType<T> blank_value() {
-  struct Bytes {
-    unsigned char zeros[sizeof(T)];
-  };
-  return __builtin_bit_cast(PlainType<T>, Bytes{});
-}
+#ifdef GPUPP_READER
+/// Keeps a probe's values alive.
+template <class... Values>
+void observe(const Values&... values);
+#endif
 
 template <class T>
-void capture_value(Column<T>& column, const PlainType<T>& value) {
+void record_value(Column<T>& column, const PlainType<T>& value) {
   column.push(value);
 }
 
@@ -86,98 +79,86 @@ Items<T> values_of(const Column<T>& column) {
   return column.items();
 }
 
-constexpr void add_trip(Progression<Count>& positions) { ++positions.count; }
+/// For a value that the body reaches under a name that no iteration can have for itself.
+template <class T>
+void check_steady(Site site, const char* name, const Column<T>& column) {
+  if (column.items().stride != 0)
+    fail_loop(site, "the loop's header changes '%s', which the body uses; let it change a local variable", name);
+}
+
+constexpr void add_trip(Progression<long>& positions) { ++positions.count; }
 
 template <class Index>
 constexpr Count trips_of(const Progression<Index>& values) {
   return values.count;
 }
 
-template <class Index>
+template <class T, class Index>
 constexpr auto values_of(const Progression<Index>& values) {
-  return range(values.first, values.count, values.step);
+  return range(static_cast<T>(values.first), values.count, values.step);
 }
 
-template <class Index>
+template <class T, class Index>
 constexpr auto consecutive_values_of(const Progression<Index>& values) {
-  return range(values.first, values.count);
+  return range(static_cast<T>(values.first), values.count);
 }
 
-/// The values of a loop variable whose type only the compiler knows: counted if it is an integer, and
-/// otherwise captured while the header runs.
-template <class T>
-struct LoopVariable {
-  std::conditional_t<is_counter<T>, Progression<T>, Column<T>> values;
+/// A division that no iteration may come to.
+constexpr Wide quotient_or_zero(Wide dividend, Wide divisor) { return divisor == 0 ? 0 : dividend / divisor; }
+constexpr Wide remainder_or_zero(Wide dividend, Wide divisor) { return divisor == 0 ? 0 : dividend % divisor; }
+
+/// Code that is written where the header's variables are in scope, and runs after the header has ended.
+class Deferred {
+ public:
+  Deferred() = default;
+  Deferred(const Deferred&) = delete;
+  Deferred& operator=(const Deferred&) = delete;
+  ~Deferred() {
+    if (closure_ != nullptr) release_(closure_);
+  }
+
+  template <class Closure>
+  void keep_first(const Closure& closure) {
+    if (closure_ != nullptr) return;
+    run_ = [](void* kept) { (*static_cast<Closure*>(kept))(); };
+    release_ = [](void* kept) { delete static_cast<Closure*>(kept); };
+    closure_ = new Closure(closure);
+  }
+
+  void run_kept() const {
+    if (closure_ != nullptr) run_(closure_);
+  }
+
+ private:
+  void* closure_ = nullptr;
+  void (*run_)(void*) = nullptr;
+  void (*release_)(void*) = nullptr;
 };
 
-/// False if the header has to run.
-template <Relation relation, class T, class... Header>
-bool try_count_trips([[maybe_unused]] Site site, [[maybe_unused]] LoopVariable<T>& record,
-                     [[maybe_unused]] T& variable, [[maybe_unused]] const Header&... header) {
-  if constexpr (is_counter<T>) record.values = count_trips<relation>(site, variable, header...);
-  return is_counter<T>;
-}
+template <class Container>
+inline constexpr std::size_t element_bytes = [] {
+  using Element = typename decltype(storage_of(std::declval<Container&>(), best_fit))::Element;
+  return sizeof(std::conditional_t<std::is_void_v<Element>, char, Element>);
+}();
 
-template <class T>
-void capture_value([[maybe_unused]] LoopVariable<T>& record, [[maybe_unused]] const PlainType<T>& value) {
-  if constexpr (!is_counter<T>) record.values.push(value);
-}
+template <class>
+inline constexpr bool is_never_instantiated = false;
 
-template <class T>
-Count trips_of(const LoopVariable<T>& record) {
-  if constexpr (is_counter<T>) {
-    return record.values.count;
-  } else {
-    return record.values.size();
+namespace {
+
+/// Which of the instantiations that gpupp saw is running.
+template <unsigned long long Loop, class KeyType>
+int instance_of(Site site, std::initializer_list<const char*> keys) {
+  static const int number = instance_number<Loop, KeyType>(keys.begin(), static_cast<int>(keys.size()));
+  if (number < 0) {
+    fail_loop(site,
+              "gpupp has not seen this instantiation of the loop's template; give it the compiler's -D, -I and "
+              "-std= options, and leave RTTI on");
   }
+  return number;
 }
 
-template <class T>
-auto values_of(const LoopVariable<T>& record) {
-  return values_of(record.values);
-}
-
-template <class T>
-auto consecutive_values_of(const LoopVariable<T>& record) {
-  if constexpr (is_counter<T>) {
-    return consecutive_values_of(record.values);
-  } else {
-    return values_of(record.values);
-  }
-}
-
-/// Only an integer can be an index, so `record` was counted.
-template <class Held, class T>
-void check_reach(Site site, const LoopArray<Held>& array, const LoopVariable<T>& record) {
-  check_reach(site, array, record.values);
-}
-
-template <class Held>
-std::size_t length_of(const LoopArray<Held>& array) {
-  return static_cast<std::size_t>(array.storage.length);
-}
-
-/// The positions that a range-for visits.
-template <class Held>
-Progression<Count> positions_in(const LoopArray<Held>& array) {
-  return {0, array.storage.length};
-}
-
-/// `found = 1` is an update of a reduction only if its operator makes 1 of the earlier value and 1.
-template <Fold Operation, class T, class Number>
-void check_flag(Site site, const char* name, T earlier, Number assigned) {
-  Accumulator<T, Operation> joined(&earlier);
-  joined.join(static_cast<T>(assigned));
-  if (joined.total != static_cast<T>(assigned))
-    fail_loop(site, "the body assigns the reduction '%s' a number that its earlier value outweighs", name);
-}
-
-/// A length that the body has computed; where it is not positive, no element is used.
-template <class Length>
-constexpr Count row_length(Length length) {
-  return length > 0 ? static_cast<Count>(length) : 0;
-}
-
+}  // namespace
 }  // namespace gpupp::detail
 
 #endif

@@ -2,7 +2,6 @@
 #ifndef GPUPP_PLAN_H
 #define GPUPP_PLAN_H
 
-#include "device_checks.h"
 #include "plan_call.h"
 #include "plan_group.h"
 #include "planning_c.h"

@@ -10,6 +10,7 @@
 #include "launch.h"
 #include "procedure_column.h"
 #include "procedure_fold.h"
+#include "same_tokens.h"
 #include "types.h"
 
 namespace gpupp::detail {

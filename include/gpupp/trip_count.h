@@ -186,16 +186,20 @@ Progression<Index> walk_trips(Site site, Index first, Side side, const Bound& bo
 /// Counts the iterations, and leaves `variable` as the loop would. `side` makes the left side of the
 /// condition from the variable. Throws gpupp::error if the loop never ends.
 template <Relation relation, class Index, class Side, class Bound, class Step>
-Progression<Index> count_trips(Site site, Index& variable, Side side, const Bound& bound, Change<Step> step) {
-  static_assert(is_counter<Index>, "gpupp: the variables of collapsed loops must be integers");
-  Progression<Index> values;
-  if constexpr (std::is_integral_v<Step> && (std::is_arithmetic_v<Bound> || std::is_enum_v<Bound>)) {
-    values = bisect_trips<relation>(site, variable, side, +bound, step);
+auto count_trips([[maybe_unused]] Site site, [[maybe_unused]] Index& variable, [[maybe_unused]] Side side,
+                 [[maybe_unused]] const Bound& bound, [[maybe_unused]] Change<Step> step) {
+  if constexpr (!is_counter<Index>) {
+    return Progression<long>{};  // This glue belongs to another instantiation of the loop's template.
   } else {
-    values = walk_trips<relation>(site, variable, side, bound, step);
+    Progression<Index> values;
+    if constexpr (std::is_integral_v<Step> && (std::is_arithmetic_v<Bound> || std::is_enum_v<Bound>)) {
+      values = bisect_trips<relation>(site, variable, side, +bound, step);
+    } else {
+      values = walk_trips<relation>(site, variable, side, bound, step);
+    }
+    variable = values.at(values.count);
+    return values;
   }
-  variable = values.at(values.count);
-  return values;
 }
 
 }  // namespace gpupp::detail

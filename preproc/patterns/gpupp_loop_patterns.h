@@ -19,19 +19,24 @@
 };
 
 #def_pattern GpuppLoop => gpupp_gpu_loop(source(), //BODY/@Source) {
-    // In the scanned text a line end is \n and a tab \t. Whatever stands between `gpu` and the loop's
-    // keyword is taken, so that the rules can say what is wrong with it.
+    // In the scanned text a line end is \n and a tab \t. After `vectorized(...)`, whatever stands between `gpu`
+    // and the loop's keyword is taken, so that the rules can say what is wrong with it. Without that clause,
+    // `gpu` may be a name of the user's, so only a list and directive lines may follow it.
     (^|[^\w$\x80-\xff]|\\[nt])
     @begin
         ()?=>{Predicates.CODE($)}
         (
             (optimized|collapse)(\s|\\[nt])*\(((.*)\))?=>{Predicates.BAL($,')')}(\s|\\[nt])*
         )*
-        vectorized(\s|\\[nt])*\(((.*)\))?=>{Predicates.BAL($,')')}(\s|\\[nt])*
         (
-            (optimized|collapse)(\s|\\[nt])*\(((.*)\))?=>{Predicates.BAL($,')')}(\s|\\[nt])*
-        )*
-        gpu\b([^;\{\}]|\{[^;\{\}]*\})*?([^\w$]|\\[nt])
+            vectorized(\s|\\[nt])*\(((.*)\))?=>{Predicates.BAL($,')')}(\s|\\[nt])*
+            (
+                (optimized|collapse)(\s|\\[nt])*\(((.*)\))?=>{Predicates.BAL($,')')}(\s|\\[nt])*
+            )*
+            gpu\b([^;\{\}]|\{[^;\{\}]*\})*?([^\w$]|\\[nt])
+        |
+            gpu((\s|\\[nt])*<([^;\{\}]|\{[^;\{\}]*\})*?>|\s|\\[nt])(\s|\\[nt])*(\#([^\\]|\\[^n])*\\n(\s|\\[nt])*)*
+        )
         (for|while)(\s|\\[nt])*\(((.*)\))?=>{Predicates.BAL($,')')}(\s|\\[nt])*
         ((.*)->{BODY})?=>{Predicates.STATEMENT($)}
     @end

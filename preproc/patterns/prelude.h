@@ -1,7 +1,7 @@
 // Read for every input. These scanners run last, and see only what no library has claimed: an annotation
 // with a mistake in it, or in a file that lacks the include. None of it can be plain C++, short of macros,
 // and the rules give the text back where a macro explains it.
-#use_rules("loop/near_miss.pl")
+#use_rules("syntax/near_miss.pl")
 
 #def_module() gpupp_near_miss(Kind, Text) {
 @goal:-brackets_off, gpupp_report_near_miss(Kind, Text).
@@ -15,7 +15,10 @@
     @end
     ((\s|\\[nt])+|(\s|\\[nt])*\(((.*)\))?=>{Predicates.BAL($,')')}(\s|\\[nt])*)
     ((optimized|collapse)(\s|\\[nt])*\(((.*)\))?=>{Predicates.BAL($,')')}(\s|\\[nt])*)*
-    vectorized(\s|\\[nt])*\(((.*)\))?=>{Predicates.BAL($,')')}(\s|\\[nt])*(gpu|collapse)\b
+    (
+        vectorized(\s|\\[nt])*\(((.*)\))?=>{Predicates.BAL($,')')}(\s|\\[nt])*(gpu|collapse)\b|
+        gpu((\s|\\[nt])*<[^;\{\}]*?>|\s|\\[nt])(\s|\\[nt])*(for|while)\b
+    )
 };
 
 // `vectorized(...)`, and then the rest of an annotation or the loop itself.
@@ -28,22 +31,22 @@
     @end
 };
 
-// A parameter list and a loop, with no `vectorized(...)` before them.
-#def_pattern GpuppStrayParameters => gpupp_near_miss('parameters', source()) {
+// `gpu` and a loop, with no `vectorized(...)` before them.
+#def_pattern GpuppStrayWord => gpupp_near_miss('annotation', source()) {
     (^|[^\w$\x80-\xff]|\\[nt])
     @begin
         (gpu)?=>{Predicates.CODE($)}
+        ((\s|\\[nt])*<[^;\{\}]*?>|\s|\\[nt])(\s|\\[nt])*(for|while|do)\b
     @end
-    (\s|\\[nt])*<[^;\{\}]*?>(\s|\\[nt])*(for|while|do)\b
 };
 
 // Scanners do not see what a function-like macro expands to.
 #def_pattern GpuppLoopInMacro => gpupp_near_miss('macro', source()) {
     (^|\\n)(\s|\\t)*\#(\s|\\t)*define(\s|\\t)+\w+\(([^\\\x22]|\\[^n])*?
     @begin
-        vectorized
+        \b(vectorized(?=\s*\()|gpu)
     @end
-    \s*\(((.*)\))?=>{Predicates.BAL($,')')}(\s|\\[nt\\])*gpu\s*<
+    (\s*\(((.*)\))?=>{Predicates.BAL($,')')}(\s|\\[nt\\])*gpu\b|(\s*<[^;\{\}]*?>|\s)(\s|\\[nt\\])*(for|while)\b)
 };
 
 #def_pattern GpuppStraySign => gpupp_near_miss('sign', source()) {
@@ -55,4 +58,4 @@
     [A-Za-z_][\w:]*(\s|\\[nt]|[*&])+[A-Za-z_][^;=\{\}\(\)]*\(
 };
 
-#add_scan(GpuppStrayClause, GpuppStrayVectorized, GpuppStrayParameters, GpuppLoopInMacro, GpuppStraySign)
+#add_scan(GpuppStrayClause, GpuppStrayVectorized, GpuppStrayWord, GpuppLoopInMacro, GpuppStraySign)

@@ -154,6 +154,12 @@ class CodeWriter {
     for (const Use& argument : call.args())
       if (!is_intrinsic || !callee->hasParamAttribute(argument.getOperandNo(), Attribute::ImmArg))
         arguments.push_back(typed(argument));
+    if (const auto* move = dyn_cast<MemIntrinsic>(&call)) {
+      Align both = move->getDestAlign().valueOrOne();
+      if (const auto* copy = dyn_cast<MemTransferInst>(move))
+        both = std::min(both, copy->getSourceAlign().valueOrOne());
+      arguments.push_back(typed(ConstantInt::get(Type::getInt64Ty(call.getContext()), both.value())));
+    }
     Term target;
     if (callee == nullptr)
       target = term("indirect", operand(call.getCalledOperand()));

@@ -9,6 +9,7 @@
 #include <stdexcept>
 
 #include "closures.h"
+#include "fallback.h"
 
 namespace gpupp::reader {
 namespace {
@@ -335,6 +336,7 @@ Unit& parse(const std::string& file, Role role, const Options& options, const Co
   unit.preprocessor->addPPCallbacks(std::make_unique<Recorder>(unit, role));
   unit.preprocessor->addPPCallbacks(std::make_unique<ScalarEigen>(*unit.preprocessor));
   if (role == Role::main) unit.preprocessor->setTokenWatcher(ProbeWatcher(unit));
+  look_up_fallbacks(clang);
   llvm::consumeError(action.Execute());
   return unit;
 }

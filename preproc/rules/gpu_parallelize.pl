@@ -4,29 +4,41 @@
             expand_possible_sign/1,     % +Span
             refuse_sign_in_macro/1      % +Span
           ]).
-:- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(apply), [foldl/5, maplist/2, maplist/4]).
+:- use_module(library(lists), [append/2, append/3, member/2]).
 :- use_module(library(gpupp)).
-:- use_module(loop/annotation).
-:- use_module(loop/glue).
-:- use_module(loop/near_miss, []).
-:- use_module(loop/output).
+:- use_module(code/problems, [place_location/2]).
+:- use_module(host/glue).
+:- use_module(host/output).
+:- use_module(host/probe).
+:- use_module(host/serial).
 :- use_module(loop/plan).
-:- use_module(loop/serial).
-:- use_module(loop/words, [group//2, word//1]).
+:- use_module(syntax/annotation).
+:- use_module(syntax/near_miss, []).
+:- use_module(syntax/ranges).
+:- use_module(syntax/words, [quoted/2]).
 
 /** <module> The gpu loop
 
 The scanners in gpupp_loop_patterns.h hand each loop over as a span. The first
-pass reads and checks it, follows its calls and numbers its marks, and records
-the result. A later pass writes, in the loop's place, a `reenterable` procedure
-and the host glue that calls it. With GPUPP_SERIAL defined, any pass writes the
-serial twin instead.
+pass records it, and leaves a probe in its place for Clang to read. The last pass
+plans each instantiation from the reader's facts, and writes a `reenterable`
+procedure and the host glue that calls it. With GPUPP_SERIAL defined, any pass
+writes the serial twin instead.
+
+| folder | its job |
+|---|---|
+| syntax/ | the annotation and the header's shape, from tokens |
+| code/ | what can be said of any code: pointers, polynomials, bounds, influence |
+| loop/ | the decisions; start at plan.pl |
+| device/ | OpenCL C |
+| host/ | C++: the probe, the glue and the twin |
 */
 
-%!  planned_loop(?Begin:integer, ?End:integer, ?Plan:dict) is nondet.
+%!  recorded_loop(?Begin:integer, ?End:integer, ?Variants:list) is nondet.
 %
-%   The loop from Begin to End has Plan (loop/plan.pl). It outlives the pass.
-:- dynamic planned_loop/3.
+%   The loop from Begin to End has Variants (syntax/annotation.pl). It outlives the pass.
+:- dynamic recorded_loop/3.
 
 %!  expand_gpu_loop(+Span:list, +BodySpan:list) is det.
 %
@@ -34,61 +46,84 @@ serial twin instead.
 expand_gpu_loop([Begin, End], BodySpan) :-
     current_pass(Pass, Passes),
     (   macro_at(Begin, 'GPUPP_SERIAL', _)
-    ->  read_construct([Begin, End], BodySpan, Construct),
-        emit(serial_twin(Construct, End))
+    ->  Form = twin(End)
     ;   Passes < 2
     ->  source_error(Begin, "a gpu loop needs two passes, but there is only one", ["run gpupp with '-passes 2'"])
-    ;   Pass =:= 1
-    ->  record_loop([Begin, End], BodySpan),
-        format("#error \"gpupp: the passes ended before this gpu loop was translated\"~n")
-    ;   record_loop([Begin, End], BodySpan),
-        once(planned_loop(Begin, End, Plan)),
-        emit(glue(Plan))
+    ;   Pass < Passes
+    ->  request_reading,
+        Form = probe
+    ;   Form = glue
+    ),
+    (   catch(( record_loop([Begin, End], BodySpan, Variants), foldl(variant(Form), Variants, Lists, 1, _) ),
+              source_error(At, Message, Notes),
+              ( report_error(At, Message, Notes), Lists = [] ))
+    ->  append(Lists, Lines),
+        write_lines([origin(Begin)|Lines])
+    ;   source_error(Begin, "gpupp cannot translate this loop", ["this is a fault in gpupp; please report it"])
     ).
 
-emit(Grammar) :-
-    once(phrase(Grammar, Lines)),
-    write_lines(Lines).
-
-record_loop([Begin, End], BodySpan) :-
-    (   planned_loop(Begin, End, _)
-    ->  true
-    ;   check_not_nested(BodySpan),
-        read_construct([Begin, End], BodySpan, Construct),
-        plan_blocks(Blocks),
-        (   catch(plan_loop(Construct, Blocks, Plan),
-                  source_error(At, Message, Notes),
-                  explain(At, Message, Notes, Begin))
-        ->  assertz(planned_loop(Begin, End, Plan))
-        ;   source_error(Begin, "gpupp cannot translate this loop", ["this is a fault in gpupp; please report it"])
-        )
+record_loop([Begin, End], BodySpan, Variants) :-
+    (   recorded_loop(Begin, End, Known)
+    ->  Variants = Known
+    ;   check_no_openmp_above(Begin),
+        read_variants([Begin, End], BodySpan, Variants),
+        assertz(recorded_loop(Begin, End, Variants))
     ).
 
-check_not_nested(Span) :-
-    (   source_text(Span, Text),
-        sub_string(Text, _, _, _, "vectorized"),
-        source_tokens(Span, Tokens),
-        append(_, [t(name, vectorized, At, _)|Rest], Tokens),
-        phrase(( group('(', _), ( word(gpu) ; word(collapse) ) ), Rest, _)
-    ->  nested_loop(At, [])
+check_no_openmp_above(Begin) :-
+    source_position(Begin, File, Line, _),
+    (   Above is Line - 1,
+        Above > 0,
+        source_location(File, Above, 1, At),
+        source_line(At, Text),
+        split_string(Text, " \t#", " \t#", Words),
+        append(_, ["pragma", "omp"|Rest], Words),
+        memberchk("for", Rest)
+    ->  source_error(At, "an OpenMP line cannot stand above a gpu loop", ["move it between the annotation and 'for', or remove it"])
     ;   true
     ).
 
-% To the device's parser, a gpu loop in a function that this one calls is a syntax error.
-explain(At, Message, Notes, Outer) :-
-    (   planned_loop(Begin, End, _),
-        between(Begin, End, At)
-    ->  nested_loop(Begin, [note(Outer, "this gpu loop calls the function that holds it")])
-    ;   source_error(At, Message, Notes)
+variant(Form, Variant, Lines, Number, Next) :-
+    Next is Number + 1,
+    (   Variant = loop(Construct)
+    ->  format(atom(Name), "gpu ~w.~w", [Construct.at, Number]),
+        once(phrase(loop(Form, Construct, Name), Lines))
+    ;   Variant = error(At, Text)
+    ->  quoted(Text, Literal),
+        phrase(line(At, "#error ~w", [Literal]), Lines)
+    ;   Lines = [Variant]
     ).
 
-nested_loop(At, Notes) :-
-    source_error(At, "a gpu loop cannot run inside a gpu loop",
-                 ["remove the inner annotation; 'collapse(2)' runs two nested loops as one"|Notes]).
+loop(twin(End), Construct, _) -->
+    serial_twin(Construct, End).
+loop(probe, Written, Name) -->
+    { with_positions(Written, Construct) },
+    probe(Construct, Name).
+loop(glue, Written, Name) -->
+    (   { reading(error(_, _, _)) }
+    ->  { forall(reading(error(Place, Message, Notes)), report_compiler_error(Place, Message, Notes)) }
+    ;   { reading(probe(Name, _)) }
+    ->  { with_positions(Written, Construct),
+          findall(instance(Name, Key, Captures, Codes), reading(instance(Name, Key, Captures, Codes)), Instances),
+          maplist(loop_plan(Construct), Instances, Plans, Lists),
+          append(Lists, Problems),
+          maplist(report_problem(Construct.at), Problems)
+        },
+        ( { Problems == [] } -> glue(Construct, Name, Plans) ; [] )
+    ;   line("#error \"gpupp took another branch around this gpu loop; give it the compiler's -D, -I and -std= options\"", [])
+    ).
+
+report_compiler_error(Place, Message, Notes0) :-
+    place_location(Place, At),
+    findall(note(Where, Text), ( member(note(Own, Text), Notes0), place_location(Own, Where) ), Notes),
+    report_error(At, Message, Notes).
+
+report_problem(Loop, problem(At, Message, Notes)) :-
+    ( At =:= 0 -> report_error(Loop, Message, Notes) ; report_error(At, Message, Notes) ).
 
 %!  expand_trace_sign(+Span:list) is det.
 %
-%   The host needs no `$`. The device finds it in the common block's own text.
+%   Every function is traced, so `$` only has to go.
 expand_trace_sign(_).
 
 %!  expand_possible_sign(+Span:list) is det.
@@ -105,4 +140,4 @@ expand_possible_sign([At, End]) :-
 
 %!  refuse_sign_in_macro(+Span:list) is det.
 refuse_sign_in_macro([At, _]) :-
-    source_error(At, "'$' cannot stand in a function-like macro", ["leave it out, or make the function a template"]).
+    source_error(At, "'$' cannot stand in a function-like macro", ["leave it out; every function is traced"]).

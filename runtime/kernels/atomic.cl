@@ -1,15 +1,6 @@
-// gpupp/atomic.h on the device. A helper function may be handed a local variable, which needs no care.
+// Atomic updates of __global numbers, for tallies and gpupp/atomic.h.
 
 #define GPUPP_ATOMIC_FUNCTION static inline __attribute__((overloadable)) void
-
-#define GPUPP_PRIVATE_ATOMICS(T)                                                   \
-  GPUPP_ATOMIC_FUNCTION gpupp_atomic_add(T* target, T value) { *target += value; } \
-  GPUPP_ATOMIC_FUNCTION gpupp_atomic_min(T* target, T value) {                     \
-    if (value < *target) *target = value;                                          \
-  }                                                                                \
-  GPUPP_ATOMIC_FUNCTION gpupp_atomic_max(T* target, T value) {                     \
-    if (value > *target) *target = value;                                          \
-  }
 
 #define GPUPP_NATIVE_ATOMIC(name, T, builtin) \
   GPUPP_ATOMIC_FUNCTION name(__global T* target, T value) { builtin(target, value); }
@@ -81,8 +72,6 @@
   GPUPP_SWAPPING_ATOMIC(gpupp_atomic_add, T, Bits, swap, true, seen + value)
 #endif
 
-GPUPP_PRIVATE_ATOMICS(int)
-GPUPP_PRIVATE_ATOMICS(uint)
 GPUPP_NARROW_ATOMICS(char)
 GPUPP_NARROW_ATOMICS(uchar)
 GPUPP_NARROW_ATOMICS(short)
@@ -92,15 +81,8 @@ GPUPP_INTEGER_ATOMICS(uint, atomic)
 GPUPP_PRODUCT(int, uint, atomic_cmpxchg, uint)
 GPUPP_PRODUCT(uint, uint, atomic_cmpxchg, uint)
 GPUPP_PRODUCT(float, uint, atomic_cmpxchg, float)
-GPUPP_PRIVATE_ATOMICS(float)
 GPUPP_SWAPPING_EXTREMES(float, uint, atomic_cmpxchg)
 GPUPP_REAL_ADD(float, uint, atomic_cmpxchg, "f32", "f")
-
-#ifdef cl_khr_fp64
-GPUPP_PRIVATE_ATOMICS(double)
-#endif
-GPUPP_PRIVATE_ATOMICS(long)
-GPUPP_PRIVATE_ATOMICS(ulong)
 
 #ifdef cl_khr_int64_base_atomics
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable

@@ -23,7 +23,6 @@ uint gpupp_quotient(uint dividend, uint divisor, ulong reciprocal) {
 #define gpupp_read(parameter, ...) (__VA_ARGS__)
 #define gpupp_read_apart(parameter, ...) (__VA_ARGS__)
 #define gpupp_write(parameter, ...) (__VA_ARGS__)
-#define gpupp_update(parameter, ...) (__VA_ARGS__)
 #define gpupp_atomic(parameter, ...) (__VA_ARGS__)
 #define gpupp_store(parameter, target, ...) (target) = (__VA_ARGS__)
 #define gpupp_is_astray 0

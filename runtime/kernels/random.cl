@@ -8,9 +8,3 @@ static inline ulong gpupp_random_bits(ulong seed, ulong stream, ulong draw) {
   const philox4x32_ctr_t bits = philox4x32_R(philox4x32_rounds, counter, key);
   return upsample(bits.v[1], bits.v[0]);
 }
-
-#ifdef cl_khr_fp64
-static inline double gpupp_random_uniform(ulong seed, ulong stream, ulong draw) {
-  return (double)(gpupp_random_bits(seed, stream, draw) >> 11) * 0x1p-53;
-}
-#endif

@@ -1,5 +1,5 @@
-// A `__global` pointer that stands for one into private or constant memory has a tag in its top byte, where a
-// true address has only zeros or only ones.
+// A pointer as a number. One into private memory, or an offset in the loop's constants, has a tag in its top byte,
+// where a global address has only zeros or only ones.
 
 typedef char gpupp_tags_need_addresses_of_64_bits[sizeof(__global char*) == 8 ? 1 : -1];
 

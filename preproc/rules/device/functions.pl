@@ -1,343 +1,248 @@
-:- module(gpupp_device_functions,
-          [ function_syntax/2,          % +Id, -Function
-            is_method/1,                % +Id
-            parameter_types/3,          % +Id, +Scope, -Types
-            call_function/7,            % +Id, +Scope, +Object, +Arguments, +Location, +Env, -Value
-            call_member/5,              % +Id, +Object, +Location, +Env, -Value
-            function_definition/3,      % +Id, +Scope, -Definition
-            variable_entity/4           % +Name, +Type, -Stored, -Entity
+:- module(gpupp_functions,
+          [ live_values/2,              % +Scene, -Live
+            body_text/4,                % +Scene, +Members, -Declarations, -Text
+            other_functions/4           % +Scene, +Unpacking, -Prototypes, -Definitions
           ]).
-:- use_module(library(apply), [exclude/3, foldl/4, foldl/6, maplist/3, maplist/4]).
-:- use_module(library(error), [existence_error/2]).
-:- use_module(library(lists), [append/3, member/2]).
-:- use_module(library(pairs), [pairs_keys_values/3]).
-:- use_module('../c/tree', [node_text/2]).
-:- use_module(conversions).
-:- use_module(environment).
-:- use_module(errors).
-:- use_module(expressions).
-:- use_module(initialisers).
-:- use_module(marks).
-:- use_module(names).
-:- use_module(order).
-:- use_module(records).
-:- use_module(scopes).
-:- use_module(statements).
-:- use_module(tagged).
-:- use_module(types).
-:- use_module(values).
+:- use_module(library(apply), [foldl/4, foldl/5, maplist/3, maplist/4]).
+:- use_module(library(lists), [member/2, nth1/3]).
+:- use_module(library(pairs), [group_pairs_by_key/2]).
+:- use_module('../code/code').
+:- use_module('../code/places').
+:- use_module('../code/problems', [user_place/3]).
+:- use_module('../syntax/words', [quoted/2]).
+:- use_module(library).
+:- use_module(operations).
+:- use_module(pointers).
+:- use_module(recursion).
 
-/** <module> Functions and calls to them
+/** <module> Functions as labels and gotos
 
-A function is translated once, when it is first called, with a variable for
-each space that its body leaves open. Every call unifies a fresh copy of that
-signature with its arguments. emit.pl then writes one copy of the function for
-each way in which the loop settles the variables.
-
-A reference is a pointer on the device, and `this` a first parameter.
+The phi N is set through wN on each edge that leads to it. A function that was not
+inlined gives false after a failure, and its results through pointers.
 */
 
-deepest_calls(200).
-
-%!  function_syntax(+Id:integer, -Function) is det.
+%!  live_values(+Scene:dict, -Live:compound) is det.
 %
-%   Function has the default arguments, the specifiers and the location of its
-%   prototype too.
-function_syntax(Id, Function) :-
-    syntax(Id, generic(Scope, _, Own)),
-    arg(1, Own, Name),
-    findall(Prototype,
-            ( declared(Name, Scope, function(Other)),
-              Other \== Id,
-              syntax(Other, generic(_, _, Prototype)),
-              arg(4, Prototype, none)
+%   Live is a table of values, bound for those that the kernel computes.
+live_values(Scene, Live) :-
+    new_table(Scene, values, Live),
+    findall(Operand,
+            (   instruction(Scene, Operand, _, Operation),
+                has_effect(Operation)
+            ;   block(Scene, _, block(_, _, _, _, _, End)),
+                operand(End, Operand)
             ),
-            Prototypes),
-    foldl(merge_prototype, Prototypes, Own, Function).
+            Roots),
+    make_live(Roots, Scene, Live).
 
-merge_prototype(function(_, _, Declared, _, More, First), Function0, Function) :-
-    Function0 = function(Name, Result, Parameters0, Body, Specifiers0, _),
-    (   Body \== none,
-        maplist(merge_parameter, Declared, Parameters0, Parameters)
-    ->  append(More, Specifiers0, Specifiers),
-        Function = function(Name, Result, Parameters, Body, Specifiers, First)
-    ;   Function = Function0
+has_effect(store(_, _, _, _)).
+has_effect(atomic(_, _, _)).
+has_effect(call(Callee, Arguments)) :-
+    (   Callee = intrinsic(_)
+    ->  once(memory_use(call(Callee, Arguments), void, _, _))
+    ;   \+ is_pure_function(Callee)
     ).
 
-merge_parameter(variable(_, Declared, Given, _, _), variable(Name, Type, Own, Specifiers, At),
-                variable(Name, Type, Default, Specifiers, At)) :-
-    maplist(adjusted_text, [Declared, Type], [Text, Text]),
-    ( Own == none -> Default = Given ; Default = Own ).
-
-adjusted_text(const(Type), Text) :- !, adjusted_text(Type, Text).
-adjusted_text(array(Type, _), Text) :- !, adjusted_text(pointer(Type), Text).
-adjusted_text(Type, Text) :- node_text(type(Type), Text).
-
-%!  is_method(+Id) is semidet.
-is_method(Id) :-
-    syntax(Id, generic(Scope, _, _)),
-    scope(Scope, _, record(_)),
-    function_syntax(Id, function(_, _, _, _, Specifiers, _)),
-    \+ memberchk(static, Specifiers),
-    \+ memberchk(friend, Specifiers),
-    !.
-
-%!  parameter_types(+Id:integer, +Scope, -Types:list) is det.
-parameter_types(Id, Scope, Types) :-
-    syntax(Id, generic(_, _, function(_, _, Parameters, _, _, At))),
-    scope_environment(Scope, Env),
-    remembered(parameters(Id, Scope), At, maplist(parameter_type(Env), Parameters), Types).
-
-parameter_type(Env, variable(_, Written, _, _, At), Type) :-
-    (   Written = array(Element, _)
-    ->  resolve_type(pointer(Element), Env, Type)
-    ;   resolve_type(Written, Env, Declared),
-        ( Declared = array(Element, _) -> Type = pointer(Element, _) ; Type = Declared )
-    ),
-    storable(Type, At).
-
-%!  call_member(+Id:integer, +Object, +Location:integer, +Env, -Value) is det.
-%
-%   Call a method that is no template and has no parameters.
-call_member(Id, Object, At, Env, Value) :-
-    syntax(Id, generic(Scope, _, _)),
-    call_function(Id, Scope, Object, [], At, Env, Value).
-
-%!  call_function(+Id, +Scope, +Object, +Arguments:list, +Location:integer, +Env, -Value) is det.
-%
-%   Object is `implicit` if the call names none.
-call_function(Id, Scope, _, Arguments, At, Env, Value) :-
-    forall(member(Argument, Arguments), is_known_integer(Argument)),
-    attempt(constant_result(Id, Scope, Arguments, At, Env, Value)),
-    !.
-call_function(Id, Scope, Object, Arguments, At, Env, Value) :-
-    env_frame(Env, frame(_, _, Callers)),
-    function_syntax(Id, Function),
-    no_recursion(Id-Scope, Function, Callers, At),
-    pointer_mode(Mode),
-    remembered(function(Id, Scope, Mode), At, translate_for(At, Id, Scope, Function, Callers), Definition),
-    Definition = definition(Signature, _, _, Returns, Summary),
-    Signature = [Result|Stored],
-    Function = function(_, _, Parameters, _, _, _),
-    parameter_types(Id, Scope, Types),
-    elsewhere(Scope, Env, Inside),
-    passed(Parameters, Types, Arguments, At, Env-Inside, Passed0),
-    receiver(Id, Object, At, Env, Passed0, Passed),
-    maplist(argument_code(At), Stored, Passed, Codes),
-    Call = v([function(Id, Scope, Signature), '(gpupp_', Codes, ')', Summary], Result, rvalue),
-    ( Returns = reference(_, _) -> dereferenced(Call, Value) ; Value = Call ).
-
-is_known_integer(v(_, _, constant(Integer))) :-
-    integer(Integer).
-
-% A `constexpr` function that is one `return` may give a size or a case.
-constant_result(Id, Scope, Arguments, At, Outer, Value) :-
-    function_syntax(Id, Function),
-    Function = function(_, Written, Parameters, block([return(Expression, _)], _), Specifiers, _),
-    memberchk(constexpr, Specifiers),
-    \+ is_method(Id),
-    env_frame(Outer, frame(_, _, Callers)),
-    no_recursion(Id-Scope, Function, Callers, At),
-    parameter_types(Id, Scope, Types),
-    new_environment(Scope, frame(plain, none, [Id-Scope|Callers]), Env0),
-    foldl(bind_argument(At), Parameters, Types, Arguments, Env0, Env),
-    resolve_type(Written, Env, Declared),
-    initial_value(Declared, Expression, At, Env, Value),
-    is_known_integer(Value).
-
-bind_argument(At, variable(Name, _, _, _, _), Type, Argument, Env0, Env) :-
-    converted(Type, Argument, At, Env0, Value),
-    is_known_integer(Value),
-    bind(Name, value(Value), Env0, Env).
-
-no_recursion(Key, function(Name, _, _, _, _, _), Callers, At) :-
-    deepest_calls(Deepest),
-    (   memberchk(Key, Callers)
-    ->  node_text(name(Name), Text),
-        refuse(At, "'~w' is recursive, and the device has no recursion"-[Text],
-               "write it as a loop, with an array of fixed size for a stack if it needs one")
-    ;   length(Callers, Deepest)
-    ->  refuse(At, "calls on the device nest more than ~d deep"-[Deepest], "write the recursion as a loop")
-    ;   true
-    ).
-
-passed([], [], [], _, _, []).
-passed([variable(_, _, Default, _, _)|Parameters], [Type|Types], Arguments0, At, Env-Inside, [Value|Values]) :-
-    (   Arguments0 = [Argument|Arguments]
-    ->  true
-    ;   expression(Default, Inside, Argument),
-        Arguments = []
-    ),
-    converted(Type, Argument, At, Env, Value),
-    passed(Parameters, Types, Arguments, At, Env-Inside, Values).
-
-receiver(Id, Given, At, Env, Values, Passed) :-
-    (   is_method(Id)
-    ->  (   Given == implicit
-        ->  syntax(Id, generic(Record, _, _)),
-            this_object(Record, At, Env, Object)
-        ;   Object = Given
-        ),
-        address(Object, At, This),
-        Passed = [This|Values]
-    ;   Passed = Values
-    ).
-
-argument_code(At, Type, Value, [', ', Code]) :-
-    Value = v(_, Actual, _),
-    link_types(Actual, Type, At),
-    operand(2, Value, Code).
-
-%!  function_definition(+Id:integer, +Scope, -Definition) is det.
-%
-%   A fresh copy of definition([Result|Types], ParameterNames, Body,
-%   DeclaredResult, Summary), for a function that has been called. Summary is
-%   code that stands for the body at a call.
-function_definition(Id, Scope, Definition) :-
-    pointer_mode(Mode),
-    remembered(function(Id, Scope, Mode), 0, existence_error(function), Definition).
-
-% The user cannot see the library's text, so its errors stand at the call.
-translate_for(At, Id, Scope, Function, Callers, Definition) :-
-    Goal = translate(Id, Scope, Function, Callers, At, Definition),
-    (   in_library(Scope)
-    ->  (   catch(catch(Goal, source_error(_, _, _), fail), mistake(_, _), fail)
-        ->  true
-        ;   arg(1, Function, Name),
-            node_text(name(Name), Text),
-            refuse(At, "the device's '~w' cannot take these arguments"-[Text], "write what it does in a common block")
+make_live([], _, _).
+make_live([Operand|Operands], Scene, Live) :-
+    (   definition(Scene, Operand, Type, Operation),
+        arg(Operand, Live, Mark),
+        var(Mark),
+        \+ ( Type == ptr, \+ has_effect(Operation), is_fixed_address(Scene, Operand) )
+    ->  Mark = true,
+        get_dict(inputs, Scene, Inputs),
+        arg(Operand, Inputs, Input),
+        (   ( var(Input) ; Input = one_of(_) )
+        ->  findall(Used, operand(Operation, Used), Rest, Operands)
+        ;   Rest = Operands
         )
-    ;   call(Goal)
-    ).
-
-translate(Id, Scope, Function, Callers, CallAt, definition([Result|Stored], Names, Code, Returns, Summary)) :-
-    Function = function(Name, Written, Parameters, Body, Specifiers, At),
-    has_body(Body, Name, CallAt),
-    (   in_library(Scope) -> Kind = library
-    ;   memberchk(traced, Specifiers) -> Kind = traced
-    ;   Kind = plain
+    ;   Rest = Operands
     ),
-    new_environment(Scope, frame(Kind, returns(Returns, Result), [Id-Scope|Callers]), Env0),
-    parameter_types(Id, Scope, Types),
-    foldl(bind_parameter, Parameters, Types, Pairs0, 0-Env0, _-Env1),
-    bind_this(Id, At, Pairs0, Pairs, Env1, Env),
-    pairs_keys_values(Pairs, Names, Stored),
-    resolve_type(Written, Env, Returns),
-    storable(Returns, At),
-    result_type(Returns, Result),
-    body(Body, Id, Env, Code),
-    ( var(Result) -> Result = void ; true ),
-    keeps_no_address_of_this(Name, Stored, At),
-    code_weight(Code, Weight),
-    changed_spaces(Code, Spaces),
-    exclude(is_direct, Spaces, Outside),
-    sort(Outside, Changed),
-    Summary = [cost(Weight), changes(Changed)].
+    make_live(Rest, Scene, Live).
 
-has_body(unparsed(Error), _, _) :-
-    !,
-    rethrow(Error).
-has_body(Body, Name, At) :-
-    (   compound(Body)
-    ->  true
-    ;   node_text(name(Name), Text),
-        refuse(At, "no common block has the body of '~w'"-[Text],
-               "put its definition between '#pragma plan common begin' and '#pragma plan common end'")
-    ).
+is_live(Scene, Id) :-
+    get_dict(live, Scene, Live),
+    arg(Id, Live, Mark),
+    nonvar(Mark).
 
-result_type(Declared, Result) :-
-    (   has_auto(Declared)
-    ->  true                            % The first `return` tells.
-    ;   Declared = reference(Type, _)
-    ->  Result = pointer(Type, _)
-    ;   Result = Declared
-    ).
-
-bind_parameter(variable(Written, _, _, _, _), Type, DeviceName-Stored, Count0-Env0, Count-Env) :-
-    Count is Count0 + 1,
-    ( Written == none -> Name = hidden(Count) ; Name = Written ),
-    device_name(Name, DeviceName),
-    variable_entity(DeviceName, Type, Stored, Entity),
-    bind(Name, Entity, Env0, Env).
-
-%!  variable_entity(+DeviceName:atom, +Type, -Stored, -Entity) is det.
+%!  body_text(+Scene:dict, +Members:list(compound), -Declarations, -Text) is det.
 %
-%   Entity is a local variable of Type, which the device declares as Stored.
-variable_entity(Name, Type, Stored, value(Value)) :-
-    (   Type = reference(Referent, _)
-    ->  Stored = pointer(Referent, Space),
-        Value = v(at_pointer(Name), Referent, lvalue(Space))
-    ;   Stored = Type,
-        Value = v(Name, Type, lvalue(space(private, _)))
+%   Members is one function, or several that call each other; the first is entered.
+body_text(Scene0, Members, [Variables, Arrays, Stack], Text) :-
+    recursion(Scene0, Members, Recursion, Stack),
+    Scene = Scene0.put(recursion, Recursion),
+    findall(Type-Name, ( member(Member, Members), variable(Scene, Member, Type, Name) ), Pairs),
+    keysort(Pairs, Sorted),
+    group_pairs_by_key(Sorted, Groups),
+    maplist(declaration, Groups, Variables),
+    findall(Array, ( member(Member, Members), local_array(Scene, Member, Array) ), Arrays),
+    maplist(function_text(Scene), Members, Text).
+
+variable(Scene, function(_, Parameters, _, Blocks, _), Declared, Name) :-
+    (   member(Id-Type, Parameters),
+        Operation = parameter
+    ;   member(block(_, _, _, _, Instructions, _), Blocks),
+        member(i(Id, Type, Operation, _), Instructions),
+        is_live(Scene, Id)
+    ),
+    (   value_variable(Scene, Id, Type, Declared, Name)
+    ;   Operation = phi(_),
+        value_type(Scene, Id, Type, Declared),
+        Name = [w, Id]
     ).
 
-bind_this(Id, At, Pairs0, Pairs, Env0, Env) :-
-    (   is_method(Id)
-    ->  syntax(Id, generic(Record, _, _)),
-        entity_type(record(Record), At, Type),
-        This = pointer(Type, _),
-        Pairs = [this_-This|Pairs0],
-        bind(this, value(v(this_, This, rvalue)), Env0, Env)
-    ;   Pairs = Pairs0,
-        Env = Env0
+declaration(Type-[First|Names], ['  ', Type, ' ', First, Others, ';\n']) :-
+    ( Type = [_, 'char*'] -> Comma = ', *' ; Comma = ', ' ),
+    foldl(listed(Comma), Names, Others, 1, _).
+
+listed(Comma, Name, [Comma, Break, Name], Count, Next) :-
+    Next is Count + 1,
+    ( Count mod 16 =:= 0 -> Break = '\n    ' ; Break = '' ).
+
+local_array(Scene, function(_, _, _, [block(_, _, _, _, Instructions, _)|_], _),
+            ['  gpupp_i64 a', Id, Rows, '[', Words, '] __attribute__((aligned(', Boundary, ')));\n', need(private(Id, Total))]) :-
+    member(i(Id, _, alloca(Bytes, Align, _), _), Instructions),
+    is_live(Scene, Id),
+    Boundary is max(Align, 8),
+    Words is max(1, (Bytes + Boundary - 1) // Boundary) * Boundary // 8,
+    ( Scene.recursion == none -> Rows-Count = ''-1 ; Count is Scene.depth + 1, Rows = ['[', Count, ']'] ),
+    Total is 8 * Words * Count.
+
+function_text(Scene, function(_, _, _, Blocks, _), Text) :-
+    block_texts(Blocks, Scene, Text).
+
+block_texts([], _, []).
+block_texts([block(Id, _, _, _, Instructions, End)|Blocks], Scene, [b, Id, ':;\n', Escape, Mark, Lines, '  ', Last, '\n'|Rest]) :-
+    get_dict(block_marks, Scene, Marks),
+    arg(Id, Marks, Number),
+    ( var(Number) -> Mark = [] ; Mark = ['  gpupp_mark(gpupp_mark_', Number, ');\n'] ),
+    % A read beyond a stated size gives 0, which a search might never get past.
+    ( Scene.may_stray == true, loop(Scene, Id, _) -> Escape = '  if (gpupp_is_astray) goto gpupp_leave;\n' ; Escape = [] ),
+    foldl(instruction_line(Scene), Instructions, Lines, []),
+    successors(End, Nexts),
+    foldl(edge_values(Scene, Id), Nexts, Last, [Jump]),
+    ( Blocks = [block(Following, _, _, _, _, _)|_] -> true ; Following = 0 ),
+    once(ending(End, Scene, Id, Following, Jump)),
+    block_texts(Blocks, Scene, Rest).
+
+instruction_line(Scene, Instruction) -->
+    { Instruction = i(Id, Type, Operation, Position) },
+    (   { is_live(Scene, Id) }
+    ->  line_directive(Scene, Operation, Type, Position),
+        { instruction_text(Operation, Scene, Instruction, Text) },
+        ['  ', Text, '\n']
+    ;   []
     ).
 
-% An object is built in a temporary, and moves from there.
-keeps_no_address_of_this(constructor, [pointer(record(_, Spaces), Own)|_], At) :-
-    member(Space, Spaces),
-    Space == Own,
-    !,
-    refuse(At, "an object that points into itself cannot be made on the device", "keep an index instead").
-keeps_no_address_of_this(_, _, _).
-
-body(Body, Id, Env, Code) :-
-    syntax(Id, generic(Record, _, function(Name, _, _, _, _, At))),
-    (   Name == constructor
-    ->  ( Body = constructor(Initialisers, Block) -> true ; Initialisers = [], Block = Body ),
-        initialise_members(Record, Initialisers, At, Env, Members),
-        statement(Block, Env, Statements),
-        Code = ['{', Members, Statements, ' }']
-    ;   statement(Body, Env, Code)
+% A failed check names the line of the access.
+line_directive(Scene, Operation, Type, Position) -->
+    (   { memory_use(Operation, Type, _, Pointer-_),
+          targets(Scene, Pointer, Targets),
+          member(Target, Targets),
+          target_part(Scene, Target, Part),
+          get_dict(role, Part, shared),
+          user_place(Scene, Position, at(File, Line, _))
+        }
+    ->  { quoted(File, Literal) },
+        ['#line ', Line, ' ', Literal, '\n']
+    ;   []
     ).
 
-initialise_members(Record, Initialisers, At, Env, Code) :-
-    this_object(Record, At, Env, v(_, Type, _)),
-    Type = record(_, Spaces),
-    private_pointer(this_, Type, This),
-    syntax(Record, record(Name, _, _, _)),
-    (   Initialisers = [Name-Delegated]
-    ->  initial_value(Type, Delegated, At, Env, Value),
-        store(v(at_pointer(This), Type, _), Value, At, Code)
-    ;   record_fields(Record, At, Spaces, Fields),
-        maplist(initialise_member(Record-This, Initialisers, At, Env), Fields, Code)
-    ).
-
-initialise_member(Record-Pointer, Initialisers, At, Env, field(Name, Type, Default), Code) :-
-    ( Type = referent(pointer(Referent, _)) -> Declared = reference(Referent, mutable) ; Declared = Type ),
-    (   (   memberchk(Name-Given, Initialisers)
-        ->  initial_value(Declared, Given, At, Env, Value)
-        ;   Default \== none
-        ->  local(Env, this, This),
-            elsewhere(Record, Env, Bare),
-            bind(this, This, Bare, Inside),
-            initial_value(Declared, Default, At, Inside, Value)
-        ;   default_value(Type, At, Env, Value)
+instruction_text(Operation, Scene, Instruction, Text) :-
+    Instruction = i(Id, Type, _, Position),
+    (   Operation = phi(_)
+    ->  Text = [v, Id, ' = w', Id, ';']
+    ;   Operation = alloca(_, _, _)
+    ->  ( Scene.recursion == none -> Row = '' ; Row = '[gpupp_depth]' ),
+        Text = [v, Id, ' = (char*)a', Id, Row, ';']
+    ;   Operation = call(defined(Symbol), Arguments)
+    ->  function(Scene, Symbol, Callee),
+        Callee = function(_, Parameters, Results, _, _),
+        maplist(argument_text(Scene), Parameters, Arguments, Texts),
+        findall(Name, value_variable(Scene, Id, Type, _, Name), Names),
+        (   recursive_call(Scene, Id, Position, Callee, Texts, Names, Own)
+        ->  Text = Own
+        ;   function_name(Callee, Function),
+            findall([', ', Given], member(Given, Texts), Inputs),
+            findall([', &', Name], ( Results \== [], member(Name, Names) ), Outputs),
+            Text = ['if (!', Function, '(gpupp_, gpupp_common', Inputs, Outputs, ')) goto gpupp_leave;']
         )
-    ->  device_name(Name, Member),
-        stored_type(Type, Stored),
-        store(v([Pointer, ->, Member], Stored, _), Value, At, Code)
-    ;   Code = []
+    ;   statement(Scene, Instruction, Text)
+    ->  true
     ).
 
-store(v(Target, Type, _), Value, At, Code) :-
-    Value = v(_, Actual, _),
-    link_types(Type, Actual, At),
-    (   Type = array(_, _)
-    ->  initialiser_code(Value, Braces),
-        Code = [ ' { ', declaration(Type, gpupp_first), ' = ', Braces, ';',
-                 ' for (uint gpupp_byte = 0; gpupp_byte < sizeof gpupp_first; ++gpupp_byte)',
-                 ' ((uchar*)', Target, ')[gpupp_byte] = ((uchar*)gpupp_first)[gpupp_byte]; }'
-               ]
-    ;   operand(2, Value, Source),
-        Code = [' ', Target, ' = ', Source, ';']
+argument_text(Scene, Id-Type, _-Operand, Text) :-
+    value_for(Scene, Id, Type, Operand, Text).
+
+edge_values(Scene, From, To) -->
+    { block(Scene, To, block(_, _, _, _, Instructions, _)) },
+    phi_values(Instructions, Scene, From).
+
+phi_values([i(Id, Type, phi(Incoming), _)|Instructions], Scene, From) -->
+    !,
+    (   { is_live(Scene, Id), memberchk(From-Operand, Incoming), Operand \= undefined(_) }
+    ->  { value_for(Scene, Id, Type, Operand, Text) },
+        [w, Id, ' = ', Text, '; ']
+    ;   []
+    ),
+    phi_values(Instructions, Scene, From).
+phi_values(_, _, _) --> [].
+
+ending(jump(Next), _, _, Following, Text) :-
+    ( Next =:= Following -> Text = [] ; Text = ['goto b', Next, ';'] ).
+ending(branch(Condition, Then, Else, _), Scene, Id, Following, ['if (', Test, ') goto b', Then, '; ', Otherwise]) :-
+    value_text(Scene, Condition, Test),
+    ending(jump(Else), Scene, Id, Following, Otherwise).
+ending(switch(Type, Operand, Default, Cases, _), Scene, _, _, ['switch (', Value, ') {', Arms, ' default: goto b', Default, '; }']) :-
+    value_text(Scene, Operand, Value),
+    findall([' case ', Label, ': goto b', Next, ';'], ( member(Number-Next, Cases), value_text(Scene, int(Type, Number), Label) ),
+            Arms).
+ending(fail(Call, Position), Scene, _, _, Text) :-
+    failure_words(Call, Scene, Words),
+    failure(Scene, Position, Words, Text).
+ending(return(Results), Scene, Id, _, Text) :-
+    (   is_in_iteration(Scene, Id)
+    ->  Text = 'goto gpupp_leave;'
+    ;   maplist(result_text(Scene, Results), Results, Values),
+        findall(['*gpupp_out', Number, ' = ', Value, '; '], nth1(Number, Values, Value), Stores),
+        recursive_return(Scene, Id, Values, [Stores, 'return true;'], Text)
     ).
+
+% One result keeps its space. Several travel as numbers.
+result_text(Scene, Results, Type-Operand, Text) :-
+    ( Results = [_] -> value_for(Scene, Operand, Type, Operand, Text) ; value_text(Scene, Operand, Text) ).
+
+failure_words(Call, Scene, Words) :-
+    (   Call = call(external('__assert_fail', _), [_-Condition|_]),
+        constant_string(Scene, Condition, Bytes)
+    ->  format(string(Words), "the assertion '~s' failed", [Bytes])
+    ;   Call = call(external(Name, _), _)
+    ->  (   ( sub_atom(Name, _, _, _, throw) ; Name == '__cxa_bad_cast' )
+        ->  Words = "an exception was thrown"
+        ;   format(string(Words), "'~w' was called", [Name])
+        )
+    ;   Words = "the iteration has reached code that never returns"
+    ).
+
+%!  other_functions(+Scene:dict, +Unpacking, -Prototypes, -Definitions) is det.
+%
+%   Unpacking is the text that gives a function what the iteration has in `gpupp_common`.
+other_functions(Scene, Unpacking, Prototypes, Definitions) :-
+    call_groups(Scene, Groups),
+    maplist(function_definition(Scene, Unpacking), Groups, Prototypes, Definitions).
+
+function_definition(Scene, Unpacking, group(Members, Prints), [Head, ';\n'],
+                    [Head, ' {\n', Unpacking, Declarations, Receipts, Text, 'gpupp_leave:\n  return false;\n}\n']) :-
+    Members = [Function|_],
+    Function = function(_, Parameters, _, _, _),
+    function_name(Function, Name),
+    findall([', ', Declared, ' p', Id], ( member(Id-Type, Parameters), value_type(Scene, Id, Type, Declared) ), Inputs),
+    findall([', ', Declared, '* gpupp_out', Number], result_type(Scene, Function, Number, Declared), Outputs),
+    findall(['  v', Id, ' = p', Id, ';\n'], member(Id-_, Parameters), Receipts),
+    % PoCL 3.1 miscompiles a printf in a function that is not inlined.
+    ( Prints == true -> Attribute = always_inline ; Attribute = noinline ),
+    Head = [ 'static __attribute__((', Attribute, ')) bool ', Name, '(gpupp_context* gpupp_, const gpupp_shared* gpupp_common',
+             Inputs, Outputs, ')' ],
+    body_text(Scene, Members, Declarations, Text).
+
+function_name(function(_, _, _, [block(Entry, _, _, _, _, _)|_], _), [gpupp_function_, Entry]).

@@ -1,131 +1,245 @@
-:- module(gpupp_loop_arrays,
-          [ array_claims/6              % +Array, +Shape, +Indexes, +Uses, +AtEnd, -Claims
+:- module(gpupp_arrays,
+          [ shared_array//4             % +Scene, +Setting, +Part, -Array
           ]).
-:- use_module(library(apply), [foldl/4, maplist/3]).
-:- use_module(library(lists), [member/2]).
-:- use_module(library(ordsets), [ord_union/3]).
-:- use_module(flow).
-:- use_module(polynomial).
+:- use_module(library(apply), [foldl/4, maplist/3, partition/4]).
+:- use_module(library(lists), [member/2, select/3]).
+:- use_module(library(pairs), [pairs_keys/2, pairs_keys_values/3]).
+:- use_module('../code/code').
+:- use_module('../code/layout').
+:- use_module('../code/places').
+:- use_module('../code/polynomial').
+:- use_module('../code/problems').
+:- use_module(parts).
+:- use_module(tallies).
+:- use_module(walks).
 
-/** <module> Which part of an array an iteration uses
-
-These claims let the runtime copy less. A claim that cannot be proved is not
-made, which costs time and never an answer.
+/** <module> An array that the iterations share: what travels, and what is proved or checked
 */
 
-%!  array_claims(+Array:dict, +Shape, +Indexes:list, +Uses:list, +AtEnd, -Claims:list) is det.
+%!  shared_array(+Scene:dict, +Setting:dict, +Part:dict, -Array:dict)// is det.
 %
-%   Shape is shape(Size, Extents): the polynomials of a `_local` array's size
-%   and of the inner sizes, each maybe `unknown`. Indexes has Symbol-Range for
-%   each counted loop variable, outermost first, where Range may be `unknown`.
-%   Uses are those of Array, and come from flow/4 as AtEnd does. Claims are
+%   Setting has `levels`, their number; `steps_by_one`; and `independent`. Array is Part with
 %
-%     - own(Index, Row): only the Row objects from `Index * Row` on are used
-%     - overwrites: all of the iteration's own part is written before it is read
-%     - reaches(Index): every iteration uses `Array[Index]`
-array_claims(Array, Shape, Indexes, Uses, AtEnd, Claims) :-
-    findall(Claim, claim(Array, Shape, Indexes, Uses, AtEnd, Claim), Claims).
+%     - element: element(Shape, Bytes), where Shape is a scalar's or `blob`
+%     - extent: listed, fixed(Bytes), sizeof, held(Extent of layout.pl), inferred, or missing(Use)
+%     - walks: see walks.pl; cover: a walk, or `none`
+%     - own: none; rows(Level, Elements); or tested(Level) if only the host can tell
+%     - meets: never, tested (by the host, in each call) or unknown
+%     - apart: the reads that meet no write; updates: see tallies.pl, or []; grain
+shared_array(Scene, Setting, Part, Array) -->
+    { _{uses: Uses} :< Part,
+      element(Scene, Part, Element),
+      Element = element(_, Size),
+      maplist(use_offset(Scene, Part), Uses, Offsets),
+      pairs_keys_values(Placed, Uses, Offsets),
+      period(Offsets, Size, Period),
+      partition(is_read, Placed, Reads, Writes),
+      findall(Id, ( member(Read, Reads), Read = use(Id, _, _, _, _)-_, \+ meets_one(Period, Read, Writes) ), Apart),
+      part_walks(Scene, Part, Offsets, Apart, Walks),
+      extent(Scene, Part, Walks, Extent),
+      own(Walks, Size, Own),
+      cover(Scene, Part, Own, Cover),
+      meetings(Scene, Setting, Part, Walks, Own, Apart, Meets),
+      updates(Scene, Meets, Period, Placed, Apart, Updates),
+      foldl(finer_grain, Placed, Size, Grain),
+      Array = Part.put(_{element: Element, extent: Extent, walks: Walks, cover: Cover, own: Own, meets: Meets,
+                         apart: Apart, updates: Updates, grain: Grain})
+    },
+    ( { Meets \== never, Updates == [] } -> disproved(Scene, Setting, Part, Walks, Placed) ; [] ).
 
-claim(Array, shape(Size, Extents), _, Uses, AtEnd, overwrites) :-
-    Array.kind == local,
-    is_followed(Uses),
-    overwrites(Array.name, [], Size, Extents, [], Uses, AtEnd).
-claim(Array, shape(_, Extents), [Symbol-_|Inner], Uses, AtEnd, Claim) :-
-    Array.kind \== local,
-    is_followed(Uses),
-    own_row(Uses, Symbol, Inner, Row),
-    (   Symbol = symbol(parameter(Index), _),
-        Claim = own(Index, Row)
-    ;   symbol(Symbol, Position),
-        product(Position, Row, First),
-        overwrites(Array.name, First, Row, Extents, Inner, Uses, AtEnd),
-        Claim = overwrites
-    ).
-claim(Array, _, Indexes, _, AtEnd, reaches(Index)) :-
-    Array.kind \== local,
-    AtEnd \== unreachable,
-    member(Symbol-_, Indexes),
-    symbol(Symbol, Position),
-    memberchk(touched(Array.name, Position), AtEnd),
-    Symbol = symbol(parameter(Index), _).
-
-is_followed(Uses) :-
-    Uses \== [],
-    \+ memberchk(use(escape, _, _, _, _)-_, Uses).
-
-own_row(Uses, Symbol, Inner, Row) :-
-    maplist(row_of(Symbol), Uses, Rows),
-    sort(Rows, [Row]),
-    \+ symbol_in(symbol(counter(_), _), Row),
-    \+ ( member(Other-_, Inner), symbol_in(Other, Row) ).
-
-row_of(Symbol, use(_, _, element(Subscript, _, _), Ranges, _)-_, Row) :-
-    Subscript \== unknown,
-    linear_in(Symbol, Subscript, Row, Column),
-    foldl(extreme(least, Ranges), Ranges, Column, Least),
-    is_not_negative(Least, Ranges),
-    foldl(extreme(most, Ranges), Ranges, Column, Most),
-    difference(Row, Most, Gap),
-    constant(1, One),
-    difference(Gap, One, Spare),
-    is_not_negative(Spare, Ranges).
-
-% Puts in the end of a counter's range that makes the polynomial least or most.
-extreme(Wanted, Ranges, range(Symbol, Low, High, _), Polynomial0, Polynomial) :-
-    linear_in(Symbol, Polynomial0, Coefficient, Rest),
-    (   is_not_negative(Coefficient, Ranges)
-    ->  Top = most
-    ;   difference([], Coefficient, Opposite),
-        is_not_negative(Opposite, Ranges),
-        Top = least
-    ),
-    (   Wanted == Top
-    ->  constant(1, One),
-        difference(High, One, End)
-    ;   End = Low
-    ),
-    product(Coefficient, End, Term),
-    sum(Term, Rest, Polynomial).
-
-is_not_negative(Polynomial, Ranges) :-
-    forall(member(_-Coefficient, Polynomial), Coefficient > 0),
-    forall(symbol_in(Symbol, Polynomial), is_positive(Symbol, Ranges)).
-
-% Within `for (j = 0; j < m; j++)`, m is positive.
-is_positive(Symbol, Ranges) :-
-    member(range(_, Low, High, _), Ranges),
-    difference(High, Low, Turns),
-    symbol(Symbol, Polynomial),
-    difference(Polynomial, Turns, Excess),
-    constant(Number, Excess),
-    Number >= 0,
-    !.
-
-% In a nest, the iterations that share a row may write it between them.
-overwrites(Name, First, Size, Extents, Inner, Uses, AtEnd) :-
-    AtEnd \== unreachable,
-    \+ memberchk(unknown, [Size|Extents]),
-    foldl(product, Extents, First, Start),
-    foldl(product, Extents, Size, Length),
-    sum(Start, Length, End),
-    together(Inner, AtEnd, Written),
-    covers(Name, Start, End, Written),
-    forall(member(Use-Facts, Uses), is_not_input(Use, Start, End, Facts)).
-
-together([], Facts, Facts).
-together([_-Range|Inner], Facts0, Facts) :-
-    together(Inner, Facts0, Facts1),
-    (   Range == unknown
-    ->  Facts = Facts1
-    ;   swept(Range, Facts1, Spans),
-        ord_union(Facts1, Spans, Facts)
+element(Scene, Part, element(Shape, Size)) :-
+    root_type(Scene, Part.root, Type),
+    leaf_at(Type, Part.begin, leaf(_, _, Leaf)),
+    element_type(Leaf, Element),
+    (   type_size(Element, Size),
+        integer(Size),
+        Size > 0,
+        ( Part.end == unknown ; Part.shape == array ; Size =:= Part.end - Part.begin )
+    ->  ( scalar_at(Element, 0, scalar(Found, Size)), type_shape(Element, Found), Size =< 8 -> Shape = Found ; Shape = blob )
+    ;   Shape-Size = blob-1
     ).
 
-is_not_input(use(write, _, _, _, _), _, _, _) :-
+extent(Scene, Part, Walks, Extent) :-
+    (   Part.entry \== none
+    ->  Extent = listed
+    ;   integer(Part.end)
+    ->  Bytes is Part.end - Part.begin,
+        Extent = fixed(Bytes)
+    ;   Part.root = capture(_)
+    ->  Extent = sizeof
+    ;   Part.root = behind(Holder, Offset),
+        root_slot(Scene, Holder, Offset, leads(_, Held)),
+        \+ memberchk(Held, [unknown, object])
+    ->  Extent = held(Held)
+    ;   Walks = walks(_, _, affine)
+    ->  Extent = inferred
+    ;   member(Use, Part.uses),
+        use_offset(Scene, Part, Use, Offset),
+        \+ part_walks(Scene, Part.put(uses, [Use]), [Offset], [], walks(_, _, affine))
+    ->  arg(1, Use, Id),
+        Extent = missing(Id)
+    ).
+
+is_read(use(_, read, _, _, _)-_).
+
+% Every offset is its constant plus a multiple of Period. Wrapping keeps only the multiples of an element.
+period(Offsets, Size, Period) :-
+    foldl(offset_period(Size), Offsets, 0, Period).
+
+offset_period(_, unknown, _, 1).
+offset_period(Size, offset(Polynomial, Conditions), Period0, Period) :-
+    constant_term(Polynomial, _, Rest),
+    ( Conditions == [] -> Start = Period0 ; Start is gcd(Period0, Size) ),
+    foldl(term_period, Rest, Start, Period).
+
+term_period(_-Coefficient, Period0, Period) :-
+    Period is gcd(Period0, Coefficient).
+
+meets_one(Period, Placed, Others) :-
+    member(Other, Others),
+    \+ are_apart(Period, Placed, Other),
     !.
-is_not_input(use(_, Name, element(_, Offset, _), _, _), Start, End, Facts) :-
-    (   constant(1, One),
-        memberchk(span(Name, Offset, One), Facts)
+
+are_apart(Period, use(_, _, _, int(_, Length1), _)-offset(First, _), use(_, _, _, int(_, Length2), _)-offset(Second, _)) :-
+    constant_term(First, Start1, _),
+    constant_term(Second, Start2, _),
+    (   Period =:= 0
+    ->  ( Start1 + Length1 =< Start2 -> true ; Start2 + Length2 =< Start1 )
+    ;   Gap is (Start2 - Start1) mod Period,
+        Gap >= Length1,
+        Gap + Length2 =< Period
+    ).
+
+finer_grain(use(_, _, _, Length, _)-Offset, Grain0, Grain) :-
+    ( Length = int(_, Bytes) -> Grain1 is gcd(Grain0, Bytes) ; Grain1 is gcd(Grain0, 8) ),
+    ( Offset = offset(Polynomial, _) -> foldl(term_period, Polynomial, Grain1, Grain) ; Grain = Grain1 ).
+
+% The outermost index that moves all walks alike gives each iteration a row.
+own(Walks, Size, Own) :-
+    (   Walks = walks([First|Others], Tests, _),
+        arg(5, First, Strides),
+        member(stride(Row, _, Level), Strides),
+        Level >= 0,
+        Row \== [],
+        forall(member(walk(_, _, _, _, Same), Others), memberchk(stride(Row, _, Level), Same))
+    ->  (   Tests == [],
+            constant(Bytes, Row),
+            Bytes mod Size =:= 0,
+            forall(member(Walk, [First|Others]), stays_in_row(Walk, Level, Bytes))
+        ->  Elements is Bytes // Size,
+            Own = rows(Level, Elements)
+        ;   Own = tested(Level)
+        )
+    ;   Own = none
+    ).
+
+stays_in_row(walk(_, _, point(Start), Length, Strides), Level, Row) :-
+    select(stride(_, _, Level), Strides, Others),
+    constant(First, Start),
+    constant(Bytes, Length),
+    End is First + Bytes,
+    foldl(widened, Others, First-End, Lowest-Highest),
+    Lowest >= 0,
+    Highest =< Row.
+
+widened(stride(Step, Range, _), Low0-High0, Low-High) :-
+    constant(Bytes, Step),
+    (   Bytes =:= 0
+    ->  Low-High = Low0-High0
+    ;   constant_range(Range, First, Last),
+        Low is Low0 + min(Bytes * First, Bytes * Last),
+        High is High0 + max(Bytes * First, Bytes * Last)
+    ).
+
+constant_range(between(point(Lower), point(Upper)), First, Last) :-
+    constant(First, Lower),
+    constant(Last, Upper).
+constant_range(intersection(Range, Half), First, Last) :-
+    constant_range(Range, First, Highest),
+    ( Half = at_most(point(Upper)), constant(Limit, Upper) -> Last is min(Highest, Limit) ; Last = Highest ).
+
+cover(Scene, Part, Own, Cover) :-
+    (   is_written(Part),
+        ( is_local(Part) -> Level = none ; Own \== none, arg(1, Own, Level) ),
+        cover_walk(Scene, Part, Level, Walk)
+    ->  Cover = Walk
+    ;   Cover = none
+    ).
+
+is_local(Part) :-
+    Part.entry \== none,
+    Part.entry.kind == local.
+
+meetings(Scene, Setting, Part, Walks, Own, Apart, Meets) :-
+    findall(Use, ( member(Use, Part.uses), arg(1, Use, Id), \+ ( arg(2, Use, read), memberchk(Id, Apart) ) ), Uses),
+    (   (   \+ memberchk(use(_, write, _, _, _), Uses),
+            \+ memberchk(use(_, read, _, _, _), Uses)
+        ;   Setting.independent == true
+        ;   is_local(Part)
+        ;   Setting.levels =:= 1, Own = rows(_, _)
+        ;   maplist(stored_invariant(Scene), Uses, Values), sort(Values, [_])
+        )
+    ->  Meets = never
+    ;   Walks == unknown
+    ->  Meets = unknown
+    ;   Meets = tested
+    ).
+
+stored_invariant(Scene, use(Id, write, _, _, _), Value) :-
+    instruction(Scene, Id, _, store(Type, Stored, _, Align)),
+    (   integer(Stored)
+    ->  arg(Stored, Scene.inputs, Input),
+        nonvar(Input),
+        \+ memberchk(Input-_, Scene.symbols),
+        Value = Input
+    ;   Value = Stored
+    ),
+    memberchk(Type-Bytes, [i8-1, i16-2, i32-4, f32-4, i64-8, f64-8]),
+    Align >= Bytes.
+
+% Updates of one member must all have one operator.
+updates(Scene, Meets, Period, Placed, Apart, Updates) :-
+    (   Meets \== never,
+        findall(Pair, ( member(Pair, Placed), Pair = use(Id, Kind, _, _, _)-_, \+ ( Kind == read, memberchk(Id, Apart) ) ),
+                Involved),
+        pairs_keys(Involved, Uses),
+        tally_updates(Scene, Uses, Updates),
+        \+ ( member(First-update(Operator, _), Updates),
+             member(Second-update(Other, _), Updates),
+             Operator \== Other,
+             maplist(placed(Involved), [First, Second], [A, B]),
+             \+ are_apart(Period, A, B)
+           )
     ->  true
-    ;   covers(Name, Start, End, Facts)
+    ;   Updates = []
+    ).
+
+placed(Pairs, Id, Use-Offset) :-
+    Use = use(Id, _, _, _, _),
+    memberchk(Use-Offset, Pairs).
+
+% Each iteration surely touches what the next one writes, or the other way round.
+disproved(Scene, Setting, Part, Walks, Placed) -->
+    (   { Setting.levels-Setting.steps_by_one == 1-true,
+          Walks = walks(_, [], _),
+          member(Write-offset(Written, []), Placed),
+          arg(2, Write, write),
+          linear_in(index(0), Written, [[]-Step], Start),
+          member(Other-offset(Touched, []), Placed),
+          linear_in(index(0), Touched, [[]-Step], Neighbour),
+          difference(Start, Neighbour, [[]-Gap]),
+          abs(Gap) =:= abs(Step),
+          forall(member(Use-Polynomial, [Write-Written, Other-Touched]),
+                 part_walks(Scene, Part.put(uses, [Use]), [offset(Polynomial, [])], [],
+                            walks([walk(_, true, _, _, [stride(_, level(0), 0)])], _, _))),
+          arg(2, Other, read),
+          maplist(arg(1), [Write, Other], [Writer, Reader]),
+          part_name(Scene, Part, Name),
+          located(Scene, Writer, At, _)
+        }
+    ->  problem(Scene, Reader, "this reads an element of '~w' that the neighbouring iteration writes"-[Name],
+                [ note(At, "it is written here"),
+                  "if each iteration is to see the old values, write to a second array; if it needs the new ones, \c
+                   the loop is serial, so remove the annotation" ])
+    ;   []
     ).

@@ -1,0 +1,206 @@
+:- module(gpupp_coverage,
+          [ coverage/4,                 % +Scene, +Root, +Uses, -Coverage
+            is_written_before/2,        % +Coverage, +Use
+            written_at_end/2,           % +Coverage, -Stretches
+            lies_in/3                   % +Coverage, +Use, +Stretches
+          ]).
+:- use_module(library(apply), [foldl/4, include/3, maplist/3]).
+:- use_module(library(assoc)).
+:- use_module(library(lists), [append/3, member/2, select/3]).
+:- use_module(library(pairs), [group_pairs_by_key/2]).
+:- use_module(bounds).
+:- use_module(code).
+:- use_module(layout).
+:- use_module(places).
+:- use_module(polynomial).
+:- use_module(symbolic).
+
+/** <module> The bytes that an iteration has surely written
+
+A _stretch_ is Begin-End, two polynomials. At a join only what all paths have
+written is kept. A stretch that each trip of a counted loop moves by its own
+length becomes one long stretch where the loop ends.
+*/
+
+%!  coverage(+Scene:dict, +Root, +Uses:list, -Coverage:compound) is det.
+%
+%   Uses are those of places.pl, for one part of Root.
+coverage(Scene, Root, Uses, coverage(Scene, Root, Writes, Ends)) :-
+    findall(Block-(Id-Stretch),
+            ( member(Use, Uses),
+              Use = use(Id, write, _, _, _),
+              stretch_of(Scene, Root, Use, Stretch),
+              block_of(Scene, Id, Block)
+            ),
+            Pairs),
+    keysort(Pairs, Sorted),
+    group_pairs_by_key(Sorted, Grouped),
+    ord_list_to_assoc(Grouped, Writes),
+    new_table(Scene, blocks, Ends).
+
+stretch_of(Scene, Root, use(_, _, Pointer, Length, _), Begin-End) :-
+    real_targets(Scene, Pointer, [_]),
+    offset_in(Scene, Pointer, Root, Begin, _),
+    integer_form(Scene, Length, either, Bytes, _),
+    sum(Begin, Bytes, End).
+
+%!  is_written_before(+Coverage:compound, +Use:compound) is semidet.
+is_written_before(Coverage, Use) :-
+    Coverage = coverage(Scene, _, _, _),
+    Use = use(Id, _, _, _, _),
+    block_of(Scene, Id, Block),
+    is_in_iteration(Scene, Block),
+    at_start(Coverage, Block, Start),
+    with_writes(Coverage, Block, Id, Start, Stretches),
+    lies_in(Coverage, Use, Stretches).
+
+%!  written_at_end(+Coverage:compound, -Stretches:list) is det.
+written_at_end(Coverage, Stretches) :-
+    Coverage = coverage(Scene, _, _, _),
+    get_dict(functions, Scene, [function(_, _, _, Blocks, _)|_]),
+    ( memberchk(block(Last, _, _, _, _, return(_)), Blocks) -> at_end(Coverage, Last, Stretches) ; Stretches = [] ).
+
+%!  lies_in(+Coverage:compound, +Use:compound, +Stretches:list) is semidet.
+lies_in(coverage(Scene, Root, _, _), Use, Stretches) :-
+    (   stretch_of(Scene, Root, Use, Exact),
+        ( Stretch = Exact ; Use = use(Id, _, _, _, _), block_of(Scene, Id, Block), hull(Scene, Block, Exact, Stretch) )
+    ;   Use = use(_, _, _, Length, Target),
+        target_stretch(Scene, Target, Length, Stretch)
+    ),
+    member(Written, Stretches),
+    contains(Written, Stretch),
+    !.
+
+target_stretch(Scene, Target, Length, Begin-End) :-
+    target_root(Target, Root),
+    root_type(Scene, Root, Type),
+    (   Target = at(_, First, _), Length = int(_, Bytes)
+    ->  Last is First + Bytes
+    ;   Target = in(_, Anchor), integer(Anchor)
+    ->  leaf_at(Type, Anchor, leaf(First, Last, _))
+    ;   First = 0,
+        type_size(Type, Last)
+    ),
+    integer(Last),
+    constant(First, Begin),
+    constant(Last, End).
+
+% Over all trips of the innermost counted loop, and then of those around it too.
+hull(Scene, Block, Stretch0, Stretch) :-
+    loop_of(Scene, Block, Header),
+    Header > 0,
+    block(Scene, Header, block(_, Before, _, _, _, _)),
+    (   Stretch0 = Begin-_,
+        has_symbol(Begin, trip(Header))
+    ->  Block =\= Header,
+        swept(Scene, Header, Stretch0, _, Wider),
+        ( Stretch = Wider ; hull(Scene, Before, Wider, Stretch) )
+    ;   hull(Scene, Before, Stretch0, Stretch)
+    ).
+
+% Stretch moves by Step in each trip, and Hull holds all of them.
+swept(Scene, Header, Begin0-End0, Step, Hull) :-
+    last_trip(Scene, Header, Last),
+    linear_in(trip(Header), Begin0, Step, Begin),
+    linear_in(trip(Header), End0, Step, End),
+    product(Step, Last, Way),
+    (   Step = [_-Factor], Factor < 0
+    ->  constant(_, Step),
+        sum(Begin, Way, Lowest),
+        Hull = Lowest-End
+    ;   ( constant(_, Step) -> true ; difference(End, Begin, Step) ),
+        sum(End, Way, Highest),
+        Hull = Begin-Highest
+    ).
+
+contains(Begin-End, First-Last) :-
+    is_at_most(Begin, First),
+    is_at_most(Last, End).
+
+is_at_most(A, B) :-
+    constant_term(A, X, Rest),
+    constant_term(B, Y, Rest),
+    X =< Y.
+
+at_end(Coverage, Block, Stretches) :-
+    Coverage = coverage(_, _, _, Ends),
+    arg(Block, Ends, Known),
+    (   nonvar(Known)
+    ->  Stretches = Known
+    ;   nb_setarg(Block, Ends, []),                 % A loop with two entries ends here.
+        at_start(Coverage, Block, Start),
+        with_writes(Coverage, Block, inf, Start, Stretches),
+        nb_setarg(Block, Ends, Stretches)
+    ).
+
+with_writes(coverage(_, _, Writes, _), Block, Before, Stretches0, Stretches) :-
+    (   get_assoc(Block, Writes, Own)
+    ->  findall(Stretch, ( member(Id-Stretch, Own), Id < Before ), New),
+        foldl(added, New, Stretches0, Stretches)
+    ;   Stretches = Stretches0
+    ).
+
+at_start(Coverage, Block, Stretches) :-
+    Coverage = coverage(Scene, _, _, _),
+    predecessors(Scene, Block, All),
+    include(is_forward(Scene, Block), All, Sources),
+    maplist(on_edge(Coverage, Block), Sources, Lists),
+    ( Lists = [First|Others] -> foldl(common, Others, First, Stretches) ; Stretches = [] ).
+
+is_forward(Scene, Block, From) :-
+    \+ dominates(Scene, Block, From).
+
+on_edge(Coverage, To, From, Stretches) :-
+    Coverage = coverage(Scene, _, _, _),
+    at_end(Coverage, From, Before),
+    (   loop(Scene, From, loop(_, _, Latch, _, _, _)),
+        \+ is_in_loop(Scene, To, From)
+    ->  at_end(Coverage, Latch, InTrip),
+        findall(Whole, ( member(Stretch, InTrip), after_all_trips(Scene, From, Stretch, Whole) ), New),
+        foldl(added, New, Before, Stretches)
+    ;   Stretches = Before
+    ).
+
+after_all_trips(Scene, Header, Begin-End, Whole) :-
+    \+ ( member(Side, [Begin, End]), has_symbol(Side, value(_)) ),
+    (   has_symbol(Begin, trip(Header))
+    ->  swept(Scene, Header, Begin-End, Step, Whole),
+        ( difference(End, Begin, Step) -> true ; difference(Begin, End, Step) )
+    ;   \+ has_symbol(End, trip(Header)),
+        last_trip(Scene, Header, Last),
+        constant(Number, Last),
+        Number >= 0,
+        Whole = Begin-End
+    ).
+
+added(New, Stretches0, Stretches) :-
+    (   select(Old, Stretches0, Others),
+        ( united(Old, New, Both) ; united(New, Old, Both) )
+    ->  added(Both, Others, Stretches)
+    ;   length(Kept, 31),
+        append(Kept, _, Stretches0)
+    ->  Stretches = [New|Kept]
+    ;   Stretches = [New|Stretches0]
+    ).
+
+united(Begin-End, First-Last, United) :-
+    (   contains(Begin-End, First-Last)
+    ->  United = Begin-End
+    ;   is_at_most(First, End),
+        ( First == End ; is_at_most(Begin, First) )
+    ->  United = Begin-Last
+    ).
+
+common(A, B, Common) :-
+    (   A == B
+    ->  Common = A
+    ;   findall(Begin-End,
+                ( member(Begin0-End0, A),
+                  member(Begin1-End1, B),
+                  ( is_at_most(Begin0, Begin1) -> Begin = Begin1 ; is_at_most(Begin1, Begin0), Begin = Begin0 ),
+                  ( is_at_most(End0, End1) -> End = End0 ; is_at_most(End1, End0), End = End1 ),
+                  \+ is_at_most(End, Begin)
+                ),
+                Found),
+        foldl(added, Found, [], Common)
+    ).

@@ -1,0 +1,165 @@
+:- module(gpupp_recursion,
+          [ call_groups/2,              % +Scene, -Groups
+            recursion/4,                % +Scene, +Members, -Recursion, -Declarations
+            recursive_call/7,           % +Scene, +Id, +Position, +Callee, +Arguments, +Results, -Text
+            recursive_return/5,         % +Scene, +Block, +Values, +Outermost, -Text
+            value_variable/5,           % +Scene, +Id, +Type, -Declared, -Name
+            result_type/4               % +Scene, +Function, -Number, -Declared
+          ]).
+:- use_module(library(apply), [foldl/4, maplist/3, maplist/4]).
+:- use_module(library(lists), [member/2, nth1/3]).
+:- use_module(library(ordsets), [ord_memberchk/2]).
+:- use_module(library(ugraphs), [transitive_closure/2, vertices_edges_to_ugraph/3]).
+:- use_module('../code/code').
+:- use_module(operations).
+
+/** <module> Recursion, which OpenCL C lacks
+
+Functions that call each other become one, with a stack of its own. A call saves
+the values that are needed after it, and jumps. A return jumps back to the call
+that the top of the stack names.
+*/
+
+%!  call_groups(+Scene:dict, -Groups:list) is det.
+%
+%   Each is group(Members, Prints), for a function that is called from outside its own cycle of calls.
+call_groups(Scene, Groups) :-
+    findall(Caller-Callee,
+            ( instruction(Scene, Id, _, call(Called, _)),
+              ( Called = defined(Callee) -> true ; Called = external(Name, _), memberchk(Name, [printf, puts, putchar]), Callee = 0 ),
+              block_of(Scene, Id, Block),
+              function_of(Scene, Block, Caller)
+            ),
+            Edges),
+    vertices_edges_to_ugraph([], Edges, Graph),
+    transitive_closure(Graph, Closure),
+    findall(Callee, ( member(Caller-Callee, Edges), Callee \== 0, \+ leads(Closure, Callee, Caller) ), Entered),
+    sort(Entered, Symbols),
+    maplist(group(Scene, Closure), Symbols, Groups).
+
+leads(Closure, From, To) :-
+    memberchk(From-Reached, Closure),
+    member(To, Reached).
+
+group(Scene, Closure, Symbol, group(Members, Prints)) :-
+    findall(Other, ( leads(Closure, Symbol, Other), Other \== Symbol, once(leads(Closure, Other, Symbol)) ), Others),
+    maplist(function(Scene), [Symbol|Others], Members),
+    ( leads(Closure, Symbol, 0) -> Prints = true ; Prints = false ).
+
+%!  value_variable(+Scene:dict, +Id:integer, +Type, -Declared, -Name) is nondet.
+%!  result_type(+Scene:dict, +Function:compound, -Number:integer, -Declared) is nondet.
+value_variable(Scene, Id, Type, Declared, Name) :-
+    (   is_list(Type)
+    ->  nth1(Number, Type, Own),
+        number_type(Scene, Own, Declared),
+        Name = [v, Id, '_', Number]
+    ;   Type \== void,
+        value_type(Scene, Id, Type, Declared),
+        Name = [v, Id]
+    ).
+
+result_type(Scene, function(_, _, Types, Blocks, _), Number, Declared) :-
+    (   Types = [Type]
+    ->  Number = 1,
+        ( memberchk(block(_, _, _, _, _, return([_-Operand])), Blocks) -> true ; Operand = null ),
+        value_type(Scene, Operand, Type, Declared)
+    ;   nth1(Number, Types, Type),
+        number_type(Scene, Type, Declared)
+    ).
+
+number_type(Scene, Type, Declared) :-
+    ( Type == ptr -> Declared = ulong ; value_type(Scene, null, Type, Declared) ).
+
+%!  recursion(+Scene:dict, +Members:list, -Recursion, -Declarations) is det.
+%
+%   Recursion is `none`, or sites(Outermost, Sites) with site(Call, Callee, Saved) for each call among Members.
+recursion(Scene, Members, Recursion, Declarations) :-
+    findall(site(Id, Symbol, Saved),
+            ( member(Caller, Members),
+              Caller = function(_, _, _, Blocks, _),
+              member(block(Block, _, _, _, Instructions, _), Blocks),
+              member(i(Id, _, call(defined(Symbol), _), _), Instructions),
+              memberchk(function(Symbol, _, _, _, _), Members),
+              saved(Scene, Caller, Block, Id, Saved)
+            ),
+            Sites),
+    (   Sites == []
+    ->  Recursion-Declarations = none-[]
+    ;   Members = [function(Outermost, _, _, _, _)|_],
+        Recursion = sites(Outermost, Sites),
+        findall(['    struct { int call;', Fields, ' } at', Id, ';\n'],
+                ( member(site(Id, _, Saved), Sites), findall([' ', Type, ' ', Name, ';'], member(Type-Name, Saved), Fields) ),
+                Frames),
+        findall(['  ', Type, ' r', Entry, '_', Number, ';\n'],
+                ( member(Member, Members), entry(Member, Entry), result_type(Scene, Member, Number, Type) ),
+                Results),
+        foldl(frame_bytes, Sites, 0, Frame),
+        Bytes is Frame * Scene.depth,
+        Declarations = [ '  union {\n    int call;\n', Frames, '  } gpupp_stack[', Scene.depth, '];\n  int gpupp_depth = 0;\n',
+                         Results, need(private(Outermost, Bytes)) ]
+    ).
+
+frame_bytes(site(_, _, Saved), Most0, Most) :-
+    length(Saved, Count),
+    Most is max(Most0, 8 * Count + 8).
+
+entry(function(_, _, _, [block(Entry, _, _, _, _, _)|_], _), Entry).
+
+saved(Scene, function(_, Parameters, _, Blocks, _), Block, Call, Saved) :-
+    terminator(Scene, Block, End),
+    successors(End, Nexts),
+    reachable(Scene, Nexts, [], Later),
+    findall(Declared-Name,
+            ( (   member(Id-Type, Parameters)
+              ;   member(block(Own, _, _, _, Instructions, _), Blocks),
+                  dominates(Scene, Own, Block),
+                  member(i(Id, Type, _, _), Instructions),
+                  ( Own =:= Block -> Id < Call ; true )
+              ),
+              arg(Id, Scene.live, Live),
+              nonvar(Live),
+              once(( users(Scene, Id, Users), member(User, Users), is_later(Scene, User, Call, Block, Later) )),
+              value_variable(Scene, Id, Type, Declared, Name)
+            ),
+            Saved).
+
+is_later(Scene, User, Call, Block, Later) :-
+    ( User = end(Own) -> true ; block_of(Scene, User, Own) ),
+    ( Own =:= Block, User @> Call ; ord_memberchk(Own, Later) ).
+
+%!  recursive_call(+Scene:dict, +Id:integer, +Position:nonneg, +Callee:compound, +Arguments:list, +Results:list,
+%!                 -Text) is semidet.
+recursive_call(Scene, Id, Position, Callee, Arguments, Results, Text) :-
+    Scene.recursion = sites(_, Sites),
+    memberchk(site(Id, _, Saved), Sites),
+    format(string(Words), "the recursion is deeper than ~w calls; give gpupp a larger -DGPUPP_RECURSION_DEPTH", [Scene.depth]),
+    failure(Scene, Position, Words, Failure),
+    Frame = ['gpupp_stack[gpupp_depth].at', Id, '.'],
+    findall([Frame, Name, ' = ', Name, '; '], member(_-Name, Saved), Saves),
+    findall([' ', Name, ' = ', Frame, Name, ';'], member(_-Name, Saved), Restores),
+    Callee = function(_, Parameters, _, _, _),
+    maplist(passed(Scene), Parameters, Arguments, Temporaries),
+    findall([v, Parameter, ' = t', Parameter, '; '], member(Parameter-_, Parameters), Passes),
+    entry(Callee, Entry),
+    findall([' ', Name, ' = r', Entry, '_', Number, ';'], nth1(Number, Results, Name), Takes),
+    Text = [ 'if (gpupp_depth == ', Scene.depth, ') ', Failure, '\n  ', Frame, 'call = ', Id, '; ', Saves, '\n  { ', Temporaries,
+             Passes, '}\n  ++gpupp_depth; goto b', Entry, ';\nafter', Id, ':;\n ', Restores, Takes ].
+
+passed(Scene, Id-Type, Argument, [Declared, ' t', Id, ' = ', Argument, '; ']) :-
+    value_type(Scene, Id, Type, Declared).
+
+%!  recursive_return(+Scene:dict, +Block:integer, +Values:list, +Outermost, -Text) is det.
+%
+%   Outermost is the text that leaves the OpenCL function.
+recursive_return(Scene, Block, Values, Outermost, Text) :-
+    (   Scene.recursion = sites(First, Sites)
+    ->  function_of(Scene, Block, Symbol),
+        function(Scene, Symbol, Function),
+        entry(Function, Entry),
+        ( Symbol == First -> Leave = ['if (gpupp_depth == 0) { ', Outermost, ' }\n  '] ; Leave = [] ),
+        findall([r, Entry, '_', Number, ' = ', Value, '; '], nth1(Number, Values, Value), Results),
+        findall(Id, member(site(Id, Symbol, _), Sites), [Default|Calls]),
+        findall([' case ', Id, ': goto after', Id, ';'], member(Id, Calls), Arms),
+        Text = [Leave, Results, 'switch (gpupp_stack[--gpupp_depth].call) {', Arms, ' default: goto after', Default, '; }']
+    ;   Text = Outermost
+    ).

@@ -1,0 +1,94 @@
+:- module(gpupp_aliases,
+          [ alias_checks//2,            % +Plan, +Moment
+            header_fetches//1           % +Plan
+          ]).
+:- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module(library(lists), [member/2, nth1/3]).
+:- use_module('../code/places').
+:- use_module('../code/symbolic', [type_bits/2]).
+:- use_module('../device/names').
+:- use_module('../loop/parts', [is_written/1]).
+:- use_module('../syntax/words', [quoted/2]).
+:- use_module(addresses).
+:- use_module(output).
+
+/** <module> Two names for one thing
+
+The rules take different roots for different objects. The host confirms that in
+each call, wherever one of the two is written and one is copied. Arrays that
+overlap each other are the runtime's business.
+*/
+
+%!  alias_checks(+Plan:dict, +Moment:oneof([before_header,before_call]))// is det.
+%
+%   A header that runs on the host might never end, so it is checked before that too.
+alias_checks(Plan, Moment) -->
+    { findall(Stretch, stretch(Plan, Moment, Stretch), Found),
+      sort(Found, Stretches),
+      findall(Stretch, ( member(Stretch, Stretches), once(( member(Other, Stretches), may_clash(Stretch, Other) )) ), Kept),
+      findall(Root, member(stretch(Root, _, _), Kept), Roots),
+      maplist(stretch_text(Roots), Kept, Texts),
+      joined(', ', Texts, List)
+    },
+    ( { Kept == [] } -> [] ; line("gpupp_glue::check_apart(gpupp_site, {~w});", [List]) ).
+
+stretch(Plan, Moment, stretch(Root, Use, "gpupp_glue::~w(~w)"-[Function, Extent])) :-
+    member(Part, Plan.parts),
+    _{role: shared, root: Root} :< Part,
+    \+ Moment-Part.extent == before_header-inferred,
+    part_variable(Plan.scene, Part, extent, Extent),
+    ( is_written(Part), Use-Function = written_array-written_bytes ; Use-Function = array-touched_bytes ).
+stretch(Plan, before_call, Stretch) :-
+    Scene = Plan.scene,
+    (   member(Part, Plan.parts),
+        _{role: Role, root: Root, begin: Begin, end: End} :< Part,
+        \+ memberchk(Role, [shared, scratch(unused)]),
+        ( Role == copy -> Use = value ; Use = variable )
+    ;   member(value(Root, Begin, Type), Scene.input_keys),
+        type_bits(Type, Bits),
+        End is Begin + (Bits + 7) // 8,
+        ( memberchk(value(Root, Begin, Type)-index(_), Scene.symbols) -> Use = variable ; Use = value )
+    ),
+    \+ memberchk(Root, Scene.scoped),
+    bytes(Scene, Root, Begin, End, Use, Stretch).
+stretch(Plan, _, Stretch) :-
+    member(read(Root, Begin, End), Plan.header_reads),
+    \+ root_slot(Plan.whole, Root, Begin, _),
+    bytes(Plan.whole, Root, Begin, End, header, Stretch).
+
+bytes(Scene, Root, Begin, End, Use, stretch(Root, Use, "gpupp_glue::NamedBytes{~w, ~w, ~w}"-[Literal, Address, Size])) :-
+    \+ ( Root = capture(Number),
+         arg(Number, Scene.captures, capture(Name, _, Traits)),
+         \+ memberchk(reference, Traits),
+         Name \== this,
+         ( memberchk(confined, Traits) ; memberchk(const, Traits) ; sub_atom(Name, 0, _, _, gpupp_) )
+       ),
+    place_name(Scene, Root, Begin, Place),
+    quoted(Place, Literal),
+    address_text(Scene, Root, Begin, Address),
+    ( integer(End) -> Size is End - Begin ; Size = 1 ).
+
+may_clash(stretch(Root, Use, _), stretch(Other, OtherUse, _)) :-
+    Root \== Other,
+    (   memberchk(variable, [Use, OtherUse])
+    ;   msort([Use, OtherUse], [Copied, written_array]),
+        memberchk(Copied, [header, value])
+    ).
+
+stretch_text(Roots, stretch(Root, Use, Bytes), "{~w, gpupp_glue::Use::~w, ~w}"-[Number, Use, Bytes]) :-
+    once(nth1(Number, Roots, Root)).
+
+%!  header_fetches(+Plan:dict)// is det.
+%
+%   Brings back what the header reads of resident arrays.
+header_fetches(Plan) -->
+    foldl(fetch(Plan.whole), Plan.header_reads).
+
+fetch(Scene, read(Root, Begin, End)) -->
+    (   { peek_text(Scene, char, Root, Begin, _-[Peek|_]), Peek \== peek }
+    ->  { address_text(Scene, Root, Begin, Address),
+          ( integer(End) -> Size is End - Begin ; Size = 1 )
+        },
+        line("gpupp_glue::read_on_host(~w, ~w);", [Address, Size])
+    ;   []
+    ).

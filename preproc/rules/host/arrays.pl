@@ -1,0 +1,187 @@
+:- module(gpupp_host_arrays,
+          [ entry_checks//1,            % +Entry
+            known_extent//2,            % +Scene, +Array
+            settled_extent//3,          % +Scene, +Levels, +Array
+            array_parameter/4,          % +Scene, +Indexes, +Array, -Parameter
+            array_key/2                 % +Array, -Key
+          ]).
+:- use_module(library(apply), [foldl/4]).
+:- use_module(library(lists), [member/2, nth0/3]).
+:- use_module(library(occurs), [sub_term/2]).
+:- use_module('../code/layout', [type_size/2]).
+:- use_module('../code/places', [root_type/3]).
+:- use_module('../code/polynomial', [constant/2]).
+:- use_module('../device/names').
+:- use_module('../loop/parts', [is_written/1, part_name/3]).
+:- use_module('../syntax/entries', [is_array_entry/1]).
+:- use_module('../syntax/words', [quoted/2]).
+:- use_module(addresses).
+:- use_module(footprints).
+:- use_module(output).
+
+/** <module> The host's side of a shared array: its extent (gpupp/loop_array.h) and its parameter
+*/
+
+%!  entry_checks(+Entry:dict)// is det.
+%
+%   Has the compiler confirm what the list says of an array.
+entry_checks(Entry) -->
+    (   { is_array_entry(Entry), Entry.number > 0 }
+    ->  { _{name: Name, at: At, number: Number, container: Container, size: Size, type: Type, rows: Rows} :< Entry,
+          findall("[~w]"-[Row], member(Row, Rows), Extents),
+          joined('', [Type|Extents], Element)
+        },
+        foldl(row_check(At, Name), Rows),
+        (   { Container \== none }
+        ->  static_assertion(At, "gpupp_glue::has_type<~w, decltype(~w)>"-[Container, Name],
+                             "'~w' is listed as '~w', but the variable has another type"-[Name, Container])
+        ;   { Type == [] }
+        ->  static_assertion(At, "!gpupp_glue::has_elements<void, decltype(gpupp_array_~w)>"-[Number],
+                             "'~w' is not an array, a pointer or a contiguous container"-[Name])
+        ;   static_assertion(At, "gpupp_glue::has_elements<~w, decltype(gpupp_array_~w)>"-[Element, Number],
+                             "'~w' is not an array, a pointer or a contiguous container of '~w'"-[Name, Element])
+        ),
+        (   { Size == whole }
+        ->  static_assertion(At, "decltype(gpupp_array_~w)::has_length"-[Number],
+                             "'~w' does not know its length; write it in the brackets"-[Name])
+        ;   []
+        )
+    ;   []
+    ).
+
+row_check(At, Name, Row) -->
+    static_assertion(At, "__builtin_constant_p(~w)"-[Row],
+                     "the inner sizes of '~w' must be constants; write '~w[n * m]' and '~w[i * m + j]'"-[Name, Name, Name]).
+
+%!  array_key(+Array:dict, -Key) is nondet.
+%
+%   The host's tests of Array use the input Key.
+array_key(Array, Key) :-
+    has_footprint(Array),
+    sub_term(Symbol, Array.walks-Array.cover),
+    compound(Symbol),
+    Symbol = input(Key).
+
+has_footprint(Array) :-
+    (   memberchk(Array.extent, [listed, inferred])
+    ;   Array.meets == tested
+    ;   Array.own = tested(_)
+    ;   Array.cover \== none, \+ covers_row(Array)
+    ),
+    !.
+
+covers_row(Array) :-
+    _{own: rows(_, Elements), element: element(_, Size), cover: walk(_, _, point([]), Length, [_])} :< Array,
+    constant(Bytes, Length),
+    Bytes =:= Elements * Size.
+
+start(Scene, Array, "~w, ~w, ~w"-[Literal, Address, Size]) :-
+    part_name(Scene, Array, Name),
+    quoted(Name, Literal),
+    address_text(Scene, Array.root, Array.begin, Address),
+    Array.element = element(_, Size).
+
+%!  known_extent(+Scene:dict, +Array:dict)// is det.
+%
+%   Declares the extent, unless that depends on the iterations.
+known_extent(Scene, Array) -->
+    (   { Array.extent == inferred }
+    ->  []
+    ;   { part_variable(Scene, Array, extent, Extent),
+          start(Scene, Array, Start),
+          once(size_text(Array.extent, Scene, Array, Size))
+        },
+        line("auto ~w = gpupp_glue::extent_of(~w, ~w);", [Extent, Start, Size])
+    ).
+
+size_text(listed, _, Array, "gpupp_array_~w"-[Array.entry.number]).
+size_text(fixed(Bytes), _, _, Bytes).
+size_text(sizeof, Scene, Array, "gpupp_glue::Count(sizeof ~w)"-[Name]) :-
+    part_name(Scene, Array, Name).
+size_text(held(Held), Scene, Array, Text) :-
+    Array.root = behind(Root, Offset),
+    root_type(Scene, Array.root, many(Element)),
+    type_size(Element, Stride),
+    (   Held = up_to(End)
+    ->  key_value(Scene, distance(Root, Offset, End), Text)
+    ;   Held = counted(At, Extra)
+    ->  peek_text(Scene, long, Root, At, Count),
+        Text = "(~w + ~w) * ~w"-[Count, Extra, Stride]
+    ;   Held = fixed(Count),
+        Text is Count * Stride
+    ).
+
+%!  settled_extent(+Scene:dict, +Levels:list(atom), +Array:dict)// is det.
+settled_extent(Scene, Levels, Array) -->
+    (   { has_footprint(Array) }
+    ->  { part_variable(Scene, Array, extent, Extent),
+          part_variable(Scene, Array, footprint, Footprint),
+          footprint_text(Scene, Levels, Array, Text)
+        },
+        line("const auto ~w = ~w;", [Footprint, Text]),
+        (   { Array.extent == inferred }
+        ->  { start(Scene, Array, Start) },
+            check(origin, "auto ~w = gpupp_glue::inferred_extent(gpupp_site, ~w, ~w);", [Extent, Start, Footprint])
+        ;   { is_local(Array) }
+        ->  check(origin, "gpupp_glue::settle_parts(gpupp_site, ~w, ~w, gpupp_items);", [Extent, Footprint])
+        ;   check(origin, "gpupp_glue::settle_extent(gpupp_site, ~w, ~w);", [Extent, Footprint])
+        )
+    ;   []
+    ).
+
+is_local(Array) :-
+    Array.entry \== none,
+    Array.entry.kind == local.
+
+%!  array_parameter(+Scene:dict, +Indexes:list(atom), +Array:dict, -Parameter:pair) is det.
+%
+%   Parameter is Declaration-Argument. Indexes are the names of the parameters for the levels.
+array_parameter(Scene, Indexes, Array, "~w ~w* ~w"-[Words, Type, Data]-("gpupp_glue::elements_of<~w>(~w)"-[Type, Extent])) :-
+    part_variable(Scene, Array, data, Data),
+    part_variable(Scene, Array, extent, Extent),
+    part_variable(Scene, Array, footprint, Footprint),
+    Array.element = element(Shape, Size),
+    scalar_name(Shape, Size, Type),
+    findall(Word, word(Scene, Indexes, Array, Extent, Footprint, Word), List),
+    joined(' ', List, Words).
+
+word(Scene, _, Array, _, _, "_named(~w)"-[Literal]) :-
+    part_name(Scene, Array, Name),
+    quoted(Name, Literal).
+word(_, _, Array, Extent, _, "_~w(~w.end_element)"-[Space, Extent]) :-
+    ( is_local(Array) -> Space = local ; Space = global ).
+word(_, _, Array, Extent, _, Word) :-
+    (   Array.extent == inferred
+    ->  Word = "_from(~w.first_element) _unsure(~w.is_unsure)"-[Extent, Extent]
+    ;   Array.extent == listed,
+        (   \+ is_local(Array), Word = "_from(~w.first_element)"-[Extent]
+        ;   Array.entry.size \== whole, Word = "_may_stray(~w.may_stray)"-[Extent]
+        ;   Array.entry.kind == pivot, Word = '_pivot'
+        )
+    ).
+word(Scene, _, Array, Extent, Footprint, Word) :-
+    access_word(Scene, Array, Extent, Footprint, Word).
+word(_, Indexes, Array, _, Footprint, "_own(~w, ~w)"-[Index, Row]) :-
+    ( Array.own = rows(Level, Row) ; Array.own = tested(Level), Row = "~w.row"-[Footprint] ),
+    once(nth0(Level, Indexes, Index)).
+word(_, _, Array, _, Footprint, Word) :-
+    (   Array.meets == tested, Word = "_may_meet(~w.may_meet)"-[Footprint]
+    ;   Array.meets == unknown, Word = '_may_meet(true)'
+    ;   Array.updates \== [], Word = '_tally'
+    ;   \+ Array.element = element(_, Array.grain), Word = "_grain(~w)"-[Array.grain]
+    ).
+
+access_word(Scene, Array, Extent, Footprint, Word) :-
+    (   memberchk(use(_, atomic, _, _, _), Array.uses)
+    ->  Word = '_in _out _atomics'
+    ;   Array.cover = walk(_, _, point([]), Length, []), is_local(Array)
+    ->  polynomial_text(Scene, Length, Bytes),
+        Word = "_overwrites(~w == ~w.end_element * ~w.element_bytes)"-[Bytes, Extent, Extent]
+    ;   Array.cover \== none, \+ is_local(Array)
+    ->  ( covers_row(Array) -> Word = '_overwrites' ; Word = "_overwrites(~w.is_overwritten)"-[Footprint] )
+    ;   \+ is_written(Array)
+    ->  Word = '_in'
+    ;   memberchk(use(_, read, _, _, _), Array.uses)
+    ->  Word = '_in _out'
+    ;   Word = '_out'
+    ).

@@ -1,0 +1,68 @@
+:- module(gpupp_probe,
+          [ probe//2,                   % +Construct, +Name
+            probe_parts/2               % +Construct, -Parts
+          ]).
+:- use_module(library(apply), [foldl/4]).
+:- use_module(library(lists), [member/2, nth0/3]).
+:- use_module('../syntax/entries', [is_array_entry/1]).
+:- use_module('../syntax/header').
+:- use_module(opening).
+:- use_module(output).
+
+/** <module> What stands in a loop's place for the reader
+
+The reader gives the code of each lambda in the call of gpupp_probe.
+*/
+
+%!  probe_parts(+Construct:dict, -Parts:list(pair)) is det.
+%
+%   Parts has Part-Statement for each lambda after the body's. A Part is `header`, for all of it;
+%   init(Level), test(Level) or step(Level) of a level that looks counted; or array(Entry).
+probe_parts(Construct, [header-("~w gpupp_glue::observe();"-[Header])|Parts]) :-
+    _{levels: Levels, entries: Entries} :< Construct,
+    header_text(Levels, started, Header),
+    findall(Part,
+            (   nth0(Number, Levels, Level),
+                level_counter(Level, Counter),
+                level_part(Level, Number, Counter.name, Part)
+            ;   member(Entry, Entries),
+                is_array_entry(Entry),
+                Part = array(Entry)-("return gpupp_glue::storage_of(~w, gpupp_glue::best_fit).first;"-[Entry.variable])
+            ),
+            Parts).
+
+level_part(for(Init, _, _, _), Number, Name, init(Number)-("~w; gpupp_glue::observe(~w);"-[Init, Name])) :-
+    Number > 0.
+level_part(for(_, Test, _, _), Number, _, test(Number)-("return static_cast<bool>(~w);"-[Test])).
+level_part(for(_, _, Step, _), Number, _, step(Number)-("~w;"-[Step])).
+
+%!  probe(+Construct:dict, +Name:atom)// is det.
+probe(Construct, Name) -->
+    { _{levels: Levels, entries: Entries} :< Construct,
+      header_text(Levels, started, Header),
+      Levels = [Level|_],
+      arg(4, Level, At),
+      probe_parts(Construct, Parts)
+    },
+    line("#ifndef GPUPP_READER", []),
+    line("#error \"gpupp: the passes ended before this gpu loop was translated\"", []),
+    line("#endif", []),
+    opening(Construct),
+    line(At, "~w {", [Header]),
+    line("gpupp_probe(\"~w\", [&] {", [Name]),
+    foldl(own_part, Entries),
+    line("#pragma push_macro(\"__GPU__\")", []),
+    line("#define __GPU__ 1", []),
+    line("", []),
+    body(Construct),
+    line("#pragma pop_macro(\"__GPU__\")", []),
+    line("}", []),
+    foldl(lambda(At), Parts),
+    line("); }}", []).
+
+own_part(Entry) -->
+    ( { Entry.kind == local } -> line("auto* const gpupp_own_~w = ~w;", [Entry.number, Entry.variable]) ; [] ).
+
+lambda(Header, Part-Statement) -->
+    { Part = array(Entry) -> At = Entry.at ; At = Header },
+    line(At, ", [&] { ~w }", [Statement]).

@@ -1,0 +1,67 @@
+:- module(gpupp_procedure,
+          [ procedure//4                % +Construct, +Plan, +Parameters, +Cells
+          ]).
+:- use_module(library(apply), [maplist/3]).
+:- use_module(library(lists), [member/2]).
+:- use_module(library(pairs), [pairs_keys/2]).
+:- use_module(library(gpupp), [source_position/4]).
+:- use_module('../syntax/words', [quoted/2]).
+:- use_module(output).
+:- use_module(shadows).
+
+/** <module> The `reenterable` procedure that runs a loop's body
+
+docs/plan-language.md describes its grammar. It stands in the loop's place.
+*/
+
+%!  procedure(+Construct:dict, +Plan:dict, +Parameters:list(pair), +Cells:list)// is det.
+%
+%   Parameters has Declaration-Argument, and Cells is for host_item//4.
+procedure(Construct, Plan, Parameters, Cells) -->
+    { _{scene: Scene, kernel: Kernel, parts: Parts} :< Plan,
+      pairs_keys(Parameters, Declarations),
+      joined(', ', Declarations, List),
+      source_position(Construct.at, File, Line, _),
+      findall(Clause, clause_text(Plan, File-Line, Clause), Clauses),
+      joined(' ', Clauses, ClauseText)
+    },
+    line("reenterable static gpupp_Loop(~w)", [List]),
+    line("~w plan_device {", [ClauseText]),
+    line("#ifdef __GPU__", []),
+    [lines(Kernel.declarations)],
+    line("#endif", []),
+    line("} {", []),
+    line("#ifdef __GPU__", []),
+    [lines(Kernel.body)],
+    line("#else", []),
+    line("", []),
+    host_item(Scene, Construct, Cells, Parts),
+    line("#endif", []),
+    line("}", []).
+
+clause_text(Plan, Loop, "plan_marks(~w)"-[List]) :-
+    Plan.marks \== [],
+    maplist(mark_text(Loop), Plan.marks, Texts),
+    joined(', ', Texts, List).
+clause_text(Plan, Loop, "plan_failures(~w)"-[List]) :-
+    Plan.kernel.failures \== [],
+    maplist(failure_text(Loop), Plan.kernel.failures, Texts),
+    joined(', ', Texts, List).
+clause_text(Plan, _, "plan_needs(~w)"-[List]) :-
+    joined(', ', Plan.kernel.abilities, List).
+clause_text(Plan, _, "plan_private_bytes(~w)"-[Bytes]) :-
+    Bytes = Plan.kernel.private_bytes,
+    Bytes > 64.
+clause_text(Plan, _, Word) :-
+    member(Key-Word, [in_order-plan_in_order, independent-plan_independent]),
+    get_dict(Key, Plan, true).
+
+mark_text(Loop, mark(_, Weight, IsLoop, Place, Words), "{~w, ~w, ~w}"-[Weight, IsLoop, Text]) :-
+    ( Place = at(File, Line, _) -> placed_text(File-Line, Words, Text) ; placed_text(Loop, Words, Text) ).
+
+failure_text(Loop, failure(Place, Words), "{~w}"-[Text]) :-
+    ( Place == none -> placed_text(Loop, Words, Text) ; placed_text(Place, Words, Text) ).
+
+placed_text(File-Line, Words, "~w, ~w, ~w"-[Name, Line, Literal]) :-
+    quoted(File, Name),
+    quoted(Words, Literal).

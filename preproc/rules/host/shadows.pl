@@ -1,0 +1,133 @@
+:- module(gpupp_shadows,
+          [ runs_in_order/2,            % +Scene, +Parts
+            host_item//4                % +Scene, +Construct, +Cells, +Parts
+          ]).
+:- use_module(library(apply), [foldl/4]).
+:- use_module(library(lists), [member/2]).
+:- use_module(library(pairs), [group_pairs_by_key/2]).
+:- use_module('../code/layout').
+:- use_module('../loop/parts', [is_written/1, overlap/4]).
+:- use_module(addresses).
+:- use_module(opening).
+:- use_module(output).
+:- use_module(variables).
+
+/** <module> One iteration on a host thread
+
+The host runs the body as it is written. What each iteration has for itself is a
+_shadow_, a local variable that hides the real one. Where a name cannot be hidden,
+one thread runs the iterations in order, on the real variables.
+*/
+
+% Bytes that are worth copying for each iteration.
+largest_filled(1024).
+
+%!  runs_in_order(+Scene:dict, +Parts:list(dict)) is semidet.
+runs_in_order(Scene, Parts) :-
+    (   member(value(Root, Offset, _)-index(_), Scene.symbols),
+        \+ can_hide(Scene, Parts, Root, Offset)
+    ;   member(Part, Parts),
+        Part.role \== shared,
+        is_written(Part),
+        ( needs_order(Scene, Part) ; \+ can_hide(Scene, Parts, Part.root, Part.begin) )
+    ),
+    !.
+
+can_hide(Scene, Parts, Root, Offset) :-
+    holder(Scene, Root, Offset, Holder),
+    \+ ( part_within(Parts, Holder, Part), Part.role == shared, is_written(Part) ),
+    Holder = holder(_, _, _, Type),
+    type_size(Type, Size),
+    largest_filled(Most),
+    ( Size =< Most -> true ; \+ is_filled(Scene, Parts, Holder) ).
+
+part_within(Parts, holder(_, Root, Begin, Type), Part) :-
+    type_size(Type, Size),
+    End is Begin + Size,
+    member(Part, Parts),
+    Part.root == Root,
+    overlap(Begin, End, Part.begin, Part.end).
+
+% The body reads something of it that no iteration assigns.
+is_filled(Scene, Parts, Holder) :-
+    Holder = holder(_, Root, Begin, Type),
+    \+ memberchk(Root, Scene.scoped),
+    type_shape(Type, Shape),
+    memberchk(Shape, [record(_, _, _, _), array(_, _)]),
+    (   member(Key, Scene.input_keys),
+        arg(1, Key, Root),
+        arg(2, Key, Offset),
+        type_size(Type, Size),
+        Offset >= Begin,
+        Offset < Begin + Size
+    ;   part_within(Parts, Holder, Part),
+        \+ is_written(Part)
+    ;   holds_pointers(Type)
+    ),
+    !.
+
+%!  host_item(+Scene:dict, +Construct:dict, +Cells:list, +Parts:list(dict))// is det.
+%
+%   Cells has cell(Root, Offset, Glue) for what differs between iterations, with Glue as in variables.pl.
+host_item(Scene, Construct, Cells, Parts) -->
+    { findall(Holder-(Within-Glue),
+              ( member(cell(Root, Offset, Glue), Cells),
+                holder(Scene, Root, Offset, Holder),
+                arg(3, Holder, Begin),
+                Within is Offset - Begin
+              ),
+              Pairs),
+      keysort(Pairs, Sorted),
+      group_pairs_by_key(Sorted, Shadows)
+    },
+    foldl(real_value(Scene), Cells),
+    foldl(own_part, Construct.entries),
+    foldl(copy(Scene, Parts), Shadows),
+    check(origin, "{", []),
+    foldl(shadow, Shadows),
+    body(Construct),
+    foldl(results, Shadows),
+    check(origin, "}", []).
+
+real_value(Scene, cell(Root, Offset, Glue)) -->
+    (   { \+ holder(Scene, Root, Offset, _), memberchk(put(Value), Glue) }
+    ->  { address_text(Scene, Root, Offset, Address) },
+        line("gpupp_glue::poke(~w, ~w);", [Address, Value])
+    ;   []
+    ).
+
+own_part(Entry) -->
+    (   { Entry.kind == local }
+    ->  line("auto* const gpupp_own_~w = ~w + gpupp_item * gpupp_array_~w.stated;", [Entry.number, Entry.variable, Entry.number])
+    ;   []
+    ).
+
+copy(Scene, Parts, Holder-Cells) -->
+    { Holder = holder(Name, Root, Begin, _),
+      (   is_filled(Scene, Parts, Holder)
+      ->  address_text(Scene, Root, Begin, Address),
+          Start = "(~w)"-[Address]
+      ;   Start = ''
+      ),
+      findall(Statement, ( member(Within-Glue, Cells), member(Item, Glue), filling(Item, Name, Within, Statement) ), Statements),
+      joined('', Statements, Text)
+    },
+    line("gpupp_glue::OwnCopy<decltype(~w)> gpupp_own_~w~w;~w", [Name, Name, Start, Text]).
+
+filling(put(Value), Name, Within, " gpupp_glue::put_at<~w>(gpupp_own_~w, ~w);"-[Within, Name, Value]).
+filling(kept(_, Kept), Name, Within,
+        " if (gpupp_item == gpupp_k0_last) gpupp_glue::put_at<~w>(gpupp_own_~w, *~w);"-[Within, Name, Kept]).
+
+shadow(holder(Name, _, _, _)-_) -->
+    check(origin, "[[maybe_unused]] gpupp_glue::Shadow<decltype(~w)> ~w = gpupp_glue::object_in(gpupp_own_~w);", [Name, Name, Name]).
+
+results(holder(Name, _, _, _)-Cells) -->
+    { findall(Statement, ( member(Within-Glue, Cells), member(Item, Glue), result(Item, Name, Within, Statement) ), Statements) },
+    foldl(statement, Statements).
+
+statement(Statement) --> check(origin, "~w", [Statement]).
+
+result(take(Type, Variable), Name, Within, "~w = gpupp_glue::taken_at<~w, ~w>(~w);"-[Variable, Type, Within, Name]).
+result(kept(Type, Kept), Name, Within,
+       "if (gpupp_item == gpupp_k0_last) *~w = gpupp_glue::taken_at<~w, ~w>(~w);"-[Kept, Type, Within, Name]).
+result(finish(Statement), _, _, Statement).

@@ -1,0 +1,222 @@
+:- module(gpupp_iterations,
+          [ header_kind/3,              % +Levels, +Scenes, -Header
+            header_symbols/3,           % +Header, +Scene, -Symbols
+            header_problems//4,         % +Header, +Whole, +Scene, +Parts
+            header_reads/2              % +Whole, -Reads
+          ]).
+:- use_module(library(apply), [foldl/4, foldl/5, maplist/2, maplist/3]).
+:- use_module(library(lists), [member/2, subtract/3]).
+:- use_module('../code/code').
+:- use_module('../code/layout').
+:- use_module('../code/places').
+:- use_module('../code/problems').
+:- use_module('../device/library', [is_pure_function/1]).
+:- use_module('../syntax/header').
+:- use_module(parts).
+
+/** <module> How a header gives its iterations
+
+A header is one of
+
+  - counted(Counters): those of syntax/header.pl, each with its `cell`, the input that it is
+  - walking(Counter, Root, Bytes): the pointer or iterator Root moves so far in each iteration
+  - recorded(Scoped, Renewed, Changed, Sight): it runs on the host, which records the inputs.
+    It declares the roots Scoped, gives Renewed a fresh value each time, and may change
+    Changed. Sight is `blind` if it calls what gpupp cannot see, else `clear`.
+
+The header runs before the first iteration, so it must not depend on any.
+*/
+
+%!  header_kind(+Levels:list, +Scenes:list(pair), -Header:compound) is det.
+%
+%   Scenes has Part-Scene for the parts of host/probe.pl.
+header_kind(Levels, Scenes, Header) :-
+    (   maplist(level_counter, Levels, Shapes),
+        is_rectangular(Shapes),
+        foldl(counter(Scenes), Shapes, Counters, 0, _),
+        (   maplist(is_integer_counter, Counters)
+        ->  Header = counted(Counters)
+        ;   Counters = [Counter],
+            memberchk(step(0)-Step, Scenes),
+            walk(Step, Counter, Root, Bytes),
+            Header = walking(Counter, Root, Bytes)
+        )
+    ->  true
+    ;   memberchk(header-Whole, Scenes),
+        recorded(Levels, Whole, Header)
+    ).
+
+counter(Scenes, Shape, Shape.put(cell, value(Root, Offset, Type)), Level, Next) :-
+    Next is Level + 1,
+    memberchk(step(Level)-Step, Scenes),
+    writes(Step, [use(Store, write, _, _, at(Root, Offset, _))]),
+    instruction(Step, Store, _, store(Type, _, _, _)),
+    memberchk(test(Level)-Test, Scenes),
+    writes(Test, []),
+    (   memberchk(init(Level)-Init, Scenes)
+    ->  writes(Init, Writes),
+        forall(member(Write, Writes), Write = use(_, _, _, _, at(Root, Offset, _)))
+    ;   true
+    ),
+    place_name(Step, Root, Offset, Shape.name),
+    root_type(Step, Root, Holder),
+    leaf_at(Holder, Offset, leaf(_, _, Leaf)),
+    type_spelling(Leaf, Spelling),
+    split_string(Spelling, " ", "", Words),
+    ( Type == ptr -> true ; subtract(Words, ["signed", "unsigned", "char", "short", "int", "long"], []) ).
+
+writes(Scene, Writes) :-
+    \+ blind_call(Scene, _),
+    outside_uses(Scene, Uses),
+    findall(Use, ( member(Use, Uses), \+ arg(2, Use, read) ), Writes).
+
+blind_call(Scene, Id) :-
+    instruction(Scene, Id, Type, Operation),
+    (   Operation = call(Callee, _),
+        \+ memberchk(Callee, [defined(_), intrinsic(_), external('gpupp::detail::observe', _)]),
+        \+ is_pure_function(Callee)
+    ;   Operation = unsupported(_)
+    ;   memory_use(Operation, Type, write, Pointer-_),
+        targets(Scene, Pointer, Targets),
+        memberchk(lost(_), Targets)
+    ).
+
+is_integer_counter(Counter) :-
+    Counter.cell \= value(_, _, ptr).
+
+walk(Step, Counter, Root, Bytes) :-
+    Counter.cell = value(Root, 0, ptr),
+    Root = capture(_),
+    root_type(Step, Root, Type),
+    type_size(Type, 8),
+    instruction(Step, _, _, store(ptr, Next, Root, _)),
+    definition(Step, Next, _, Operation),
+    (   Operation = element(Old, int(_, Count), Size)
+    ->  Bytes is Count * Size
+    ;   Operation = member(Old, Bytes)
+    ),
+    definition(Step, Old, _, load(Root, _)).
+
+% The header's own probe declares its variables anew, and so does not use them.
+recorded(Levels, Whole, recorded(Scoped, Renewed, Changed, Sight)) :-
+    findall(capture(Number),
+            ( arg(Number, Whole.captures, capture(Name, _, _)),
+              once(may_declare(Levels, Name)),
+              \+ ( instruction(Whole, _, _, Operation), operand(Operation, capture(Number)) )
+            ),
+            Scoped),
+    outside_uses(Whole, Uses),
+    findall(Root, ( member(use(_, Kind, _, _, Target), Uses), Kind \== read, target_root(Target, Root) ), Written),
+    findall(Root, ( member(Root, Written), \+ ( member(use(_, read, _, _, Target), Uses), target_root(Target, Root) ),
+                    root_type(Whole, Root, Type), scalar_at(Type, 0, scalar(_, Size)), type_size(Type, Size) ),
+            Fresh, Scoped),
+    sort(Fresh, Renewed),
+    findall(Root, member(Root, Written), All, Scoped),
+    sort(All, Changed),
+    ( blind_call(Whole, _) -> Sight = blind ; Sight = clear ).
+
+%!  header_symbols(+Header:compound, +Scene:dict, -Symbols:list(pair)) is det.
+%
+%   See with_symbols/3.
+header_symbols(counted(Counters), _, Symbols) :-
+    foldl(counter_symbol, Counters, Symbols, 0, _).
+header_symbols(walking(_, Root, Bytes), _, [slot(Root, 0)-walks(Bytes)]).
+header_symbols(recorded(_, _, Changed, Sight), Scene, Symbols) :-
+    findall(Key-varies,
+            ( member(Key, Scene.input_keys),
+              Key = value(Root, _, _),
+              ( Sight == blind -> true ; memberchk(Root, Changed) )
+            ),
+            Symbols).
+
+counter_symbol(Counter, Counter.cell-index(Level), Level, Next) :-
+    Next is Level + 1.
+
+%!  header_reads(+Whole:dict, -Reads:list) is det.
+%
+%   Reads has read(Root, Begin, End) for what the header reads. End may be `unknown`.
+header_reads(Whole, Reads) :-
+    outside_uses(Whole, Uses),
+    findall(read(Root, Begin, End), ( member(Use, Uses), arg(2, Use, read), use_extent(Whole, Use, Root, Begin, End) ), Found),
+    sort(Found, Reads).
+
+%!  header_problems(+Header:compound, +Whole:dict, +Scene:dict, +Parts:list(dict))// is det.
+header_problems(Header, Whole, Scene, Parts) -->
+    { outside_uses(Whole, Uses),
+      ( Header = recorded(_, Renewed, _, _) -> true ; Renewed = [] )
+    },
+    foldl(part_problem(Header, Whole, Uses, Renewed, Scene), Parts),
+    foldl(moved_pointer(Header, Scene, Parts), Scene.input_keys).
+
+part_problem(Header, Whole, Uses, Renewed, Scene, Part) -->
+    { _{root: Root, begin: Begin, end: End, uses: Own} :< Part,
+      part_name(Scene, Part, Name)
+    },
+    (   { member(use(Write, Kind, _, _, _), Own), Kind \== read }
+    ->  (   { memberchk(Root, Renewed),
+              \+ ( Root = capture(Number), arg(Number, Scene.captures, capture(_, _, Traits)), memberchk(reference, Traits) )
+            }
+        ->  []
+        ;   { is_counter(Header, Root, Begin, End) ; memberchk(Root, Renewed) }
+        ->  problem(Scene, Write, "the body assigns '~w', a variable of the loop's header"-[Name],
+                    ["work on a copy of it, or index the array that it stands for"])
+        ;   { header_use(Whole, Uses, Root, Begin, End, Use, _) }
+        ->  { located(Whole, Use, At, _) },
+            problem(Scene, Write, "the body writes '~w', which the loop's header uses"-[Name],
+                    [ note(At, "it is used here"),
+                      "the iterations are counted before the first one runs; let the header use a copy" ])
+        ;   { blind_call(Whole, Call), may_reach(Whole, Call, Root) }
+        ->  { located(Whole, Call, At, _) },
+            problem(Scene, Write, "the body writes '~w', which a function in the loop's header may read"-[Name],
+                    [ note(At, "gpupp cannot see what this does"),
+                      "call it before the loop, and let the header use its result" ])
+        ;   []
+        )
+    ;   { Part.role == shared,
+          header_use(Whole, Uses, Root, Begin, End, Use, Kind),
+          Kind \== read
+        }
+    ->  problem(Whole, Use, "the loop's header changes '~w', which the body uses"-[Name],
+                ["the header runs before the first iteration; fill '~w' before the loop"-[Name]])
+    ;   []
+    ).
+
+is_counter(Header, Root, Begin, End) :-
+    ( Header = counted(Counters) ; Header = walking(Only, _, _), Counters = [Only] ),
+    member(Counter, Counters),
+    get_dict(cell, Counter, value(Root, Offset, _)),
+    After is Offset + 1,
+    overlap(Begin, End, Offset, After).
+
+header_use(Whole, Uses, Root, Begin, End, Id, Kind) :-
+    member(Use, Uses),
+    use_extent(Whole, Use, Root, First, Last),
+    overlap(Begin, End, First, Last),
+    Use = use(Id, Kind, _, _, _).
+
+may_reach(Whole, Call, Root) :-
+    (   Root = global(_)
+    ->  true
+    ;   instruction(Whole, Call, _, Operation),
+        operand(Operation, Operand),
+        targets(Whole, Operand, Targets),
+        member(Target, Targets),
+        target_root(Target, Root)
+    ->  true
+    ;   Root = behind(Holder, _),
+        may_reach(Whole, Call, Holder)
+    ).
+
+moved_pointer(Header, Scene, Parts, Key) -->
+    (   { Header = recorded(_, _, Changed, _),
+          Key = slot(Root, Offset),
+          memberchk(Root, Changed),
+          (   member(Part, Parts), get_dict(root, Part, behind(Root, Offset)), get_dict(uses, Part, [use(Id, _, _, _, _)|_])
+          ;   arg(Id, Scene.inputs, Input), Input == Key
+          ),
+          place_name(Scene, Root, Offset, Name)
+        }
+    ->  problem(Scene, Id, "the body uses '~w', which the loop's header points elsewhere for each iteration"-[Name],
+                ["count with an index, and subscript an array with it"])
+    ;   []
+    ).

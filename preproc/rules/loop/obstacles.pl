@@ -1,0 +1,205 @@
+:- module(gpupp_obstacles,
+          [ obstacles//1,               % +Scene
+            escapes//2,                 % +Scene, +Parts
+            uncertain_layouts//2,       % +Scene, +Parts
+            missing_sizes//2            % +Scene, +Arrays
+          ]).
+:- use_module(library(apply), [foldl/4]).
+:- use_module(library(lists), [member/2]).
+:- use_module('../code/code').
+:- use_module('../code/layout').
+:- use_module('../code/places').
+:- use_module('../code/problems').
+:- use_module('../device/library').
+:- use_module(parts).
+
+/** <module> What no device can run, and what to do about it
+
+Of the obstacles of one kind on one line of the user's, only the first is reported.
+*/
+
+%!  obstacles(+Scene:dict)// is det.
+obstacles(Scene) -->
+    { findall(Id-Kind, ( instruction(Scene, Id, Type, Operation), once(obstacle(Operation, Type, Scene, Kind)) ), Found) },
+    foldl(remark, Scene.remarks),
+    (   { memberchk(remark(probe, _), Scene.remarks) }
+    ->  []
+    ;   reported(Scene, Found)
+    ).
+
+reported(Scene, Found) -->
+    { findall(Key-(Id-Kind),
+              ( member(Id-Kind, Found),
+                position_of(Scene, Id, Position),
+                ( user_place(Scene, Position, at(File, Line, _)) -> true ; File-Line = none-0 ),
+                ( Kind = undefined(_) -> Key = Kind ; Key = File-Line-Kind )
+              ),
+              Pairs),
+      sort(1, @<, Pairs, Distinct),
+      sort(2, @<, Distinct, Ordered)
+    },
+    foldl(report(Scene), Ordered).
+
+report(Scene, _-(Id-Kind)) -->
+    { words(Kind, Scene, Message, Advice) },
+    problem(Scene, Id, Message, [Advice]).
+
+obstacle(unsupported(What), _, _, unsupported(What)).
+obstacle(Operation, Type, _, unsupported(What)) :-
+    ( Type = unsupported(What) ; Operation = store(unsupported(What), _, _, _) ).
+obstacle(call(indirect(_), _), _, _, indirect).
+obstacle(call(Callee, Arguments), _, Scene, Kind) :-
+    Callee \= defined(_),
+    \+ has_device_call(Scene, Callee, Arguments),
+    arg(1, Callee, Name),
+    ( foreign_kind(Name, Kind) -> true ; Kind = undefined(Name) ).
+obstacle(atomic(Operator, _, _), _, _, unsupported('this atomic operation')) :-
+    \+ memberchk(Operator, [add, sub, and, or, xor, min, max, umin, umax, fadd]).
+obstacle(Operation, Type, Scene, Kind) :-
+    memory_use(Operation, Type, _, Pointer-_),
+    targets(Scene, Pointer, Targets),
+    member(Target, Targets),
+    (   Target = lost(_)
+    ->  Kind = pointer_in_element
+    ;   target_root(Target, Root),
+        hidden_root(Scene, Root, Name, Why),
+        Kind = hidden(Name, Why)
+    ).
+
+hidden_root(Scene, global(Symbol), Name, Why) :-
+    global(Scene, Symbol, variable(_, Name, _, hidden(Why))).
+hidden_root(Scene, behind(Holder, _), Name, Why) :-
+    hidden_root(Scene, Holder, Name, Why).
+
+foreign_kind(Name, Kind) :-
+    member(Kind-Patterns,
+           [ allocation-[ 'operator new*', 'operator delete*', malloc, calloc, realloc, free, aligned_alloc,
+                          'std::*basic_string::*', 'std::_Rb_tree*', 'std::__detail::_List*', 'std::__detail::_Prime*' ],
+             generator-[rand, random, srand, '?rand48', 'std::random_device*'],
+             printing-[printf, puts, fprintf, fputs, fwrite, fflush, 'std::*ostream*', 'std::operator<<', 'std::endl'],
+             openmp-['omp_*'],
+             guard-['__cxa_guard*']
+           ]),
+    member(Pattern, Patterns),
+    wildcard_match(Pattern, Name).
+
+words(unsupported(What), _, "a device cannot run ~w"-[Thing], Advice) :-
+    (   memberchk(What-Thing-Advice,
+                  [ 'long double'-"'long double' arithmetic"-"use 'double'",
+                    catch-"a 'catch'"-"test for the fault before the call, or catch it outside the loop",
+                    'an array of varying size'-What-"give the array a constant size that is large enough",
+                    'variable arguments'-"a function with '...'"-"make it a variadic template"
+                  ])
+    ->  true
+    ;   Thing-Advice = What-"write this in plain C++, or do it outside the loop"
+    ).
+words(indirect, _, "gpupp cannot tell which function this calls",
+      "pass a lambda, or the function itself, as a template's argument; for a virtual call, use the final class or a 'switch'").
+words(allocation, _, "a device cannot allocate memory",
+      "use a 'std::array' or a C array that is large enough, or a container that is sized before the loop").
+words(generator, _, "all iterations draw from this one generator, in the order in which they run",
+      "seed a generator in each iteration, as in 'std::minstd_rand random(i + 1)', or call 'gpupp::random_uniform(seed, i, draw)'").
+words(printing, _, "a device cannot print like this",
+      "call 'printf' with a literal format that has no '*', '%n' or '%p', and only literals for '%s'").
+words(openmp, _, "a gpu loop has no OpenMP threads to ask about", "use the loop's variable in place of a thread's number").
+words(guard, _, "a 'static' variable is initialised here at its first use", "make it 'constexpr', or leave out 'static'").
+words(undefined(Name), _, "'~w' has no definition that gpupp can see"-[Name],
+      "define it in this file or a header, or name its source file with '--with FILE'; what only a library has must be \c
+       called outside the loop").
+words(pointer_in_element, _, "this follows a pointer that lies in an array's element or in a linked structure",
+      "keep the data in flat arrays, and let elements refer to each other by index").
+words(hidden(Name, Why), _, "the loop cannot reach '~w', ~w"-[Name, What], Advice) :-
+    memberchk(Why-What-Advice,
+              [ local_static-"a 'static' variable of a function"-"make it 'constexpr', or move it out of the function",
+                private-"which is private to its class"-"make it 'constexpr' or public, or pass it as an argument",
+                other_file-"a 'static' variable of another file"-"pass it as an argument, or make it 'const'",
+                thread_local-"of which each thread has its own"-"make it a local variable of the iteration"
+              ]).
+
+remark(remark(What, Place)) -->
+    (   { remark_words(What, Message, Advice) }
+    ->  { place_location(Place, Location) },
+        [problem(Location, Message, Advice)]
+    ;   []
+    ).
+
+remark_words(jump(Keyword), "'~w' cannot leave a gpu loop"-[Keyword],
+             [ "write 'continue' to end this iteration alone",
+               "to tell that something happened, set a flag and test it after the loop" ]).
+remark_words(probe, "a gpu loop cannot run inside a gpu loop",
+             ["remove the inner annotation; 'collapse(2)' runs two nested loops as one"]).
+remark_words(unordered(Name), "one operand here changes '~w' and the other uses it, in an order that C++ leaves open"-[Name],
+             ["compute one of them in a statement of its own"]).
+remark_words(pragma(Text), "'#pragma ~w' cannot stand in a gpu loop, or in what it calls"-[Text],
+             ["remove it; gpupp finds the updates that iterations share, and makes them safe"]) :-
+    \+ ( member(Hint, ['omp simd', 'omp declare simd', 'omp unroll']), sub_atom(Text, 0, _, _, Hint) ).
+
+%!  escapes(+Scene:dict, +Parts:list(dict))// is det.
+%
+%   An address on the device, and a count that an atomic update gives back, mean nothing to the serial program.
+escapes(Scene, Parts) -->
+    { findall(Id-Message,
+              ( member(Part, Parts),
+                member(use(Id, Kind, _, _, _), Part.uses),
+                (   Kind == atomic
+                ->  users(Scene, Id, [_|_]),
+                    Message = order
+                ;   Kind == write,
+                    \+ memberchk(Part.role, [scratch(unused), copy]),
+                    once(( written_target(Scene, Id, Target), is_device_address(Target, Parts) )),
+                    Message = address
+                )
+              ),
+              Found)
+    },
+    foldl(escape(Scene), Found).
+
+written_target(Scene, Id, Target) :-
+    (   instruction(Scene, Id, _, store(_, Value, _, _))
+    ->  real_targets(Scene, Value, Targets),
+        member(Target, Targets)
+    ;   instruction(Scene, Id, _, call(_, [_, ptr-From|_])),
+        real_targets(Scene, From, Sources),
+        member(Source, Sources),
+        target_root(Source, Root),
+        stored_target(Scene, Root, Target)
+    ).
+
+is_device_address(function(_), _).
+is_device_address(Target, Parts) :-
+    target_root(Target, Root),
+    ( is_outside(Root) -> member(Part, Parts), get_dict(root, Part, Root) ; true ).
+
+escape(Scene, Id-address) -->
+    problem(Scene, Id, "this keeps a pointer beyond the iteration, where a device's address means nothing",
+            ["store an index in its place"]).
+escape(Scene, Id-order) -->
+    problem(Scene, Id, "the value that this atomic update gives back depends on the order of the iterations",
+            ["let each iteration write to a place of its own, and gather the results after the loop"]).
+
+%!  uncertain_layouts(+Scene:dict, +Parts:list(dict))// is det.
+uncertain_layouts(Scene, Parts) -->
+    (   { ( member(Key, Scene.input_keys), arg(1, Key, Root) ; member(Part, Parts), get_dict(root, Part, Root) ),
+          root_type(Scene, Root, Type),
+          type_within(Type, Inner),
+          type_shape(Inner, record(closure, _, _, Traits)),
+          memberchk(uncertain_layout, Traits),
+          place_name(Scene, Root, 0, Name)
+        }
+    ->  [problem(0, "compilers may order the captures of the lambda in '~w' differently"-[Name],
+                 ["list what it captures, as in '[&a, b]', in place of '[&]' or '[=]'"])]
+    ;   []
+    ).
+
+%!  missing_sizes(+Scene:dict, +Arrays:list(dict))// is det.
+missing_sizes(Scene, Arrays) -->
+    { findall(Name-Id, ( member(Array, Arrays), get_dict(extent, Array, missing(Id)), part_name(Scene, Array, Name) ), Missing),
+      findall(note(At, "gpupp cannot work out how far this reaches into '~w'"-[Name]),
+              ( member(Name-Id, Missing), located(Scene, Id, At, _) ),
+              Notes, ["list the number of elements in place of each 'n': 'gpu<~w>'"-[List]]),
+      findall(Entry, ( member(Name-_, Missing), atom_concat(Name, '[n]', Entry) ), Entries),
+      atomic_list_concat(Entries, ', ', List),
+      findall(Name, member(Name-_, Missing), Names),
+      atomic_list_concat(Names, '\', \'', Named)
+    },
+    ( { Missing == [] } -> [] ; [problem(0, "the size of '~w' is unknown"-[Named], Notes)] ).

@@ -1,0 +1,211 @@
+:- module(gpupp_variables,
+          [ part_roles//4               % +Scene, +Renewed, +Parts, -Roles
+          ]).
+:- use_module(library(apply), [convlist/3, foldl/4, include/3, maplist/3]).
+:- use_module(library(lists), [member/2]).
+:- use_module('../code/code').
+:- use_module('../code/coverage').
+:- use_module('../code/layout').
+:- use_module('../code/places').
+:- use_module('../code/polynomial').
+:- use_module('../code/problems').
+:- use_module('../code/symbolic').
+:- use_module(afterlife).
+:- use_module(extremes).
+:- use_module(latches).
+:- use_module(parts).
+:- use_module(sums).
+
+/** <module> The role of each part
+
+| role | each iteration ... |
+|---|---|
+| shared | uses the one array (arrays.pl). With all other roles it has a copy of its own. |
+| copy | starts from the value that the host has for it |
+| scratch(unused) | assigns it before it reads it, and nothing reads it after the loop |
+| scratch(kept) | the same, and always assigns the same bytes; the last iteration's are kept |
+| latest | may assign it, and then before it reads it; the last assignment is kept |
+| latch(Final) | see latches.pl |
+| fold(Operator) | see sums.pl |
+| extreme(Extreme) | see extremes.pl |
+| partner(Root, Offset, Ties) | assigns it along with the extreme at that place |
+*/
+
+% Bytes of an array that each iteration may have a copy of.
+largest_copy(65536).
+
+%!  part_roles(+Scene:dict, +Renewed:list, +Parts:list(dict), -Roles:list(dict))// is det.
+%
+%   Roles are Parts with `role` and, for a number, `type`. Renewed are
+%   the roots that the header gives each iteration anew.
+part_roles(Scene, Renewed, Parts, Roles) -->
+    { convlist(updated(Scene, Renewed), Parts, Updated) },
+    roles(Parts, Scene, Renewed, Updated, Roles),
+    foldl(check_extreme(Scene, Roles), Roles).
+
+roles([], _, _, _, []) --> [].
+roles([Part|Parts], Scene, Renewed, Updated, [Role|Roles]) -->
+    (   { role(Scene, Renewed, Updated, Part, Found) }
+    ->  { Role = Found }
+    ;   { Role = Part.put(role, scratch(unused)) },
+        carried(Scene, Part)
+    ),
+    roles(Parts, Scene, Renewed, Updated, Roles).
+
+updated(Scene, Renewed, Part, Part.put(_{role: Role, type: Type})) :-
+    \+ memberchk(Part.root, Renewed),
+    scalar_uses(Scene, Part, Type, Loads, Stores),
+    Stores \== [],
+    coverage(Scene, Part.root, Part.uses, Coverage),
+    \+ reads_only_its_own(Coverage, Part),
+    root_type(Scene, Part.root, Holder),
+    ( scalar_at(Holder, Part.begin, scalar(Shape, _)) -> true ; Shape = other ),
+    scalar_sign(Holder, Part.begin, Type, Sign),
+    (   Shape \== bool,
+        accumulation(Scene, Loads, Type, Operator, Stores, _)
+    ->  Role = fold(Operator)
+    ;   latch(Scene, Loads, Stores, Type, Shape, Final)
+    ->  Role = latch(Final)
+    ;   extreme(Scene, Loads, Stores, Type, Sign, Extreme),
+        Role = extreme(Extreme)
+    ).
+
+reads_only_its_own(Coverage, Part) :-
+    \+ early_read(Coverage, Part, _).
+
+early_read(Coverage, Part, Id) :-
+    member(Use, Part.uses),
+    Use = use(Id, Kind, _, _, _),
+    Kind \== write,
+    \+ is_written_before(Coverage, Use).
+
+role(Scene, Renewed, Updated, Part, Role) :-
+    _{root: Root, begin: Begin, end: End, shape: Shape, uses: Uses} :< Part,
+    (   member(Role, Updated),
+        _{root: Root, begin: Begin} :< Role
+    ->  true
+    ;   memberchk(Root, Renewed),
+        integer(End)
+    ->  Role = Part.put(role, copy)
+    ;   \+ is_written(Part)
+    ->  (   Shape \== array, End - Begin =< 64, \+ lies_in_array(Scene, Part)
+        ->  Role = Part.put(role, copy)
+        ;   Role = Part.put(role, shared)
+        )
+    ;   memberchk(use(_, atomic, _, _, _), Uses)
+    ->  Role = Part.put(role, shared)
+    ;   integer(End),
+        member(Leader, Updated),
+        get_dict(role, Leader, extreme(Extreme)),
+        is_partner(Scene, Extreme, Part)
+    ->  typed(Scene, Part.put(role, partner(Leader.root, Leader.begin, Extreme.ties)), Role)
+    ;   may_be_private(Scene, Part),
+        private_role(Scene, Part, Private)
+    ->  Role = Private
+    ;   ( Shape == array ; lies_in_array(Scene, Part) )
+    ->  Role = Part.put(role, shared)
+    ).
+
+lies_in_array(Scene, Part) :-
+    root_type(Scene, Part.root, Type),
+    leaf_at(Type, Part.begin, leaf(_, _, Leaf)),
+    type_shape(Leaf, array(_, _)).
+
+typed(Scene, Part, Typed) :-
+    ( scalar_uses(Scene, Part, Type, _, _) -> Typed = Part.put(type, Type) ; Typed = Part ).
+
+% An array is a work array if it is read too, and the loop's variables do not pick what is written.
+may_be_private(Scene, Part) :-
+    (   Part.shape == array
+    ->  memberchk(use(_, read, _, _, _), Part.uses),
+        ( Part.entry == none -> true ; Part.entry.size == whole ),
+        \+ ( member(use(_, write, Pointer, _, _), Part.uses),
+             offset_in(Scene, Pointer, Part.root, Offset, _),
+             has_symbol(Offset, index(_))
+           )
+    ;   true
+    ).
+
+private_role(Scene, Part0, Role) :-
+    coverage(Scene, Part0.root, Part0.uses, Coverage),
+    reads_only_its_own(Coverage, Part0),
+    written_at_end(Coverage, Written),
+    include(is_same_each_time, Written, Always),
+    ( forall(member(Use, Part0.uses), lies_in(Coverage, Use, Always)) -> IsWhole = true ; IsWhole = false ),
+    (   Part0.end == unknown
+    ->  IsWhole == true,
+        Always = [First-Last],
+        maplist(constant, [Begin, End], [First, Last]),
+        Part = Part0.put(_{begin: Begin, end: End})
+    ;   Part = Part0
+    ),
+    largest_copy(Most),
+    Part.end - Part.begin =< Most,
+    (   is_unused_later(Scene, Part.root)
+    ->  Role = Part.put(role, scratch(unused))
+    ;   memberchk(Part.root, Scene.assigned)
+    ->  fail
+    ;   IsWhole == true
+    ->  Role = Part.put(role, scratch(kept))
+    ;   scalar_uses(Scene, Part, Type, _, Stores),
+        (   latch(Scene, [], Stores, Type, other, Final),
+            forall(member(Store, Stores), instruction(Scene, Store, _, store(_, Final, _, _)))
+        ->  Role = Part.put(_{role: latch(Final), type: Type})
+        ;   Role = Part.put(_{role: latest, type: Type})
+        )
+    ).
+
+is_same_each_time(Begin-End) :-
+    is_invariant(Begin),
+    is_invariant(End).
+
+carried(Scene, Part) -->
+    { part_name(Scene, Part, Name),
+      coverage(Scene, Part.root, Part.uses, Coverage),
+      once(member(use(Write, write, _, _, _), Part.uses))
+    },
+    (   { early_read(Coverage, Part, Read) }
+    ->  { located(Scene, Write, At, _),
+          carried_advice(Scene, Part, Name, Advice)
+        },
+        problem(Scene, Read, "'~w' may carry a value from one iteration to the next"-[Name],
+                [note(At, "it is assigned here"), Advice])
+    ;   problem(Scene, Write, "gpupp cannot work out the value that the last iterations leave in '~w'"-[Name],
+                ["declare it inside the loop, or assign all of it in every iteration"])
+    ).
+
+carried_advice(Scene, Part, Name, Advice) :-
+    (   scalar_uses(Scene, Part, Type, Loads, _),
+        member(Load, Loads),
+        users(Scene, Load, Users),
+        member(User, Users),
+        definition(Scene, User, _, Operation),
+        misuse(Operation, Type, Format)
+    ->  Advice = Format-[Name]
+    ;   Advice = "assign '~w' before it is read, or only update it, by one of + * & | ^ && || min max, \c
+                  and read it after the loop"-[Name]
+    ).
+
+misuse(cast(Kind, _, _), _, "the integer '~w' drops a fraction at each step; make it a double, or what is added an integer") :-
+    memberchk(Kind, [sitofp, uitofp]).
+misuse(Operation, Type, "for a minimum or a maximum, compare '~w' with a candidate of its own type, and assign that \c
+                         candidate") :-
+    ( Operation = compare(_, _, _, _) ; Operation = cast(sext, _, _) ),
+    Type \== i8.
+
+check_extreme(Scene, Roles, Part) -->
+    (   { get_dict(role, Part, extreme(Extreme)),
+          member(Effect, Extreme.effects),
+          \+ ( member(Partner, Roles),
+               get_dict(role, Partner, partner(Part.root, Part.begin, _)),
+               get_dict(uses, Partner, Uses),
+               memberchk(use(Effect, _, _, _, _), Uses)
+             ),
+          part_name(Scene, Part, Name),
+          ( Effect = end(Block) -> Site = at(Block, 0) ; Site = Effect )
+        }
+    ->  problem(Scene, Site, "this depends on the value that other iterations have left in '~w'"-[Name],
+                [ "a comparison with '~w' may only decide its own update, and with it what is assigned each time, \c
+                   as in 'if (v < best) { best = v; where = i; }'; both must have the same type"-[Name] ])
+    ;   []
+    ).

@@ -1,0 +1,34 @@
+:- module(gpupp_ranges,
+          [ with_positions/2            % +Construct0, -Construct
+          ]).
+:- use_module(library(apply), [maplist/3]).
+:- use_module(library(lists), [append/3]).
+:- use_module(words).
+
+/** <module> A range-for as a counted loop over the range's elements
+*/
+
+%!  with_positions(+Construct0:dict, -Construct:dict) is det.
+%
+%   Construct has the new key `range`: `none`, or the level that a counted one has
+%   replaced. The glue then declares `gpupp_sequence` and `gpupp_count`. Each entry
+%   has the `label` that messages use, and the `variable` that the body reaches it by.
+with_positions(Construct0, Construct) :-
+    maplist(labelled, Construct0.entries, Listed),
+    (   Construct0.levels = [Range],
+        Range = range(_, _, Container, At)
+    ->  maplist(generated(At), ["long long gpupp_position = 0", "gpupp_position < gpupp_count", "++gpupp_position", "gpupp_count"],
+                [Init, Test, Step, Size]),
+        tokens_text(Container, Label),
+        Sequence = _{name: gpupp_sequence, variable: gpupp_sequence, label: Label, at: At, number: 0, kind: global, type: [],
+                     size: Size, first: none, rows: [], container: none},
+        append(Listed, [Sequence], Entries),
+        Construct = Construct0.put(_{range: Range, levels: [for(Init, Test, Step, At)], entries: Entries})
+    ;   Construct = Construct0.put(_{range: none, entries: Listed})
+    ).
+
+generated(At, Text, Tokens) :-
+    text_tokens(Text, At, Tokens).
+
+labelled(Entry, Entry.put(_{label: Entry.name, variable: Variable})) :-
+    ( Entry.kind == local -> atom_concat(gpupp_part_, Entry.number, Variable) ; Variable = Entry.name ).
