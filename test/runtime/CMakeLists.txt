@@ -23,3 +23,19 @@ gpupp_test(runtime.conditions bash ${CMAKE_CURRENT_SOURCE_DIR}/conditions.sh ${p
 gpupp_test(runtime.oclgrind bash ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh ${program})
 gpupp_program_test(runtime.abilities SOURCES abilities.cpp ON opencl-off)
 set_tests_properties(runtime.conditions runtime.oclgrind PROPERTIES FIXTURES_REQUIRED "runtime.program;runtime.abilities")
+
+# Samples for other vendors' drivers and compilers.
+function(gpupp_vendor_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "COMMAND;PROGRAMS")
+  list(TRANSFORM ARG_PROGRAMS PREPEND ${GPUPP_TEST_PROGRAMS}/ OUTPUT_VARIABLE folders)
+  gpupp_test(${name} bash ${ARG_COMMAND} ${folders})
+  set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED "${ARG_PROGRAMS}")
+endfunction()
+
+set(without_double example.cells example.salesman lowering.generated)
+gpupp_vendor_test(runtime.rusticl COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/rusticl.sh PROGRAMS ${without_double})
+foreach(vendor amd intel)
+  gpupp_vendor_test(runtime.compiles_for_${vendor}
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/other_compilers.sh ${vendor} $<TARGET_FILE:gpupp_test_shim>
+    PROGRAMS ${without_double} example.chemistry example.histogram runtime.abilities)
+endforeach()
