@@ -118,7 +118,7 @@ std::size_t blob_bytes(const std::string& type) {
 }
 
 Description::Description(Unit& unit, const Declaration& declaration, DeviceText& device)
-    : unit_(unit), declaration_(declaration), device_(device), failures_(declaration.clauses.failures) {
+    : unit_(unit), declaration_(declaration), device_(device) {
   kernel_.name = declaration.name;
   kernel_.location = unit.tokens.location(declaration.keyword);
   kernel_.is_exact = !declaration.is_in_place;
@@ -198,15 +198,10 @@ std::string Description::value_type(int number, const Parameter& parameter) {
   return parameter.element == "bool" ? "bool" : "gpupp_type_" + std::to_string(number);
 }
 
-int Description::add_failure(const std::string& site) {
-  failures_.push_back(site);
-  return static_cast<int>(failures_.size()) - 1;
-}
-
 void Description::finish(const MappedText& source, Code& code) {
   const Clauses& clauses = declaration_.clauses;
   kernel_.needs = clauses.needs ? *clauses.needs : needs_in(source.text());
-  if (!failures_.empty()) kernel_.needs |= detail::needs_failures;
+  if (!clauses.failures.empty()) kernel_.needs |= detail::needs_failures;
   kernel_.source = device_.render(source);
   std::string place = clauses.place;
   if (place.empty()) {
@@ -217,7 +212,7 @@ void Description::finish(const MappedText& source, Code& code) {
       write_list(code, "constexpr gpupp_::Parameter", "gpupp_parameters", parameters_),
       write_list(code, "constexpr gpupp_::Mark", "gpupp_marks", clauses.marks),
       write_list(code, "const gpupp_::Binding", "gpupp_bindings", bindings_),
-      write_list(code, "constexpr gpupp_::FailureSite", "gpupp_failures", failures_),
+      write_list(code, "constexpr gpupp_::FailureSite", "gpupp_failures", clauses.failures),
       std::to_string(kernel_.needs),
       clauses.private_bytes.empty() ? "0" : '(' + clauses.private_bytes + ')',
       clauses.is_in_order ? "true" : "false"};

@@ -33,9 +33,6 @@ class Description {
   /// The device's type for a private copy of parameter `number`.
   static std::string value_type(int number, const Parameter& parameter);
 
-  /// Adds to the sites of plan_failures; `site` is C++. Gives its number.
-  int add_failure(const std::string& site);
-
   /// Writes the static `gpupp_procedure`, and adds the kernel to the unit.
   void finish(const MappedText& source, Code& code);
 
@@ -49,7 +46,6 @@ class Description {
   Kernel kernel_;
   std::vector<std::string> parameters_;
   std::vector<std::string> bindings_;
-  std::vector<std::string> failures_;
 };
 
 }  // namespace gpupp::lowering

@@ -4,7 +4,6 @@
 // For parameter N the lambda has the type gpupp_tN, the argument gpupp_aN, an array's size gpupp_nN, and
 // the item loop's own copy gpupp_rN. All of it is attributed to the line of `reenterable`.
 #include <cstdint>
-#include <set>
 
 #include "preproc/lowering/description.h"
 
@@ -236,23 +235,6 @@ class InPlace {
     device_results_ += numbered(" gpupp_result_# = ", number) + added.device_name + ';';
   }
 
-  /// `gpupp_assert(condition, line)`, in terms of gpupp_fail.
-  void define_assertions(Code& source) {
-    const Tokens& tokens = unit_.tokens;
-    std::set<std::string> lines;
-    for (Index at = declaration_.keyword; at < declaration_.body_end; ++at)
-      if (tokens[at].is("gpupp_assert")) lines.insert(tokens[tokens.closer(at + 1) - 1].spelling());
-    if (lines.empty()) return;
-    const std::string file = string_literal(unit_.sources.position(source.origin).file);
-    source.line(
-        "#define gpupp_assert(condition, line) ((condition) ? (void)0 : gpupp_fail(gpupp_site_##line))");
-    for (const std::string& line : lines) {
-      const int site = description_.add_failure('{' + file + ", " + line + ", \"the assertion at line " +
-                                                line + " failed\"}");
-      source.line("#define gpupp_site_" + line + ' ' + std::to_string(site));
-    }
-  }
-
   /// Of all that goes into the lambda, but for the places of its text.
   [[nodiscard]] std::string content_hash(const MappedText& source) const {
     std::string content = source.text();
@@ -265,7 +247,6 @@ class InPlace {
     const Tokens& tokens = unit_.tokens;
     const Index brace = declaration_.clauses.device;
     Code source{tokens.location(declaration_.keyword)};
-    define_assertions(source);
     source.text.append(
         brace != 0
             ? with_own_lines(device_.copy(brace + 1, tokens.closer(brace), DeviceText::Style::verbatim).text)
