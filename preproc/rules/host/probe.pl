@@ -4,6 +4,7 @@
           ]).
 :- use_module(library(apply), [foldl/4]).
 :- use_module(library(lists), [member/2, nth0/3]).
+:- use_module(library(gpupp), [plan_blocks/1, source_text/2]).
 :- use_module('../syntax/entries', [is_array_entry/1]).
 :- use_module('../syntax/header').
 :- use_module(opening).
@@ -51,14 +52,23 @@ probe(Construct, Name) -->
     line(At, "~w {", [Header]),
     line("gpupp_probe(\"~w\", [&] {", [Name]),
     foldl(own_part, Entries),
-    line("#pragma push_macro(\"__GPU__\")", []),
-    line("#define __GPU__ 1", []),
-    line("", []),
-    body(Construct),
-    line("#pragma pop_macro(\"__GPU__\")", []),
+    (   { asks_for_side(Construct.body) }
+    ->  line("#define __GPU__ 1", []),
+        line("", []),
+        body(Construct),
+        line("#undef __GPU__", [])
+    ;   body(Construct)
+    ),
     line("}", []),
     foldl(lambda(At), Parts),
     line("); }}", []).
+
+% In a common block, the reader has the macro anyway.
+asks_for_side([Begin, End]) :-
+    source_text([Begin, End], Text),
+    sub_string(Text, _, _, _, "__GPU__"),
+    plan_blocks(Blocks),
+    \+ ( member(block(_, [First, Last]), Blocks), between(First, Last, Begin) ).
 
 own_part(Entry) -->
     ( { Entry.kind == local } -> line("auto* const gpupp_own_~w = ~w;", [Entry.number, Entry.variable]) ; [] ).
