@@ -1,5 +1,6 @@
 #include "host_order.h"
 
+#include <clang/Basic/SourceManager.h>
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/ExprCXX.h>
@@ -12,12 +13,19 @@ namespace {
 
 using namespace clang;
 
+/// In a template's instance, Clang forgets that `T{a, b}` is a list.
+bool has_braces(const ASTContext& ast, const CXXConstructExpr& construction) {
+  const SourceLocation closer = construction.getParenOrBraceRange().getEnd();
+  return construction.isListInitialization() ||
+         (closer.isValid() && *ast.getSourceManager().getCharacterData(closer) == '}');
+}
+
 /// The operands of a call in the order that g++ evaluates them, or none if Clang's order is the same.
 std::vector<Stmt**> operands_in_order(const ASTContext& ast, Expr& expression) {
   std::vector<Stmt**> slots;
   const auto* construction = dyn_cast<CXXConstructExpr>(&expression);
   auto* call = dyn_cast<CallExpr>(&expression);
-  if (call == nullptr && (construction == nullptr || construction->isListInitialization())) return slots;
+  if (call == nullptr && (construction == nullptr || has_braces(ast, *construction))) return slots;
   for (Stmt*& child : expression.children()) slots.push_back(&child);
   std::reverse(slots.begin() + (call != nullptr ? 1 : 0), slots.end());
   if (call == nullptr) return slots;

@@ -130,7 +130,10 @@ class Recorder : public PPCallbacks {
     if (lexer == nullptr) return;
     const StringRef buffer = lexer->getBuffer();
     const LangOptions& language = unit_.preprocessor->getLangOpts();
-    Lexer line(lexer->getFileLoc(), language, buffer.begin(), lexer->getBufferLocation(), buffer.end());
+    // The lexer of a _Pragma has a macro's place, from which a raw one cannot count.
+    const SourceLocation start = unit_.sources->getLocForStartOfFile(
+        unit_.sources->getFileID(unit_.sources->getSpellingLoc(lexer->getFileLoc())));
+    Lexer line(start, language, buffer.begin(), lexer->getBufferLocation(), buffer.end());
     line.setParsingPreprocessorDirective(true);
     std::string text;
     for (Token token; line.LexFromRawLexer(token), !token.isOneOf(tok::eod, tok::eof);) {

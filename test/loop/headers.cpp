@@ -91,7 +91,8 @@ static void captured() {
   search();
   EXPECT(found == 1);
   found = 2;
-  EXPECT(fails_with("'found' a number that its earlier value outweighs", search));
+  search();
+  EXPECT(found == 1);
 
   long sum = 0;
   vectorized(NULL, 1) gpu<reduction(+) long sum>
@@ -206,7 +207,7 @@ static void refusals() {
     for (int i = 0; i < 3; i++) v[0] = 1;
   }));
   EXPECT(fails_with("the loop's header reads 'limit', which lies in 'v'", [&] {
-    const int& limit = v[3];
+    const int& limit = v[3] = 4;
     vectorized(NULL, 1) gpu<int i, _global int v[]>
     for (int i = 0; i < limit; i++) v[i] = 1;
   }));
@@ -217,10 +218,8 @@ static void refusals() {
   }));
 
   long sum = 0;
-  const auto refill = [&](std::vector<int>& buffer) { return ++buffer[0] < 3; };
   EXPECT(fails_with("the loop's header changes 'v'", [&] {
-    vectorized(NULL, 1) gpu<_global int v[], reduction(+) long sum>
-    while (refill(v)) sum += v[0];
+    gpu while (std::sscanf("7", "%d", &v[0]) == 1 && --n > -4) sum += v[0];
   }));
 
   v[2] = -1;

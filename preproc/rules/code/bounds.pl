@@ -100,10 +100,11 @@ bound(Scene, Block, Symbol, Side, Limit, Conditions) :-
 
 defined_bound(trip(_), _, at_least, [], []).
 defined_bound(trip(Header), Scene, at_most, Limit, []) :-
-    loop(Scene, Header, loop(_, _, _, Trips, _, _)),
+    loop(Scene, Header, loop(_, _, Latch, Trips, _, _)),
     integer(Trips),
     Trips < 1 << 20,
-    constant(Trips, Limit).
+    ( Latch =:= Header -> Last is Trips - 1 ; Last = Trips ),    % Else the header may run once more.
+    constant(Last, Limit).
 defined_bound(value(Id), Scene, Side, Limit, Conditions) :-
     instruction(Scene, Id, Type, Operation),
     type_bits(Type, Bits),

@@ -28,16 +28,23 @@ procedure(Construct, Plan, Parameters, Cells) -->
     line("reenterable static gpupp_Loop(~w)", [List]),
     line("~w plan_device {", [ClauseText]),
     line("#ifdef __GPU__", []),
-    [lines(Kernel.declarations)],
+    device_lines(File-Line, Kernel.declarations),
     line("#endif", []),
     line("} {", []),
     line("#ifdef __GPU__", []),
-    [lines(Kernel.body)],
+    device_lines(File-Line, Kernel.body),
     line("#else", []),
     line("", []),
     host_item(Scene, Construct, Cells, Parts),
     line("#endif", []),
     line("}", []).
+
+% With a `#line` of its own, the text does not get one for each line.
+device_lines(File-Line, Text) -->
+    { quoted(File, Literal),
+      format(string(Lines), "#line ~w ~w~n~w", [Line, Literal, Text])
+    },
+    [lines(Lines)].
 
 clause_text(Plan, Loop, "plan_marks(~w)"-[List]) :-
     Plan.marks \== [],

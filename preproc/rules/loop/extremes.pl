@@ -29,7 +29,7 @@ That is harmless if all that it decides are offers that lose when it does.
 %     - operator: min or max; ties: first or last, for the winner among equals
 %     - offers: offer(Id, Candidate, Test, Notes); Notes has `rounded` and `takes_nan` where they hold
 %     - effects: what else the tests decide; the caller must find each to be a partner's
-%     - gives_up: whether a test guards no offer. Its proof rests on `assumes` (growth.pl).
+%     - gives_up: whether a test does more than guard an offer. Its proof rests on `assumes` (growth.pl).
 extreme(Scene, Loads, Stores, Type, Sign, Extreme) :-
     best_values(Loads, Scene, Stores, Sign, [], Best),
     findall(Test, test(Scene, Best, Test), Tests),
@@ -44,13 +44,17 @@ extreme(Scene, Loads, Stores, Type, Sign, Extreme) :-
     foldl(harmless(Scene, Best, Stores, Operator, Offers), Tests, Found, []),
     findall(Effect, member(effect(Effect), Found), Effects),
     findall(Assumption, member(assumes(Assumption), Found), Assumes),
-    exclude(guards_one(Offers), Tests, Early),
+    exclude(only_guards(Scene, Offers), Tests, Early),
     ( Early == [] -> GivesUp = false ; GivesUp = true ),
     ( Ties == last, member(test(_, Relation, _, _, _), Early), \+ wins(Operator, Relation, _, last) -> Effects == [] ; true ),
     Extreme = _{operator: Operator, ties: Ties, offers: Offers, effects: Effects, gives_up: GivesUp, assumes: Assumes}.
 
-guards_one(Offers, test(Id, _, _, _, _)) :-
-    memberchk(offer(_, _, Id, _), Offers).
+% A test in an inner loop may end that loop, and guard an offer after it too.
+only_guards(Scene, Offers, test(Id, _, _, _, _)) :-
+    memberchk(offer(Offer, _, Id, _), Offers),
+    maplist(block_of(Scene), [Id, Offer], [From, To]),
+    loop_of(Scene, From, Loop),
+    is_in_loop(Scene, To, Loop).
 
 best_values([], _, _, _, Best, Best).
 best_values([Id|Ids], Scene, Stores, Sign, Best0, Best) :-
@@ -181,7 +185,7 @@ loses_too(Scene, Best, Operator, Test-Other, Influence, offer(Id, Candidate, Own
            \+ ord_memberchk(Phi, Best)
          )
     },
-    (   { Own == Test }
+    (   { Own == Test, loop_of(Scene, From, Scope) }
     ->  []
     ;   never_better(Scene, Operator, From, Scope, Other, Candidate)
     ).
