@@ -13,6 +13,9 @@ struct Key {};
 template <auto>
 struct Value {};
 
+template <template <class...> class>
+struct Template {};
+
 /// One instantiation that the compiler made of a loop.
 struct Instantiation {
   const char* name;       ///< Of its key, as typeid gives it; null without RTTI.

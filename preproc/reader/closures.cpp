@@ -24,7 +24,9 @@ struct Mentions {
       if (auto* inner = dyn_cast<LambdaExpr>(part)) {
         for (const auto [capture, value] : llvm::zip(inner->captures(), inner->capture_inits()))
           if (capture.isExplicit()) add(value);
+        depth++;
         add(inner->getBody());
+        depth--;
         return false;
       }
       if (auto* call = dyn_cast<CallExpr>(part); call != nullptr && calls_on_this(*call)) {
@@ -58,6 +60,7 @@ struct Mentions {
     if (!is_automatic || lambda.Encloses(value->getDeclContext()) || name.isNonOdrUse() == NOUR_Unevaluated)
       return;
     variables.insert({value->getLocation(), variable});
+    has_inner_constant |= depth > 0 && variable != nullptr && is_constant(*variable);
     if (name.isNonOdrUse() == NOUR_None && !discarded.contains(&name)) needed.insert(value->getLocation());
   }
 
@@ -65,6 +68,8 @@ struct Mentions {
   llvm::MapVector<SourceLocation, const VarDecl*> variables;
   llvm::DenseSet<SourceLocation> needed;  // not just read as a constant
   llvm::DenseSet<const Expr*> discarded;
+  int depth = 0;  // of inner lambdas
+  bool has_inner_constant = false;
 };
 
 /// The indices of the closure's fields in g++'s order, if it is known to have the same ones.
@@ -91,6 +96,8 @@ std::optional<std::vector<unsigned>> gcc_order(const CXXRecordDecl& closure) {
   while (pattern->getInstantiatedFromMemberFunction() != nullptr)
     pattern = pattern->getInstantiatedFromMemberFunction();
   const Mentions written(*pattern), used(*lambda);
+  // Whether g++ then drops it depends on what else the inner lambda does.
+  if (used.has_inner_constant) return std::nullopt;
 
   const ASTContext& ast = closure.getASTContext();
   std::vector<unsigned> late;
@@ -120,6 +127,11 @@ std::optional<std::vector<unsigned>> gcc_order(const CXXRecordDecl& closure) {
 
 class GccLayouts : public ExternalASTSource {
  public:
+  static ExternalASTSource* only() {
+    static const IntrusiveRefCntPtr<ExternalASTSource> source(new GccLayouts);
+    return source.get();
+  }
+
   bool layoutRecordType(const RecordDecl* record, std::uint64_t& size, std::uint64_t& alignment,
                         llvm::DenseMap<const FieldDecl*, std::uint64_t>& offsets,
                         llvm::DenseMap<const CXXRecordDecl*, CharUnits>&,
@@ -141,10 +153,10 @@ class GccLayouts : public ExternalASTSource {
 
 }  // namespace
 
-void lay_out_closures_as_gcc(ASTContext& ast) { ast.setExternalSource(new GccLayouts); }
+void lay_out_closures_as_gcc(ASTContext& ast) { ast.setExternalSource(GccLayouts::only()); }
 
 bool has_uncertain_layout(const CXXRecordDecl& closure) {
-  return closure.getASTContext().getExternalSource() != nullptr && closure.capture_size() > 0 &&
+  return closure.getASTContext().getExternalSource() == GccLayouts::only() && closure.capture_size() > 0 &&
          !gcc_order(closure);
 }
 

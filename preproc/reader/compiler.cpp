@@ -85,7 +85,7 @@ Compiler ask_compiler(const std::string& command, const std::string& language, c
     } else if (!line.consume_front(" ")) {
       search.clear();
     } else if (!search.empty() && own_headers.empty() && llvm::sys::fs::exists(line + "/stdarg.h")) {
-      // A compiler's own headers (intrinsics, omp.h) are written for it alone. Clang's take their place.
+      // A compiler's own headers, such as its intrinsics, are written for it alone. Clang's come first.
       own_headers = line;
       compiler.flags.push_back(search + GPUPP_CLANG_RESOURCES "/include");
     } else if (!search.empty()) {
@@ -93,7 +93,7 @@ Compiler ask_compiler(const std::string& command, const std::string& language, c
     }
   }
   compiler.flags.push_back("-idirafter" GPUPP_CLANG_RESOURCES "/include");
-  if (compiler.is_gcc() && !own_headers.empty()) compiler.flags.push_back("-idirafter" + own_headers);
+  if (!own_headers.empty()) compiler.flags.push_back("-idirafter" + own_headers);
   compiler.standard = standard_of(compiler);
   return compiler;
 }

@@ -150,9 +150,7 @@ Value* expanded(Instruction& instruction) {
   if (instruction.getNumOperands() == 0) return nullptr;
   Value* first = instruction.getOperand(0);
   Type* type = instruction.getType();
-  if (const auto* global = dyn_cast<GlobalVariable>(first);
-      global && isa<LoadInst>(instruction) && global->hasAttribute(is_reference))
-    return first;
+
   if (isa<FreezeInst>(instruction)) return isa<UndefValue>(first) ? Constant::getNullValue(type) : first;
   if (isa<SIToFPInst, UIToFPInst>(instruction) && is_wide(first))
     return wide_to_real(b, first, type, isa<SIToFPInst>(instruction));
@@ -178,22 +176,6 @@ std::vector<Instruction*> all_of_function(Function& function) {
   return {pointers.begin(), pointers.end()};
 }
 
-}  // namespace
-
-void call_library_frexp(Module& module) {
-  for (Function& function : module) {
-    if (function.getIntrinsicID() != Intrinsic::frexp) continue;
-    for (User* user : make_early_inc_range(function.users())) {
-      auto& call = *cast<IntrinsicInst>(user);
-      if (!call.getArgOperand(0)->getType()->isFloatTy() && !call.getArgOperand(0)->getType()->isDoubleTy())
-        continue;
-      IRBuilder<> b(&call);
-      call.replaceAllUsesWith(library_frexp(b, call));
-      call.eraseFromParent();
-    }
-  }
-}
-
 void expand(Function& function) {
   if (function.isDeclaration()) return;
   for (Instruction* instruction : all_of_function(function)) {
@@ -213,6 +195,33 @@ void expand(Function& function) {
       if (!instruction->use_empty()) instruction->replaceAllUsesWith(plain);
       instruction->eraseFromParent();
     }
+}
+
+}  // namespace
+
+void call_library_frexp(Module& module) {
+  for (Function& function : module) {
+    if (function.getIntrinsicID() != Intrinsic::frexp) continue;
+    for (User* user : make_early_inc_range(function.users())) {
+      auto& call = *cast<IntrinsicInst>(user);
+      if (!call.getArgOperand(0)->getType()->isFloatTy() && !call.getArgOperand(0)->getType()->isDoubleTy())
+        continue;
+      IRBuilder<> b(&call);
+      call.replaceAllUsesWith(library_frexp(b, call));
+      call.eraseFromParent();
+    }
+  }
+}
+
+void expand(Module& module) {
+  for (GlobalVariable& global : module.globals())
+    if (global.hasAttribute(is_reference))
+      for (User* user : to_vector(global.users()))
+        if (auto* load = dyn_cast<LoadInst>(user)) {
+          load->replaceAllUsesWith(&global);
+          load->eraseFromParent();
+        }
+  for (Function& function : module) expand(function);
 }
 
 }  // namespace gpupp::reader

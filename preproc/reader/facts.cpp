@@ -183,7 +183,7 @@ class Reading {
             llvm::append_range(remarks_[body], remarks_[definition]);
       }
     simplify(*module_, entries);
-    for (llvm::Function& function : *module_) expand(function);
+    expand(*module_);
     legalise(*module_);
     return true;
   }

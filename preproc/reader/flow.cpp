@@ -30,6 +30,18 @@ void give_form(Loop& loop, Flow& flow) {
     loop.setLoopID(properties);
 }
 
+/// Reversed, this has a loop's body before what follows the loop, and a branch's first arm before its second.
+void add_in_post_order(BasicBlock* block, DenseSet<BasicBlock*>& seen, Flow& flow) {
+  if (!seen.insert(block).second) return;
+  const Loop* loop = flow.loops.getLoopFor(block);
+  SmallVector<BasicBlock*> next(successors(block));
+  std::reverse(next.begin(), next.end());
+  std::stable_partition(next.begin(), next.end(),
+                        [&](BasicBlock* each) { return loop != nullptr && !loop->contains(each); });
+  for (BasicBlock* each : next) add_in_post_order(each, seen, flow);
+  flow.order.push_back(block);
+}
+
 /// The iteration of Cooper, Harvey and Kennedy on the reversed graph, which leaves out what cannot return.
 void find_post_dominators(Flow& flow) {
   const auto exit =
@@ -63,7 +75,9 @@ void find_post_dominators(Flow& flow) {
 Flow::Flow(Function& function) : dominators(function), loops(dominators) {
   const auto all = loops.getLoopsInPreorder();
   for (Loop* loop : reverse(all)) give_form(*loop, *this);
-  append_range(order, ReversePostOrderTraversal<Function*>(&function));
+  DenseSet<BasicBlock*> seen;
+  add_in_post_order(&function.getEntryBlock(), seen, *this);
+  std::reverse(order.begin(), order.end());
   find_post_dominators(*this);
   if (all.empty()) return;
 

@@ -10,6 +10,7 @@
 #include <clang/Lex/HeaderSearchOptions.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
@@ -103,6 +104,23 @@ class OuterStatics {
   std::map<const VarDecl*, std::string> twins_;
 };
 
+/// Clang copies the bytes of an object that follow_host() built ahead of its call. Pass the object itself.
+void pass_objects_in_place(llvm::Function& function) {
+  for (llvm::Instruction& temporary : function.getEntryBlock()) {
+    if (!temporary.getName().starts_with("byval-temp") || !temporary.hasNUses(2)) continue;
+    llvm::MemCpyInst* copy = nullptr;
+    bool is_in_place = false;
+    for (const llvm::Use& use : temporary.uses())
+      if (isa<llvm::MemCpyInst>(use.getUser()))
+        copy = cast<llvm::MemCpyInst>(use.getUser());
+      else if (const auto* call = dyn_cast<llvm::CallBase>(use.getUser()))
+        is_in_place = !call->isByValArgument(use.getOperandNo());
+    if (copy == nullptr || !is_in_place) continue;
+    temporary.replaceAllUsesWith(copy->getRawSource());
+    copy->eraseFromParent();
+  }
+}
+
 void describe_variables(const Unit& unit, CodeGenerator& generator, const OuterStatics& statics,
                         const std::string& tag, Generated& generated) {
   for (llvm::GlobalVariable& global : generated.module->globals()) {
@@ -179,6 +197,9 @@ void emit(const Unit& unit, const Declarations& reached, const std::vector<Insta
   if (!errors.empty()) return;
 
   generated.module.reset(generator.ReleaseModule());
+  for (llvm::Function& function : *generated.module)
+    if (!function.isDeclaration() && unit.compiler.reads_arguments_backwards())
+      pass_objects_in_place(function);
   for (const auto& [number, instance] : llvm::enumerate(instances))
     for (const auto& [index, lambda] : llvm::enumerate(instance.lambdas))
       add_entry(entry_name(number, index), instance, *lambda,

@@ -38,16 +38,20 @@ struct Parts {
     bool is_whole = true;
     for (const auto [parameter, argument] : llvm::zip(parameters, arguments.asArray())) {
       const std::string name = parameter->getName().str();
-      if (name.empty() || parameter->isImplicit() || isa<TemplateTemplateParmDecl>(parameter)) {
+      const auto* box = dyn_cast<TemplateTemplateParmDecl>(parameter);
+      if (name.empty() || parameter->isImplicit() ||
+          (box != nullptr &&
+           !llvm::all_of(*box->getTemplateParameters(), llvm::IsaPred<TemplateTypeParmDecl>))) {
         is_whole = false;
         continue;
       }
       const bool is_pack = argument.getKind() == TemplateArgument::Pack;
       const bool is_type = isa<TemplateTypeParmDecl>(parameter);
       std::vector<TemplateArgument> meanings = (is_pack ? argument.getPackAsArray() : argument).vec();
+      const std::string wrapper = box != nullptr ? "Template" : "Value";
       if (!is_type)
-        for (TemplateArgument& value : meanings) value = wrapped(ast, "Value", value);
-      add(is_type ? name : "::gpupp::detail::Value<" + name + ">", meanings, is_pack);
+        for (TemplateArgument& value : meanings) value = wrapped(ast, wrapper, value);
+      add(is_type ? name : "::gpupp::detail::" + wrapper + "<" + name + ">", meanings, is_pack);
     }
     return is_whole;
   }
@@ -81,14 +85,14 @@ std::optional<unsigned> lambda_number(ASTContext& ast, const NamedDecl* closure)
 }
 
 /// g++ names a lambda at namespace scope after the variable that it initialises.
-void name_after_variables(const DeclContext& scope) {
+void name_after_variables(const DeclContext& scope, std::vector<CXXRecordDecl*>& named) {
   for (Decl* member : scope.decls()) {
-    if (isa<NamespaceDecl, LinkageSpecDecl>(member)) name_after_variables(*cast<DeclContext>(member));
+    if (isa<NamespaceDecl, LinkageSpecDecl>(member)) name_after_variables(*cast<DeclContext>(member), named);
     auto* variable = dyn_cast<VarDecl>(member);
     walk(variable != nullptr ? variable->getInit() : nullptr, [&](Stmt* part) {
       const auto* lambda = dyn_cast<LambdaExpr>(part);
-      if (lambda != nullptr && lambda->getLambdaClass()->getLambdaContextDecl() == nullptr)
-        lambda->getLambdaClass()->setLambdaNumbering({variable, 0, 0, 0, true});
+      if (lambda != nullptr && lambda->getLambdaClass()->getLambdaManglingNumber() == 0)
+        named.emplace_back(lambda->getLambdaClass())->setLambdaNumbering({variable});
       return lambda == nullptr;
     });
   }
@@ -96,7 +100,8 @@ void name_after_variables(const DeclContext& scope) {
 
 std::string mangled(const Unit& unit, QualType type) {
   ASTContext& ast = *unit.ast;
-  if (unit.compiler.is_gcc()) name_after_variables(*ast.getTranslationUnitDecl());
+  std::vector<CXXRecordDecl*> named;
+  if (unit.compiler.is_gcc()) name_after_variables(*ast.getTranslationUnitDecl(), named);
   // Older compilers leave constraints out of names, and their demanglers cannot read them.
   auto& language = const_cast<LangOptions&>(ast.getLangOpts());
   const auto usual = language.getClangABICompat();
@@ -110,6 +115,7 @@ std::string mangled(const Unit& unit, QualType type) {
       ItaniumMangleContext::create(ast, ast.getDiagnostics(), lambda_number));
   mangler->mangleCXXRTTIName(type, stream);
   language.setClangABICompat(usual);
+  for (CXXRecordDecl* closure : named) closure->setLambdaNumbering({});
   return name.substr(std::strlen("_ZTS"));
 }
 

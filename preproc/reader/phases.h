@@ -23,8 +23,8 @@ void simplify(llvm::Module& module, const std::vector<llvm::Function*>& entries)
 /// Small rewrites that LLVM leaves to passes that would do much more. True if something changed.
 bool rewrite_idioms(llvm::Function& function);
 
-/// Replaces the intrinsics and constant expressions that facts do not have.
-void expand(llvm::Function& function);
+/// Replaces by plain operations the intrinsics, and the arithmetic on i128, that facts do not have.
+void expand(llvm::Module& module);
 
 /// Splits vectors, aggregates and i128, and widens odd integers. Functions may be replaced by namesakes.
 void legalise(llvm::Module& module);

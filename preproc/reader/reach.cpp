@@ -38,6 +38,10 @@ class UseFinder : public RecursiveASTVisitor<UseFinder> {
     } else if (auto* variable = dyn_cast<VarDecl>(declaration)) {
       search_declarator(variable);
       if (is_constant(*variable)) TraverseStmt(variable->getInit());
+      // Clang has dropped the initialiser.
+      found.has_errors |= !variable->hasInit() && !isa<ParmVarDecl>(variable) &&
+                          variable->getType().isConstant(variable->getASTContext()) &&
+                          variable->isThisDeclarationADefinition() == VarDecl::Definition;
     } else if (auto* binding = dyn_cast<BindingDecl>(declaration)) {
       TraverseType(binding->getType());
     } else {
@@ -200,7 +204,9 @@ std::vector<SourceRange> text_of(const Decl* declaration) {
     }
     text.emplace_back(from, record->getEndLoc());
   } else if (const auto* variable = dyn_cast<VarDecl>(declaration); variable && !is_constant(*variable)) {
-    text.push_back(variable->DeclaratorDecl::getSourceRange());
+    // An error in the initialiser taints each use of the variable.
+    const bool is_tainted = variable->hasInit() && variable->getInit()->containsErrors();
+    text.push_back(is_tainted ? variable->getSourceRange() : variable->DeclaratorDecl::getSourceRange());
   } else {
     const auto* function = dyn_cast<FunctionDecl>(declaration);
     if (function != nullptr && function->isTemplateInstantiation())

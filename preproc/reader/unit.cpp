@@ -21,7 +21,11 @@ constexpr const char* host_prefix = "__gpupp_host_";
 constexpr const char* probe_declarations = R"(
 template <class... F> void gpupp_probe(const char*, F&&...) {}
 #if __cplusplus >= 201703L
-namespace gpupp::detail { template <class...> struct Key; template <auto> struct Value; }
+namespace gpupp::detail {
+template <class...> struct Key;
+template <auto> struct Value;
+template <template <class...> class> struct Template;
+}
 #endif
 )";
 
@@ -331,6 +335,8 @@ Unit& parse(const std::string& file, Role role, const Options& options, const Co
   unit.code_options = &clang.getCodeGenOpts();
 
   std::string predefines = unit.preprocessor->getPredefines() + "# 1 \"<built-in>\" 3\n";
+  // Clang knows this attribute only without the arguments that it has in g++'s omp.h.
+  predefines += "#define __malloc__(...) __malloc__\n";
   for (const auto& [name, definition] : compiler.macros)
     predefines += std::string("#define ") + host_prefix + name + definition + "\n";
   if (clang.getLangOpts().CPlusPlus) predefines += probe_declarations;
