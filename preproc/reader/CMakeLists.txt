@@ -11,6 +11,8 @@ target_include_directories(gpupp-reader SYSTEM PRIVATE "${llvm}/include")
 # NDEBUG, as the libraries were built. The time is spent in them, and their headers are slow to optimise.
 target_compile_definitions(gpupp-reader PRIVATE NDEBUG GPUPP_CLANG_RESOURCES="${llvm}/lib/clang/19")
 target_compile_options(gpupp-reader PRIVATE -O0 -fno-rtti)
+# These walk every instruction.
+set_source_files_properties(code_facts.cpp idioms.cpp simplify.cpp PROPERTIES COMPILE_OPTIONS -O1)
 target_link_libraries(gpupp-reader PRIVATE "${GPUPP_CLANG_LIBRARY}" "${GPUPP_LLVM_LIBRARY}")
 set_target_properties(gpupp-reader PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/libexec/gpupp>" INSTALL_RPATH_USE_LINK_PATH ON)

@@ -1,10 +1,10 @@
 #include "host_order.h"
 
-#include <clang/Basic/SourceManager.h>
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/Basic/Builtins.h>
+#include <clang/Basic/SourceManager.h>
 
 #include "types.h"
 

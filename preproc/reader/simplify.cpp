@@ -1,5 +1,6 @@
 // Bottom-up inlining. Each function is simplified once, after its callees, and the copies of one callee add
-// a bounded amount of code, so the work is linear in what is reached.
+// a bounded amount of code. A large callee is only chosen on the way up, and inlined at the end, from the
+// top. So no code is simplified again for each call above it, and the work is linear in what is reached.
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/BasicAliasAnalysis.h>
@@ -37,8 +38,12 @@ using namespace llvm;
 
 constexpr unsigned growth_limit = 3000;  // instructions that the copies of one callee may add
 constexpr unsigned small_size = 40;      // a callee of this size costs little more than its call
-constexpr int round_limit = 16;          // each round may turn indirect calls into direct ones
+constexpr unsigned large_size = 200;
+constexpr int round_limit = 16;  // each round may turn indirect calls into direct ones
+
+// Kinds of metadata on calls.
 constexpr const char* caught = "gpupp.caught";
+constexpr const char* postponed = "gpupp.postponed";
 
 Function* defined_callee(const Instruction& instruction) {
   const auto* call = dyn_cast<CallInst>(&instruction);
@@ -146,39 +151,18 @@ class Simplifier {
     for (const auto& [callee, count] : sites) notes_[callee].sites = std::max(notes_[callee].sites, count);
   }
 
-  /// False if the function was seen before.
-  bool simplify(Function& function, bool is_entry = false) {
-    Notes& notes = notes_[&function];
-    notes.is_recursive |= notes.is_started && notes.size == 0;
-    if (std::exchange(notes.is_started, true)) return false;
-
-    // The entry's one call is the lambda, which must be inlined whatever it is.
+  /// For a function that stays. An entry's one call is its lambda, which is inlined whatever it is.
+  void finish(Function& function, bool is_entry) {
     if (is_entry)
       for (CallInst* call : calls_of(function)) {
         simplify(*call->getCalledFunction());
         inline_call(*call);
       }
-    clean(function);
-    for (int round = 0; round < round_limit; round++) {
-      if (!inline_calls(function) &&
-          !(any_of(instructions(function), is_indirect_call) && forward_stores(function)))
-        break;
+    simplify(function);
+    for (int round = 0; inline_postponed(function); round++) {
       clean(function);
+      if (round < round_limit) inline_all(function);
     }
-
-    for (Instruction& instruction : instructions(function)) mark_catch(instruction);
-    if (none_of(instructions(function), may_throw)) function.setDoesNotThrow();
-    if (returning_blocks(function).empty()) function.setDoesNotReturn();
-    notes.size = function.getInstructionCount();
-    notes.is_leaf = none_of(instructions(function), [](const Instruction& each) {
-      return isa<CallInst>(each) && !isa<IntrinsicInst>(each);
-    });
-    notes.is_viable = isInlineViable(function).isSuccess();
-    return true;
-  }
-
-  /// Settles what only the whole of a function's callers could have settled otherwise.
-  void finish(Function& function) {
     for (int round = 0; round < 3 && forward_stores(function); round++) clean(function);
     if (run(function, LowerConstantIntrinsicsPass())) clean(function);
   }
@@ -189,6 +173,51 @@ class Simplifier {
     unsigned size = 0;  // once it is simplified
     bool is_started = false, is_recursive = false, is_leaf = false, is_viable = false;
   };
+
+  void simplify(Function& function) {
+    Notes& notes = notes_[&function];
+    notes.is_recursive |= notes.is_started && notes.size == 0;
+    if (std::exchange(notes.is_started, true)) return;
+    clean(function);
+    inline_all(function);
+
+    for (Instruction& instruction : instructions(function)) mark_catch(instruction);
+    if (none_of(instructions(function), may_throw)) function.setDoesNotThrow();
+    if (returning_blocks(function).empty()) function.setDoesNotReturn();
+    notes.size = function.getInstructionCount();
+    for (const CallInst* call : calls_of(function))
+      if (call->hasMetadata(postponed)) notes.size += notes_[call->getCalledFunction()].size;
+    notes.is_leaf = none_of(instructions(function), [](const Instruction& each) {
+      return isa<CallInst>(each) && !isa<IntrinsicInst>(each);
+    });
+    notes.is_viable = isInlineViable(function).isSuccess();
+  }
+
+  void inline_all(Function& function) {
+    for (int round = 0; round < round_limit; round++) {
+      if (!inline_calls(function) &&
+          !(any_of(instructions(function), is_indirect_call) && forward_stores(function)))
+        break;
+      clean(function);
+    }
+  }
+
+  static bool inline_postponed(Function& function) {
+    std::vector<CallInst*> calls = calls_of(function);
+    bool has_changed = false;
+    while (!calls.empty()) {
+      CallInst* call = calls.back();
+      calls.pop_back();
+      if (!call->hasMetadata(postponed)) continue;
+      call->setMetadata(postponed, nullptr);
+      // An indirect call that has become direct may have closed a circle.
+      InlineFunctionInfo inlined;
+      has_changed |= call->getCalledFunction() != &function &&
+                     InlineFunction(*call, inlined, false, nullptr, false).isSuccess();
+      for (CallBase* each : inlined.InlinedCallSites) calls.push_back(cast<CallInst>(each));
+    }
+    return has_changed;
+  }
 
   template <class... Analyses>
   void add_analyses() {
@@ -271,12 +300,17 @@ class Simplifier {
       const std::size_t copies = std::max(callee.sites, sites[call->getCalledFunction()]) - 1;
       const bool is_small = callee.size <= small_size;
       // A small leaf is worth it even on the way to an error: its arguments then need no address.
-      if (callee.is_viable && !callee.is_recursive && (is_small || callee.size * copies <= growth_limit) &&
+      if (!call->hasMetadata(postponed) && callee.is_viable && !callee.is_recursive &&
+          (is_small || callee.size * copies <= growth_limit) &&
           (returning.contains(call->getParent()) || (is_small && callee.is_leaf && !call->doesNotReturn())))
         chosen.push_back(call);
     }
     // From the last, so that splitting a long block moves each instruction once.
-    for (CallInst* call : reverse(chosen)) has_changed |= inline_call(*call);
+    for (CallInst* call : reverse(chosen))
+      if (notes_[call->getCalledFunction()].size < large_size)
+        has_changed |= inline_call(*call);
+      else
+        call->setMetadata(postponed, MDNode::get(function.getContext(), {}));
     return has_changed;
   }
 
@@ -295,6 +329,11 @@ void add_named(Value* value, SetVector<Function*>& functions, SmallPtrSetImpl<Va
     functions.insert(function);
 }
 
+void add_named(Function& user, SetVector<Function*>& functions, SmallPtrSetImpl<Value*>& seen) {
+  for (Instruction& instruction : instructions(user))
+    for (Value* operand : instruction.operands()) add_named(operand, functions, seen);
+}
+
 }  // namespace
 
 DenseSet<const BasicBlock*> returning_blocks(const Function& function) {
@@ -310,9 +349,7 @@ SetVector<Function*> functions_from(Function& entry) {
   SetVector<Function*> functions;
   SmallPtrSet<Value*, 32> seen;
   functions.insert(&entry);
-  for (std::size_t next = 0; next < functions.size(); next++)
-    for (Instruction& instruction : instructions(functions[next]))
-      for (Value* operand : instruction.operands()) add_named(operand, functions, seen);
+  for (std::size_t next = 0; next < functions.size(); next++) add_named(*functions[next], functions, seen);
   return functions;
 }
 
@@ -321,20 +358,14 @@ void simplify(Module& module, const std::vector<Function*>& entries) {
   module.getContext().setDiscardValueNames(true);
   Simplifier simplifier(module);
   for (Function* entry : entries) simplifier.count_sites(*entry);
-  SetVector<Function*> kept;
-  for (Function* entry : entries) {
-    simplifier.simplify(*entry, true);
-    for (bool has_grown = true; has_grown;) {
-      has_grown = false;
-      for (Function* function : functions_from(*entry)) has_grown |= simplifier.simplify(*function);
-    }
-    kept.set_union(functions_from(*entry));
+  SetVector<Function*> kept(entries.begin(), entries.end());
+  SmallPtrSet<Value*, 32> seen;
+  for (std::size_t next = 0; next < kept.size(); next++) {
+    simplifier.finish(*kept[next], next < entries.size());
+    add_named(*kept[next], kept, seen);
   }
   for (Function& function : module)
-    if (kept.contains(&function))
-      simplifier.finish(function);
-    else if (!function.isDeclaration())
-      function.deleteBody();
+    if (!kept.contains(&function) && !function.isDeclaration()) function.deleteBody();
 }
 
 }  // namespace gpupp::reader

@@ -97,7 +97,12 @@ struct Built : V {
   V member, preset = V(log(5), log(6));
   explicit Built(Log& l) : V(l(1), l(2)), log(l), member(l(3), l(4)) {}
 };
-template <class T> void braces(T& log) { V{log(1), log(2)}, V(log(3), log(4)); V named{log(5), log(6)}; new (&named) V{log(7), log(8)}; }
+template <class T>
+void braces(T& log) {
+  V{log(1), log(2)}, V(log(3), log(4));
+  V named{log(5), log(6)};
+  new (&named) V{log(7), log(8)};
+}
 int bump(V& v) { return ++v.x; }
 int bump(int& s) { return ++s; }
 int join(int a, V b) { return a * 10 + b.x; }
@@ -233,8 +238,12 @@ int main() {
     V(log(1))(log(2), log(3)), V(log(1)).method(log(2), log(3)), V(log(1), log(2)), V{log(1), log(2)};
     return log.digits;
   });
-  gpupp_probe("order_in_a_template", [] { Log log; braces(log); return log.digits; });
-gpupp_probe("order_of_objects", [] {
+  gpupp_probe("order_in_a_template", [] {
+    Log log;
+    braces(log);
+    return log.digits;
+  });
+  gpupp_probe("order_of_objects", [] {
     Log log;
     log(take(Pinned(log, 1), Pinned(log, 2)));
     Built built(log);
