@@ -7,8 +7,8 @@ packages=(cmake g++ libclang-19-dev libclang-cpp19-dev libgmock-dev libgtest-dev
   llvm-19-dev ninja-build ocl-icd-opencl-dev pkgconf swi-prolog-core swi-prolog-core-packages)
 for purpose; do
   case $purpose in
-    test) packages+=(dpkg-dev file gdb git intel-opencl-icd libeigen3-dev libopenmpi-dev make mesa-opencl-icd openmpi-bin pocl-opencl-icd time) ;;
-    lint) packages+=(clang clang-format-14 clang-tidy-14 git libboost-dev libclang-rt-dev libomp-dev oclgrind shellcheck) ;;
+    test) packages+=(dpkg-dev file gdb git intel-opencl-icd libboost-dev libeigen3-dev libopenmpi-dev make mesa-opencl-icd openmpi-bin pocl-opencl-icd time) ;;
+    lint) packages+=(clang clang-format-14 clang-tidy-14 git libclang-rt-dev libomp-dev oclgrind shellcheck) ;;
     *)
       echo "usage: $0 [test] [lint]" >&2
       exit 2

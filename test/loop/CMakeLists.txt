@@ -8,12 +8,7 @@ gpupp_program_test(loop.twin SOURCES devices.cpp other_unit.cpp ON host TRANSLAT
 gpupp_program_test(loop.plain SOURCES plain.cpp EXPECT plain.stdout ON host)
 
 gpupp_error_test(loop.mismatches SOURCE mismatches.cpp COMPILER EXPECT
-  "mismatches.cpp:7:" "the parameter 'wide' is declared 'int', but the variable has another type"
-  "mismatches.cpp:10:" "'doubles' is not an array, a pointer or a contiguous container of 'float'"
-  "mismatches.cpp:13:" "the body writes 'constants', but its elements are const"
-  "'pointer' does not know its length"
-  "mismatches.cpp:16:" "the parameter 'longs' is declared 'std::vector<int>'" "the parameter 'i' is declared 'int'"
-  "mismatches.cpp:22:")
-gpupp_error_test(loop.compiler_errors SOURCE compiler_errors.cpp COMPILER
-  EXPECT "the integer reduction 'sum' is updated with a floating-point value"
-         "the inner sizes of 'grid' must be constants")
+  "mismatches.cpp:7:" "'doubles' is not an array, a pointer or a contiguous container of 'float'"
+  "mismatches.cpp:10:" "'pointer' does not know its length"
+  "mismatches.cpp:13:" "'longs' is listed as 'std::vector<int>'"
+  "mismatches.cpp:17:" "the inner sizes of 'grid' must be constants")

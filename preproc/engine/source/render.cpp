@@ -106,7 +106,8 @@ class Renderer {
     position.line = std::max(1, position.line - leading_lines);
     copy_to(line_begin);
     const bool is_cut = piece().offset >= line_begin && leading_lines == 0 && !token.in_directive;
-    if (correct(position) && is_cut) indent(position, token.begin - line_begin);
+    correct(position);
+    if (is_cut) indent(position, token.begin - line_begin);
   }
 
   void continue_line(const Token& token) {

@@ -1,0 +1,21 @@
+// A parameter of function type.
+#include "gpu_parallelize.h"
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdio>
+#include <functional>
+#include <iostream>
+#include <numeric>
+#include <tuple>
+#include <vector>
+#pragma plan common begin
+double sq(double x){return x*x;}
+double twice(double f(double), double x){return f(f(x));}
+#pragma plan common end
+int main() {
+  std::vector<double> r(4);
+  vectorized(NULL, 1024) gpu<int i, _global std::vector<double> r>
+  for (int i = 0; i < 4; i++) { r[i]=twice(sq,i); }
+  printf("%g %g %g %g\n", r[0], r[1], r[2], r[3]);
+}
