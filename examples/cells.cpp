@@ -1,6 +1,6 @@
 // An adaptive ODE step in many cells, a few of them stiff: the kind of loop that gpupp is for.
 //
-//   gpupp -passes 2 cells.cpp > out.cpp
+//   gpupp cells.cpp > out.cpp
 //   g++ -O2 out.cpp $(gpupp --cflags --libs) -o cells && ./cells [CELLS]
 #include "cells.h"
 
@@ -26,13 +26,7 @@ int main(int argc, char** argv) {
   for (int call = 1; call <= 6; call++) {
     const auto start = std::chrono::steady_clock::now();
 
-    vectorized(NULL, 1024)
-    gpu<int i, _global const float stiffness[], _global float left[], _pivot int cost[]>
-    for (int i = 0; i < n; i++) {
-      int steps;
-      left[i] = react(stiffness[i], &steps);
-      cost[i] = steps;
-    }
+    gpu for (int i = 0; i < n; i++) left[i] = react(stiffness[i], &cost[i]);
 
     const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
     std::printf("call %d: %.2f ms\n", call, time.count());

@@ -4,12 +4,9 @@
 
 #include <cmath>
 
-#include "gpu_parallelize.h"
-
-#pragma plan common begin
 // Integrates a reversible reaction over one unit of time, and gives the reactant that is left. A stiffer cell
 // needs shorter steps, and so more of them.
-$ inline float react(float stiffness, int* steps) {
+inline float react(float stiffness, int* steps) {
   float k = 1.0f + stiffness, a = 1.0f, b = 0.0f, t = 0.0f;
   int n = 0;
   while (t < 1.0f) {
@@ -22,7 +19,6 @@ $ inline float react(float stiffness, int* steps) {
   *steps = n;
   return a;
 }
-#pragma plan common end
 
 // One cell in 25 is some 200 times as stiff as the rest. The quarter keeps the last step from ending at
 // exactly t = 1, where the last bit of a division would decide whether there is another.

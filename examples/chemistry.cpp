@@ -28,9 +28,7 @@ bool matches_published_values() {
   for (const Published& point : published) times.push_back(point.time);
   std::vector<Cell> cells(times.size(), fresh_cell);
 
-  vectorized(NULL, 1)
-  gpu<std::size_t i, _global const std::vector<double> times, _global std::vector<Cell> cells>
-  for (std::size_t i = 0; i < cells.size(); i++) {
+  gpu for (std::size_t i = 0; i < cells.size(); i++) {
     cells[i] = integrate(cells[i], times[i], 1e-8);
   }
 

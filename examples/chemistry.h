@@ -10,7 +10,6 @@
 
 #include "gpu_parallelize.h"
 
-#pragma plan common begin
 enum { species = 3 };
 
 struct Cell {
@@ -31,7 +30,7 @@ inline void jacobian(const double y[species], double j[species][species]) {
 }
 
 // LU decomposition in place. The diagonal ends up holding reciprocals.
-$ inline void decompose(double w[species][species]) {
+inline void decompose(double w[species][species]) {
   for (int p = 0; p < species; p++) {
     w[p][p] = 1 / w[p][p];
     for (int r = p + 1; r < species; r++) {
@@ -41,7 +40,7 @@ $ inline void decompose(double w[species][species]) {
   }
 }
 
-$ inline void solve(double w[species][species], double b[species]) {
+inline void solve(double w[species][species], double b[species]) {
   for (int r = 1; r < species; r++)
     for (int c = 0; c < r; c++) b[r] -= w[r][c] * b[c];
   for (int r = species - 1; r >= 0; r--) {
@@ -51,7 +50,7 @@ $ inline void solve(double w[species][species], double b[species]) {
 }
 
 // One step of an L-stable Rosenbrock method of order 2. Gives its estimated error over the error allowed.
-$ inline double try_step(const double y[species], double h, double tolerance, double next[species]) {
+inline double try_step(const double y[species], double h, double tolerance, double next[species]) {
   double w[species][species], f0[species], f1[species], k1[species], k2[species], k3[species];
   jacobian(y, w);
   for (int r = 0; r < species; r++)
@@ -84,7 +83,7 @@ $ inline double try_step(const double y[species], double h, double tolerance, do
 }
 
 // The cell after `duration` more of the mechanism's own time.
-$ inline Cell integrate(Cell cell, double duration, double tolerance) {
+inline Cell integrate(Cell cell, double duration, double tolerance) {
   while (duration > 0) {
     double next[species];
     const double h = std::min(cell.h, duration);
@@ -110,7 +109,6 @@ inline double reaction_time(int index, int side, int step) {
   const double temperature = 1 + std::exp(-ahead * ahead);
   return 1e-9 * std::exp(80 * (1 - 1 / temperature));
 }
-#pragma plan common end
 
 constexpr Cell fresh_cell = {{1, 0, 0}, 1e-9};
 constexpr double grid_tolerance = 1e-4;
@@ -118,11 +116,8 @@ constexpr double grid_tolerance = 1e-4;
 // One time step for the cells numbered from `first` in a cube of side^3.
 inline void advance_chemistry(std::vector<Cell>& cells, int first, int side, int step) {
   const int count = cells.size();
-  const double tolerance = grid_tolerance;
-  vectorized(NULL, 1024)
-  gpu<int i, int first, int side, int step, double tolerance, _global std::vector<Cell> cells>
-  for (int i = 0; i < count; i++) {
-    cells[i] = integrate(cells[i], reaction_time(first + i, side, step), tolerance);
+  gpu for (int i = 0; i < count; i++) {
+    cells[i] = integrate(cells[i], reaction_time(first + i, side, step), grid_tolerance);
   }
 }
 

@@ -11,7 +11,6 @@
 
 #include "gpu_parallelize.h"
 
-#pragma plan common begin
 enum { program_length = 15 };
 
 // The codes from push_one up push the numbers 1 to 9.
@@ -32,7 +31,7 @@ struct Program {
 };
 
 // An operation that lacks operands does nothing.
-$ inline double interpret(Program program) {
+inline double interpret(Program program) {
   double stack[program_length + 1];
   int top = 0;
   stack[0] = 1;
@@ -71,7 +70,7 @@ $ inline double interpret(Program program) {
   return stack[top];
 }
 
-$ inline double distance_from_pi(Program program) { return std::fabs(interpret(program) - M_PI); }
+inline double distance_from_pi(Program program) { return std::fabs(interpret(program) - M_PI); }
 
 inline Program random_program(int slot) {
   Program program;
@@ -96,7 +95,6 @@ inline Program child(const Program* parents, const double* error, int count, int
   program.code[(bits >> 16 & 0xffff) % program_length] = (bits >> 32) % operation_count;
   return program;
 }
-#pragma plan common end
 
 struct Population {
   std::vector<Program> programs, parents;
@@ -110,9 +108,7 @@ struct Population {
   void breed(int generation) {
     const int count = programs.size();
     programs.swap(parents);
-    vectorized(NULL, 1024) gpu<int slot, int count, int generation, int best, _global Program programs[],
-                               _global const Program parents[], _global const double error[]>
-    for (int slot = 0; slot < count; slot++) {
+    gpu for (int slot = 0; slot < count; slot++) {
       if (generation == 0)
         programs[slot] = random_program(slot);
       else
@@ -124,9 +120,7 @@ struct Population {
   void judge() {
     const int count = programs.size();
     least_error = INFINITY;
-    vectorized(NULL, 1024) gpu<int slot, _global const Program programs[], _global double error[],
-                               reduction(min) double least_error, reduction(at least_error) int best>
-    for (int slot = 0; slot < count; slot++) {
+    gpu for (int slot = 0; slot < count; slot++) {
       const double distance = distance_from_pi(programs[slot]);
       error[slot] = distance;
       if (distance < least_error) {

@@ -1,4 +1,4 @@
-// A histogram of random numbers: a counter-based generator, a range-for and atomic additions.
+// A histogram of random numbers: a counter-based generator, a range-for and a tally.
 // usage: histogram [SAMPLES]
 #include <gpupp/devices.h>
 
@@ -10,7 +10,6 @@
 #include "arguments.h"
 #include "gpu_parallelize.h"
 
-#pragma plan common begin
 constexpr int bins = 16;
 
 // The sum of four uniform numbers, which is roughly normal. It depends on i alone, whenever it is drawn.
@@ -21,22 +20,19 @@ inline double draw_sample(int i) {
 }
 
 inline int bin_of(double x) { return x < 4 ? (int)(x * bins / 4) : bins - 1; }
-#pragma plan common end
 
 int main(int argc, char** argv) {
   const int n = size_argument(argc, argv, 1, "samples", 1000000, 1, 1 << 28);
   std::printf("%d samples on %s\n", n, gpupp::default_device_name());
 
   std::vector<double> samples(n);
-  vectorized(NULL, 1024) gpu<int i, _global std::vector<double> samples>
-  for (int i = 0; i < n; i++) {
+  gpu for (int i = 0; i < n; i++) {
     samples[i] = draw_sample(i);
   }
 
   std::array<int, bins> count{};
-  vectorized(NULL, 1024) gpu<_global const std::vector<double> samples, _global std::array<int, bins> count>
-  for (double x : samples) {
-    gpupp::atomic_add(count[bin_of(x)], 1);
+  gpu for (double x : samples) {
+    count[bin_of(x)]++;
   }
 
   for (int bin = 0; bin < bins; bin++)

@@ -39,8 +39,7 @@ inline std::vector<double> means(const Table& table) {
   for (int f = 0; f < table.features; f++) {
     const double* x = table.feature(f);
     double sum = 0;
-    vectorized(NULL, 1024) gpu<int i, _global const double x[n], reduction(+) double sum>
-    for (int i = 0; i < n; i++) {
+    gpu for (int i = 0; i < n; i++) {
       sum += x[i];
     }
     mean.push_back(sum / n);
@@ -56,9 +55,7 @@ inline std::vector<double> covariance(const Table& table, const std::vector<doub
       const double *x = table.feature(a), *y = table.feature(b);
       const double x_mean = mean[a], y_mean = mean[b];
       double sum = 0;
-      vectorized(NULL, 1024) gpu<int i, double x_mean, double y_mean, _global const double x[n],
-                                 _global const double y[n], reduction(+) double sum>
-      for (int i = 0; i < n; i++) {
+      gpu for (int i = 0; i < n; i++) {
         sum += (x[i] - x_mean) * (y[i] - y_mean);
       }
       matrix[a * d + b] = matrix[b * d + a] = sum / (n - 1);
@@ -74,9 +71,7 @@ inline Component leading_component(const std::vector<double>& matrix, int d, boo
   double length = 0, change = 1;
   for (int round = 0; round < 10000 && change > 1e-12; round++) {
     double square = 0;
-    vectorized(NULL, use_device, 1024)
-    gpu<int a, int d, _global const double matrix[], _global const double axis[], _global double image[],
-        reduction(+) double square>
+    vectorized(NULL, use_device, 1024) gpu
     for (int a = 0; a < d; a++) {
       double sum = 0;
       for (int b = 0; b < d; b++) sum += matrix[b * d + a] * axis[b];

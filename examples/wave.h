@@ -8,7 +8,6 @@
 
 #include "gpu_parallelize.h"
 
-#pragma plan common begin
 constexpr double courant = 0.5;  // The time step over the grid spacing.
 
 inline int point(int n, int x, int y, int z) { return (z * (n + 2) + y) * (n + 2) + x; }
@@ -28,7 +27,6 @@ inline double leapfrog(const double* u, double earlier, int n, int at) {
   const double around = u[at - 1] + u[at + 1] + u[at - row] + u[at + row] + u[at - plane] + u[at + plane];
   return 2 * u[at] - earlier + courant * courant * (around - 6 * u[at]);
 }
-#pragma plan common end
 
 // A plane wave that solves the difference equations exactly.
 // Its value at a point is element (x + 2y + 3z) % n.
@@ -55,16 +53,13 @@ struct Wave {
   }
 
   void advance() {
-    collapse(2) vectorized(NULL, 1024) gpu<int a, int b, int n, _global std::vector<double> u>
-    for (int b = 1; b <= n; b++) {
+    collapse(2) gpu for (int b = 1; b <= n; b++) {
       for (int a = 1; a <= n; a++) {
         fill_ghosts(u.data(), n, a, b);
       }
     }
 
-    collapse(3) vectorized(NULL, 1024)
-    gpu<int x, int y, int z, int n, _global const std::vector<double> u, _global std::vector<double> earlier>
-    for (int z = 1; z <= n; z++) {
+    collapse(3) gpu for (int z = 1; z <= n; z++) {
       for (int y = 1; y <= n; y++) {
         for (int x = 1; x <= n; x++) {
           const int at = point(n, x, y, z);

@@ -10,10 +10,10 @@ if [[ ! -f examples/$name.cpp ]]; then
   exit 2
 fi
 
-purpose= compiler=g++
+purpose= compiler=g++ options=
 case $name in
-  pca) purpose=test compiler="g++ -isystem /usr/include/eigen3" ;;
-  *_mpi) purpose=test compiler=mpicxx ;;
+  pca) purpose=test compiler="g++ -isystem /usr/include/eigen3" options="-isystem /usr/include/eigen3 " ;;
+  *_mpi) purpose=test compiler=mpicxx options="--compiler mpicxx " ;;
 esac
 
 bash scripts/setup.sh ${purpose:+"$purpose"}
@@ -28,7 +28,7 @@ show_and_run() {
 out=build/example
 mkdir -p $out
 export GPUPP_REPORT=$out/$name.html
-show_and_run "build/gpupp -passes 2 examples/$name.cpp > $out/$name.cpp"
+show_and_run "build/gpupp ${options}examples/$name.cpp > $out/$name.cpp"
 show_and_run "$compiler -O2 -Iexamples $out/$name.cpp $(build/gpupp --cflags --libs) -o $out/$name"
 echo "\$ GPUPP_REPORT=$GPUPP_REPORT $out/$name ${*:2}"
 "$out/$name" "${@:2}"

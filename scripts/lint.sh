@@ -13,7 +13,7 @@ files() {
 }
 
 is_plain_cpp() {
-  build/gpupp -nosourcelines -I. "$1" 2>/dev/null | cmp --silent - "$1"
+  build/gpupp -nosourcelines -I. $EXAMPLE_FLAGS "$1" 2>/dev/null | cmp --silent - "$1"
 }
 
 without_annotations() {
@@ -41,7 +41,7 @@ lint_cpp() {
     without_annotations "$file" >"$copy"
     check_format "$file" "$copy" || status=1
     if [[ $file == *.cpp ]]; then
-      build/gpupp --serial -I. "$file" -o "$copy" &&
+      build/gpupp --serial -I. $EXAMPLE_FLAGS "$file" -o "$copy" &&
         tidy "$copy" -- -std=c++20 -fopenmp -I. -Iinclude -iquote "$(dirname "$file")" \
           -DCL_TARGET_OPENCL_VERSION=120 $EXAMPLE_FLAGS || status=1
     fi

@@ -1,5 +1,5 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#include "examples/chemistry.h"
+#include "examples/chemistry.h" before fresh_cell
 
 kernel void advance(global Cell* cells, int count, int side, int step, double tolerance) {
   int i = get_global_id(0);

@@ -13,7 +13,7 @@ ulong random_bits(ulong seed, ulong stream, ulong draw) {
   return (ulong)c.y << 32 | c.x;
 }
 
-#include "examples/genetic.h"
+#include "examples/genetic.h" before Population
 
 kernel void breed(global Program* programs, global const Program* parents, global const double* error,
                   int count, int generation, int best) {

@@ -1,5 +1,5 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#include "examples/wave.h"
+#include "examples/wave.h" before plane_wave
 
 kernel void ghosts(global double* u, int n) {
   int a = get_global_id(0) + 1, b = get_global_id(1) + 1;

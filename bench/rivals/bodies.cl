@@ -1,3 +1,3 @@
 // The workloads' functions, for the hand-written kernels and for Boost.Compute.
-#include "examples/cells.h"
+#include "examples/cells.h" before draw_stiffness
 #include "bench/workloads/bodies.h"
