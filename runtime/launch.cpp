@@ -8,11 +8,12 @@
 
 #include "runtime/clock.h"
 #include "runtime/data/readable.h"
-#include "runtime/device_run.h"
 #include "runtime/failure.h"
-#include "runtime/host_run.h"
 #include "runtime/needs.h"
 #include "runtime/process.h"
+#include "runtime/report/recorder.h"
+#include "runtime/run/device_run.h"
+#include "runtime/run/host_run.h"
 #include "runtime/split/split_point.h"
 
 namespace gpupp::detail {
@@ -84,7 +85,11 @@ void run_shared(const Work& work, ProcedureState& state, Device* device, double 
     if (device_items < call.launch.items) measurements.call.phases.host = watch.seconds();
     return records;
   };
-  if (device_items == 0) return work.folds.commit(run_host_items());
+  if (device_items == 0) {
+    measurements.call.reason = work.checks.needs_order() ? "iterations may meet, so one thread ran them all"
+                                                         : "no device was chosen for this call";
+    return work.folds.commit(run_host_items());
+  }
 
   work.residents.prepare_for(*device);
   const Stopwatch opening;
@@ -146,7 +151,10 @@ bool run(Call& call, ProcedureState& state, Device* device, Measurements& measur
   if (is_checked) Residents(declared_regions_of(call)).check(call);
   const std::vector<Region> regions = regions_of(call);
   Residents residents(regions);
+  const Checks checks(call, regions, is_checked);
+  if (is_reporting()) measurements.checks = checks.arrays();
   if (is_in_order(call, device)) {
+    measurements.call.reason = "host threads cannot have copies of a variable, so one ran all iterations";
     residents.prepare_for_host();
     const Stopwatch watch;
     run_in_order(call, folds);
@@ -154,7 +162,6 @@ bool run(Call& call, ProcedureState& state, Device* device, Measurements& measur
     measurements.call.phases.host = watch.seconds();
     return false;
   }
-  const Checks checks(call, regions, is_checked);
   const Work work{call, folds, regions, residents, checks};
   try {
     run_placed(work, state, device, measurements);

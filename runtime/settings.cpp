@@ -31,6 +31,8 @@ bool check_setting() {
   throw Failure("GPUPP_CHECK is '" + std::string(value) + "'; set it to 0 or 1");
 }
 
+bool is_reporting() { return !environment("GPUPP_REPORT").empty(); }
+
 std::optional<std::string> cache_folder() {
   if (const char* chosen = std::getenv("GPUPP_CACHE_DIR")) {
     if (*chosen == '\0') return std::nullopt;

@@ -19,6 +19,8 @@ std::string_view device_setting();
 Balance balance_setting();
 /// GPUPP_CHECK. Throws Failure for an unknown value.
 bool check_setting();
+/// Whether GPUPP_REPORT is set.
+bool is_reporting();
 /// Where built kernels are kept; nothing if the cache is off.
 std::optional<std::string> cache_folder();
 

@@ -6,17 +6,25 @@ namespace {
 /// Fewer items leave a GPU's lanes idle in any order.
 constexpr Count least_balanced_items = 2048;
 
+const char* obstacle_to_balancing(const Device& device, const Call& call, Count items) {
+  if (call.is_exact()) return "the items of a group run as they are given";
+  const bool is_automatic = balance_setting() == Balance::automatic;
+  if (call.procedure.marks.size == 0 && call.pivot_parameter() < 0) return "all iterations do about the same";
+  if (!Balancer::can_balance(device, call.launch.items)) return "the device has no room for a history";
+  if (is_automatic && !device.is_gpu) return "the device is no GPU";
+  return is_automatic && items < least_balanced_items ? "there are too few iterations to gain" : nullptr;
+}
+
 }  // namespace
 
 BalancedCall::BalancedCall(const Device& device, BalanceState& state, const Call& call, Count items)
     : state_(state), call_(call), items_(items) {
-  if (call.is_exact()) return;
-  const Balance wanted = balance_setting();
-  const int pivot = call.pivot_parameter();
-  if ((call.procedure.marks.size == 0 && pivot < 0) || !Balancer::can_balance(device, call.launch.items))
+  if (const char* obstacle = obstacle_to_balancing(device, call, items)) {
+    reason_ = obstacle;
     return;
-  if (wanted == Balance::automatic && (!device.is_gpu || items < least_balanced_items)) return;
-  setting_ = wanted;
+  }
+  const Balance wanted = setting_ = balance_setting();
+  const int pivot = call.pivot_parameter();
   has_forecast_ = pivot >= 0 && !call.may_write(pivot);
   if (wanted == Balance::automatic) order_ = state.policy.next(has_forecast_);
   if (wanted == Balance::on) order_ = state.balancer || has_forecast_ ? Order::ordered : Order::traced;
@@ -110,6 +118,7 @@ void BalancedCall::learn(double seconds, Measurements& measurements) {
   CallRecord& call = measurements.call;
   const Survey& survey = state_.survey;
   call.order = order_;
+  call.reason = is_automatic() ? state_.policy.reason() : reason_;
   if (setting_ != Balance::off)
     state_.policy.record(
         {order_, static_cast<double>(items_), seconds, call.phases.kernel, measurements.is_cold, survey});

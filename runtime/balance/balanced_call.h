@@ -7,7 +7,7 @@
 #include "runtime/balance/balancer.h"
 #include "runtime/balance/policy.h"
 #include "runtime/balance/steadiness.h"
-#include "runtime/report/recorder.h"
+#include "runtime/measurements.h"
 #include "runtime/settings.h"
 
 namespace gpupp::detail {
@@ -62,6 +62,7 @@ class BalancedCall {
   bool is_beside_copies_ = false;
   Balance setting_ = Balance::off;
   Order order_ = Order::plain;
+  const char* reason_ = "GPUPP_BALANCE asks for it";
   Balancer* balancer_ = nullptr;  ///< Null in a plain call, and once the call has ended well.
 };
 

@@ -31,6 +31,13 @@ Order Policy::next(bool has_forecast) const {
   return has_forecast && is_first_look_ && calls_ == 0 ? Order::ordered : Order::traced;
 }
 
+const char* Policy::reason() const {
+  if (phase_ == Phase::watching) return "the costs of the iterations are not known yet";
+  if (phase_ == Phase::ordering) return "earlier calls predict the costs";
+  if (phase_ == Phase::comparing) return "source order is being timed";
+  return "ordering would gain nothing";
+}
+
 std::optional<double> Policy::source_kernel_seconds(const Survey& survey) const {
   if (seconds_a_lockstep_ == 0) return std::nullopt;
   return seconds_a_lockstep_ * survey.source_lockstep;

@@ -11,7 +11,7 @@
 #include <optional>
 
 #include "runtime/balance/survey.h"
-#include "runtime/report/record.h"
+#include "runtime/call_record.h"
 
 namespace gpupp::detail {
 
@@ -31,6 +31,8 @@ class Policy {
   /// Whether the history is too old for the next call to build on.
   [[nodiscard]] bool starts_afresh() const { return phase_ == Phase::watching && calls_ == 0; }
   [[nodiscard]] bool is_resting() const { return phase_ == Phase::resting; }
+  /// Why the next call runs as it does.
+  [[nodiscard]] const char* reason() const;
   void record(const Outcome& outcome);
 
   /// What the kernel of an ordered call would have taken in source order.

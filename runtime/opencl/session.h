@@ -52,6 +52,8 @@ class Session {
   [[nodiscard]] long setups() const { return setups_; }
   void note_setup() { ++setups_; }
   void note_first_launch();
+  /// Whether the present call has launched a kernel for the first time.
+  [[nodiscard]] bool had_first_launch() const { return had_first_launch_; }
 
   /// The runtime's own programs, by file name.
   std::map<std::string, Program>& library() { return library_; }

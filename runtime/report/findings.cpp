@@ -79,6 +79,7 @@ std::optional<Advice> about_size(const LoopRecord& loop) {
 
 std::optional<Advice> about_divergence(const LoopRecord& loop) {
   if (!loop.before || loop.before->lane_use >= poor_lane_use) return {};
+  if (loop.latest.is_refilled) return {};  // The samples show what lockstep would have lost.
   if (loop.ordered_calls == 0) {
     const std::string finding =
         "Lanes work only " + percent_text(loop.before->lane_use) + " of the time, and no call was balanced.";
@@ -185,6 +186,12 @@ std::vector<Advice> advice(const LoopRecord& loop) {
     if (auto one = about(loop)) all.push_back(std::move(*one));
   }
   return all;
+}
+
+const char* way_of(const CallRecord& call) {
+  if (call.device_items == 0) return "host";
+  if (call.order == Order::ordered) return call.is_refilled ? "ordered and refilled" : "ordered";
+  return call.is_refilled ? "refilled" : "plain";
 }
 
 }  // namespace gpupp::detail::report

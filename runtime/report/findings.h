@@ -46,6 +46,9 @@ std::vector<Advice> advice(const LoopRecord& loop);
 inline bool used_device(const LoopRecord& loop) { return loop.phases.kernel > 0; }
 inline double running_seconds(const LoopRecord& loop) { return loop.seconds - loop.phases.build; }
 
+/// "host", "plain", "ordered", "refilled" or "ordered and refilled".
+const char* way_of(const CallRecord& call);
+
 }  // namespace gpupp::detail::report
 
 #endif

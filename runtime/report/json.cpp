@@ -101,14 +101,18 @@ Json encode_call(const CallRecord& call) {
                  {"source_lane_use", call.source_lane_use},
                  {"lane_use", call.lane_use},
                  {"prediction_accuracy", call.prediction_accuracy},
-                 {"kernel_seconds_saved", call.kernel_seconds_saved}});
+                 {"kernel_seconds_saved", call.kernel_seconds_saved},
+                 {"way", way_of(call)},
+                 {"reason", call.reason}});
 }
 
 Json encode_array(const ArrayRecord& array) {
   return object({{"name", array.name},
                  {"bytes_in", array.bytes_in},
                  {"bytes_out", array.bytes_out},
-                 {"resident", array.resident}});
+                 {"resident", array.resident},
+                 {"meetings", array.meetings},
+                 {"bounds", array.bounds}});
 }
 
 Json encode_line(const DivergentLine& line) {
@@ -132,7 +136,8 @@ Json encode_balancing(const LoopRecord& loop) {
                  {"lane_use_after", loop.after ? Json(loop.after->lane_use) : Json()},
                  {"prediction_accuracy", prediction_accuracy(loop)},
                  {"device_bytes", loop.balancing_bytes},
-                 {"lanes", sample ? Json(sample->lanes) : Json()}});
+                 {"lanes", sample ? Json(sample->lanes) : Json()},
+                 {"refilled_calls", loop.refilled_calls}});
 }
 
 Json encode_split(const LoopRecord& loop) {
@@ -152,6 +157,8 @@ Json encode_loop(const LoopRecord& loop) {
                  {"bytes_out", loop.bytes_out},
                  {"kernels_built", loop.kernels_built},
                  {"kernels_from_cache", loop.kernels_from_cache},
+                 {"way", way_of(loop.latest)},
+                 {"reason", loop.latest.reason},
                  {"split", encode_split(loop)},
                  {"balancing", encode_balancing(loop)},
                  {"arrays", list(loop.arrays, encode_array)},

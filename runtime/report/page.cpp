@@ -217,10 +217,33 @@ Markup copies(const LoopRecord& loop) {
               table({"Array", "", "To the device", "Back"}, rows));
 }
 
+Markup way(const LoopRecord& loop) {
+  if (*loop.latest.reason == '\0') return {};
+  return part(
+      "Way to run",
+      std::string("The last call's way was \"") + way_of(loop.latest) + "\": " + loop.latest.reason + ".",
+      {});
+}
+
+Markup safety(const LoopRecord& loop) {
+  if (loop.arrays.empty()) return {};
+  const auto words = [](std::string word) {
+    std::ranges::replace(word, '_', ' ');
+    return cell(word);
+  };
+  Markup rows;
+  for (const ArrayRecord& array : loop.arrays)
+    rows += row({html("<td><code>{}</code></td>", {array.name}), words(array.meetings), words(array.bounds)});
+  return part(
+      "Proved or checked",
+      "What is proved costs the kernel nothing. What is checked is tested at each access, in every call.",
+      table({"Array", "Iterations do not meet", "Accesses stay within it"}, rows));
+}
+
 Markup loop_section(const LoopRecord& loop, const std::string& anchor) {
   Markup body;
-  for (const auto write :
-       {verdict, figures, time_by_phase, time_by_call, split, lane_use, divergence, predictions, copies}) {
+  for (const auto write : {verdict, figures, way, time_by_phase, time_by_call, split, lane_use, divergence,
+                           predictions, copies, safety}) {
     body += write(loop);
   }
   const std::string device = used_device(loop) ? loop.device : count_text(loop.host_threads, "host thread");

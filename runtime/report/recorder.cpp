@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "runtime/ranks.h"
+#include "runtime/report/record.h"
 #include "runtime/settings.h"
 
 namespace gpupp::detail {
@@ -76,6 +77,27 @@ void add_traffic(LoopRecord& loop, const Call& call, Measurements& measurements)
   loop.bytes_out += measurements.call.bytes_out;
 }
 
+const char* meetings_of(const Call& call, int number, const Checks::Array& checks, bool is_on_device) {
+  const unsigned access = call.parameter(number).access;
+  if (checks.is_shadowed) return is_on_device ? "checked" : "in_order";
+  if (!call.may_write(number)) return "read_only";
+  if (call.is_exact() || call.procedure.is_independent) return "trusted";
+  if ((access & atomics) != 0) return "atomic";
+  return checks.may_meet ? "tally" : "proved";
+}
+
+void note_checks(LoopRecord& loop, const Call& call, const Measurements& measurements) {
+  const bool is_on_device = measurements.device != nullptr;
+  auto array = loop.arrays.begin();
+  for (int number = 0; number < call.size(); ++number) {
+    if (!call.is_array(number)) continue;
+    const Checks::Array checks = measurements.checks.empty() ? Checks::Array() : measurements.checks[number];
+    const bool is_trusted = call.is_exact() || (checks.is_bounded && !is_on_device);
+    array->meetings = meetings_of(call, number, checks, is_on_device);
+    array++->bounds = is_trusted ? "trusted" : checks.is_bounded ? "checked" : "proved";
+  }
+}
+
 void add_to_history(LoopRecord& loop, long long& spacing, const CallRecord& call) {
   if (loop.history.size() == longest_history) {
     spacing *= 2;
@@ -85,8 +107,6 @@ void add_to_history(LoopRecord& loop, long long& spacing, const CallRecord& call
 }
 
 }  // namespace
-
-bool is_reporting() { return !environment("GPUPP_REPORT").empty(); }
 
 void record_call(const Call& call, Measurements measurements) {
   Recorder& all = recorder();
@@ -102,10 +122,12 @@ void record_call(const Call& call, Measurements measurements) {
   if (measurements.device != nullptr) loop.device = measurements.device->name;
   loop.host_threads = host_threads();
   loop.ordered_calls += latest.order == Order::ordered ? 1 : 0;
+  loop.refilled_calls += latest.is_refilled ? 1 : 0;
   loop.items += latest.items;
   loop.seconds += latest.seconds;
   add_phases(loop.phases, latest.phases);
   add_traffic(loop, call, measurements);
+  note_checks(loop, call, measurements);
   loop.kernel_seconds_saved += latest.kernel_seconds_saved.value_or(0);
   loop.kernels_built += measurements.builds.built;
   loop.kernels_from_cache += measurements.builds.from_cache;
@@ -114,6 +136,7 @@ void record_call(const Call& call, Measurements measurements) {
     measurements.sample->call = latest.number;
     (latest.order == Order::ordered ? loop.after : loop.before) = std::move(measurements.sample);
   }
+  loop.latest = latest;
   add_to_history(loop, all.spacings[place->second], latest);
 }
 

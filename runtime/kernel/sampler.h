@@ -1,10 +1,10 @@
 // Has a kernel store every mark's count for some groups of lanes, and works out how well the lanes were used.
-#ifndef GPUPP_RUNTIME_REPORT_SAMPLER_H
-#define GPUPP_RUNTIME_REPORT_SAMPLER_H
+#ifndef GPUPP_RUNTIME_KERNEL_SAMPLER_H
+#define GPUPP_RUNTIME_KERNEL_SAMPLER_H
 
 #include "runtime/call.h"
+#include "runtime/call_record.h"
 #include "runtime/opencl/program.h"
-#include "runtime/report/record.h"
 
 namespace gpupp::detail {
 

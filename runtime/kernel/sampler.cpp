@@ -1,4 +1,4 @@
-#include "runtime/report/sampler.h"
+#include "runtime/kernel/sampler.h"
 
 #include <algorithm>
 

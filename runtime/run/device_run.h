@@ -1,28 +1,20 @@
 // The device's part of one call: the first `items` items. start() copies in and queues the kernels; host
-// threads may then run the other items; finish() waits and copies back.
-#ifndef GPUPP_RUNTIME_DEVICE_RUN_H
-#define GPUPP_RUNTIME_DEVICE_RUN_H
+// threads may then run the other items; finish() waits and copies back. Each way to run has a file beside
+// this.
+#ifndef GPUPP_RUNTIME_RUN_DEVICE_RUN_H
+#define GPUPP_RUNTIME_RUN_DEVICE_RUN_H
 
 #include <optional>
 #include <vector>
 
 #include "runtime/data/copies.h"
-#include "runtime/data/residents.h"
 #include "runtime/kernel/device_folds.h"
+#include "runtime/kernel/sampler.h"
 #include "runtime/kernel/watch.h"
-#include "runtime/report/sampler.h"
+#include "runtime/run/call_plan.h"
 #include "runtime/state.h"
 
 namespace gpupp::detail {
-
-/// A call with what is worked out once for both sides.
-struct Work {
-  const Call& call;
-  const Folds& folds;
-  const std::vector<Region>& regions;
-  Residents& residents;
-  const Checks& checks;
-};
 
 class DeviceRun {
  public:
@@ -36,12 +28,6 @@ class DeviceRun {
   std::vector<std::byte> finish(double hidden_seconds);
 
  private:
-  using Regions = std::vector<const Region*>;
-
-  [[nodiscard]] bool is_split() const { return items_ < call_.launch.items; }
-  [[nodiscard]] bool is_paced() const;
-  [[nodiscard]] bool copies_much() const;
-  [[nodiscard]] std::size_t wanted_group() const;
   [[nodiscard]] std::size_t wave_count(const Regions& sliced) const;
 
   cl_mem failure_log(int queue);
@@ -63,6 +49,7 @@ class DeviceRun {
   const Work& work_;
   const Call& call_;
   Count items_;
+  CallPlan plan_;
   Measurements& measurements_;
   Copies copies_;
   Watch watch_;

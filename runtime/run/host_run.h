@@ -1,5 +1,5 @@
-#ifndef GPUPP_RUNTIME_HOST_RUN_H
-#define GPUPP_RUNTIME_HOST_RUN_H
+#ifndef GPUPP_RUNTIME_RUN_HOST_RUN_H
+#define GPUPP_RUNTIME_RUN_HOST_RUN_H
 
 #include <vector>
 

@@ -1,6 +1,6 @@
 // Each thread starts on its own stretch of blocks, which stays in its cache from call to call, and then takes
 // blocks from the stretches of the others.
-#include "runtime/host_run.h"
+#include "runtime/run/host_run.h"
 
 #include <omp.h>
 

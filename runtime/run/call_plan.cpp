@@ -1,0 +1,65 @@
+#include "runtime/run/call_plan.h"
+
+#include <algorithm>
+
+#include "runtime/needs.h"
+
+namespace gpupp::detail {
+namespace {
+
+constexpr std::size_t megabyte = 1 << 20;
+
+}  // namespace
+
+bool CallPlan::is_aliased() const {
+  return std::ranges::any_of(work_.regions, [](const Region& region) {
+    return region.parameters.size() > 1 && region.is_written();
+  });
+}
+
+/// The items of an exact launch can see how many they are, so they stay together.
+bool CallPlan::is_paced() const {
+  return device_.has_watchdog && !call_.is_exact() && items_ > items_that_fill(device_);
+}
+
+bool CallPlan::copies_much() const {
+  return std::any_of(work_.regions.begin(), work_.regions.end(), [&](const Region& region) {
+    return region.bytes.size() >= megabyte && !work_.residents.is_ready(region);
+  });
+}
+
+/// A group holds its place until its slowest item ends, so loops get small groups.
+std::size_t CallPlan::wanted_group() const {
+  const List<Mark>& marks = call_.procedure.marks;
+  const bool has_loop = std::any_of(marks.begin(), marks.end(), [](const Mark& mark) { return mark.loop; });
+  if (!device_.is_gpu || items_ < Count{512} * device_.compute_units) return 64;
+  return has_loop ? 128 : 256;
+}
+
+/// Waves overlap copies with computing. OpenCL lets queues share only the buffers that none of them writes.
+std::size_t CallPlan::wave_count(const Regions& sliced) const {
+  auto shared_outputs = std::count_if(work_.regions.begin(), work_.regions.end(),
+                                      [](const Region& region) { return region.is_written(); });
+  std::size_t bytes = 0;
+  for (const Region* region : sliced) {
+    if (region->bytes.size() > device_.max_buffer_bytes) return 1;
+    shared_outputs -= region->is_written() ? 1 : 0;
+    bytes += region->bytes.size() * ((region->is_input ? 1 : 0) + (region->is_written() ? 1 : 0));
+  }
+  if (shared_outputs > 0 || !work_.folds.empty()) return 1;
+  if (call_.is_exact() || is_split() || items_ > batch) return 1;
+  const std::size_t that_fill_the_device = items_ / items_that_fill(device_);
+  return std::min(
+      {bytes / (2 * megabyte), std::clamp<std::size_t>(bytes / (8 * megabyte), 4, 32), that_fill_the_device});
+}
+
+bool CallPlan::has_only_resident_results() const {
+  if (call_.is_exact() || call_.launch.placement.split != Split::none || !work_.folds.empty() ||
+      can_fail(call_.procedure) || (call_.procedure.needs & needs_printf) != 0)
+    return false;
+  return std::ranges::any_of(work_.regions, &Region::is_written) &&
+         std::ranges::all_of(work_.regions,
+                             [&](const Region& region) { return work_.residents.is_ready(region); });
+}
+
+}  // namespace gpupp::detail

@@ -1,0 +1,192 @@
+#include "runtime/run/device_run.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "runtime/clock.h"
+#include "runtime/needs.h"
+
+namespace gpupp::detail {
+
+DeviceRun::DeviceRun(Session& session, DeviceState& state, const Work& work, Count items,
+                     Measurements& measurements)
+    : session_(session),
+      state_(state),
+      work_(work),
+      call_(work.call),
+      items_(items),
+      plan_(session.device(), work, items),
+      measurements_(measurements),
+      copies_(session, work.call),
+      watch_(session, work.call, work.regions, work.checks, state.has_repeated_stores),
+      balancing_(session.device(), state.balance, work.call, items),
+      earlier_setups_(session.setups()) {
+  build();
+}
+
+void DeviceRun::build() {
+  const Stopwatch watch;
+  BuildCounts& counts = measurements_.builds;
+  variant_ = variant_of(session_.device(), call_, work_.folds, plan_.is_aliased(), watch_.codes());
+  // When each kernel is first needed depends on timing; a second start must find them all in the cache.
+  if (balancing_.is_automatic() || is_reported_)
+    state_.kernels.get(session_, call_, work_.folds, variant_, counts);
+  variant_.is_traced = balancing_.order() != Order::plain;
+  if (variant_.is_traced && is_reported_) state_.kernels.get(session_, call_, work_.folds, variant_, counts);
+  variant_.is_sampled = is_reported_ && !call_.is_exact() && call_.procedure.marks.size > 0 &&
+                        items_ <= batch && std::has_single_bit(static_cast<std::size_t>(state_.calls + 1));
+  kernels_ = &state_.kernels.get(session_, call_, work_.folds, variant_, counts);
+  balancing_.build(session_, kernels_->run.lanes(), counts);
+  // The smallest groups leave half the device's places empty, which pays when it spreads a few heavy items
+  // evenly over the compute units.
+  const bool spreads = session_.device().is_gpu && balancing_.is_top_heavy();
+  const std::size_t wanted = spreads ? kernels_->run.lanes() : plan_.wanted_group();
+  group_ = call_.is_exact() ? call_.launch.group_size
+                            : group_size(session_.device(), kernels_->run, work_.folds, wanted);
+  measurements_.call.phases.build += watch.seconds();
+}
+
+void DeviceRun::place(Region region) {
+  const bool is_contested = plan_.is_split() && region.is_written() && !region.is_sliced;
+  region.is_input |= is_contested;
+  Placed& placed = placed_.emplace_back(copies_.place(region));
+  copies_.locate(placed);
+  copies_.upload(session_.queue(), placed);
+  // Host threads are about to write what a direct copy would still be reading.
+  if (is_contested && !session_.staging().is_staged(region.bytes.size())) session_.finish();
+  if (is_contested || (region.is_unsure && region.is_written())) copies_.keep_original(placed);
+}
+
+/// Gives the regions that are left: those that can be cut by items.
+Regions DeviceRun::place_shared_regions() {
+  std::size_t bytes = 0;
+  for (const Region& region : work_.regions)
+    bytes += (plan_.is_split() ? slice_of(call_, region, {0, items_}) : region).bytes.size();
+  session_.require_room(bytes);
+  Regions sliced;
+  for (const Region& region : work_.regions) {
+    if (const auto resident = work_.residents.buffer_for(session_, region)) {
+      copies_.locate({region, resident->buffer, resident->host});
+      for (const int number : region.parameters) copies_.traffic[number].is_resident = true;
+    } else if (region.is_sliced) {
+      sliced.push_back(&region);
+    } else {
+      place(region);
+    }
+  }
+  return sliced;
+}
+
+void DeviceRun::push_arguments(cl_command_queue queue, ItemRange items, cl_mem failure_log) {
+  Kernel& kernel = kernels_->run;
+  cl_mem fold_records = folds_ ? folds_->records() : nullptr;
+  push_parameters(kernel, call_, variant_, items, copies_.locations, watch_.windows(items));
+  if (folds_) push_folds(kernel, work_.folds, group_, fold_records);
+  balancing_.push(kernel);
+  if (sampler_) sampler_->push(kernel);
+  watch_.push(kernel, queue);
+  if (failure_log != nullptr) kernel.push(failure_log);
+}
+
+void DeviceRun::run_kernel(cl_command_queue queue, ItemRange items, cl_mem failure_log) {
+  push_arguments(queue, items, failure_log);
+  if (plan_.is_paced()) return run_in_slices(queue, items.size());
+  const bool with_event = variant_.is_traced || plan_.is_split() || is_reported_ || call_.is_exact();
+  if (Event event = kernels_->run.run(queue, items.size(), group_, with_event))
+    kernel_events_.push_back(std::move(event));
+  work_.residents.note_device_writes();
+}
+
+/// Has the device copy results into pinned memory while the host threads compute, as far as there is room.
+void DeviceRun::queue_downloads() {
+  std::size_t room = Staging::slot_count;
+  std::erase_if(placed_, [&](const Placed& placed) {
+    const auto slots = copies_.slots_to_download(placed);
+    if (!slots || *slots > room) return false;
+    room -= *slots;
+    copies_.download(session_.queue(), placed);
+    return true;
+  });
+  queue_end_ = session_.commands().send_for(true, "clEnqueueMarkerWithWaitList", clEnqueueMarkerWithWaitList,
+                                            session_.queue());
+  check(clFlush(session_.queue()), "clFlush");
+}
+
+void DeviceRun::start() {
+  session_.backlog().wait();
+  session_.staging().take_pinning_seconds();  // Not this call's.
+  const Stopwatch watch;
+  balancing_.before_copies(plan_.is_split() || is_reported_, !plan_.is_split() && plan_.copies_much());
+  const Regions sliced = place_shared_regions();
+  if (const std::size_t waves = wave_count(sliced); waves > 1) {
+    run_in_waves(sliced, waves);
+  } else {
+    for (const Region* region : sliced) place(slice_of(call_, *region, {0, items_}));
+    // Only the report needs to tell copying from computing.
+    if (is_reported_) session_.finish();
+    measurements_.call.phases.copy_in = watch.seconds();
+    run_at_once();
+  }
+  fetch_failures();
+  if (plan_.is_split()) queue_downloads();
+  start_seconds_ = watch.seconds();
+}
+
+cl_mem DeviceRun::failure_log(int queue) {
+  return can_fail(call_.procedure) ? session_.failure_log().buffer(call_, queue) : nullptr;
+}
+
+void DeviceRun::fetch_failures() {
+  for (int queue = 0; can_fail(call_.procedure) && queue < queues_; ++queue)
+    session_.failure_log().fetch(call_, queue);
+}
+
+std::vector<std::byte> DeviceRun::finish(double hidden_seconds) {
+  const Stopwatch watch;
+  Phases& phases = measurements_.call.phases;
+  // Some drivers compile a kernel at its first launch, and that must not pass for copying.
+  const bool may_compile = is_reported_ && session_.had_first_launch();
+  for (int queue = 0; may_compile && queue < queues_; ++queue)
+    session_.commands().finish(session_.queue(queue));
+  const double until_kernels_end = start_seconds_ + watch.seconds();
+  for (const Placed& placed : placed_) copies_.download(session_.queue(), placed);
+  balancing_.during_downloads(copies_.locations, kernel_events_);
+  session_.staging().complete();
+  std::vector<std::byte> fold_records = folds_ ? folds_->take() : std::vector<std::byte>();
+  balancing_.read_survey();
+  watch_.report();
+  session_.finish(queues_);
+  if (can_fail(call_.procedure)) session_.failure_log().report(call_, queues_);
+  for (const Event& event : kernel_events_) phases.kernel += seconds_of(event);
+  if (plan_.is_paced()) learn_pace();
+  balancing_.review(copies_.locations, phases);
+
+  measurements_.device_seconds = std::max(
+      phases.kernel + phases.balancing, queue_end_ ? seconds_of(queue_end_, CL_PROFILING_COMMAND_QUEUED) : 0);
+  const double pinning = session_.staging().take_pinning_seconds();
+  phases.build += pinning;
+  if (phases.copy_in >= pinning) phases.copy_in -= pinning;
+  const double seconds =
+      start_seconds_ + std::min(hidden_seconds, measurements_.device_seconds) + watch.seconds() - pinning;
+  phases.kernel = std::min(phases.kernel, seconds - phases.copy_in);  // The kernels of waves overlap.
+  const double known = phases.copy_in + phases.kernel + phases.balancing;
+  const double compiling = may_compile ? std::max(0.0, until_kernels_end - pinning - known) : 0;
+  phases.build += compiling;
+  const double rest = std::max(0.0, seconds - known - compiling);
+  // With nothing to copy back, the rest is the driver's latency and belongs to no phase.
+  const bool has_output = std::any_of(copies_.traffic.begin(), copies_.traffic.end(),
+                                      [](const Traffic& traffic) { return traffic.bytes_out > 0; });
+  if (call_.is_exact()) session_.device().execution_seconds = phases.kernel;
+  if (has_output) phases.copy_out = rest;
+  if (sampler_) measurements_.sample = sampler_->read();
+  measurements_.traffic = std::move(copies_.traffic);
+  measurements_.is_cold = session_.setups() != earlier_setups_ || variant_.is_sampled;
+  balancing_.learn(seconds, measurements_);
+  state_.seconds_an_item =
+      variant_.is_traced || measurements_.is_cold ? 0 : seconds / static_cast<double>(items_);
+  state_.timed_call = state_.calls++;
+  state_.long_waits_then = session_.backlog().long_waits();
+  return fold_records;
+}
+
+}  // namespace gpupp::detail
