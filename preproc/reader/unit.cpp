@@ -5,6 +5,7 @@
 #include <clang/Frontend/FrontendActions.h>
 #include <clang/Frontend/Utils.h>
 #include <clang/Lex/Preprocessor.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <stdexcept>
 
@@ -226,28 +227,16 @@ class ScalarEigen : public PPCallbacks {
 std::vector<std::string> clang_flags(const std::string& file, Role role, const Options& options, Unit& unit) {
   const Compiler& compiler = unit.compiler;
   // -O2 makes Clang emit the inline members of extern templates. No pass of its own runs.
-  std::vector<std::string> flags = {"clang",
-                                    "-fsyntax-only",
-                                    "-resource-dir=" GPUPP_CLANG_RESOURCES,
-                                    "-nostdinc",
-                                    compiler.standard,
-                                    "-w",
-                                    "-Wno-everything",
-                                    "-ferror-limit=0",
-                                    "-fno-spell-checking",
-                                    "-fbracket-depth=4096",
-                                    "-O2",
-                                    "-U__OPTIMIZE__",
-                                    "-D__NO_INLINE__",
-                                    "-fno-math-errno",
-                                    "-fno-strict-aliasing",
-                                    "-ffp-contract=on",
-                                    "-fno-finite-loops",
-                                    "-fno-discard-value-names",
-                                    "-fno-threadsafe-statics",
-                                    "-gline-tables-only",
-                                    "-fdebug-compilation-dir=.",
-                                    "-DGPUPP_READER"};
+  std::vector<std::string> flags = {"clang", compiler.standard,
+                                    std::string("-resource-dir=") + GPUPP_CLANG_RESOURCES};
+  for (const StringRef flag :
+       llvm::split("-fsyntax-only -nostdinc -w -Wno-everything -ferror-limit=0 -fno-spell-checking "
+                   "-fbracket-depth=4096 "
+                   "-O2 -U__OPTIMIZE__ -D__NO_INLINE__ -fno-math-errno -fno-strict-aliasing -ffp-contract=on "
+                   "-fno-finite-loops -fno-discard-value-names -fno-threadsafe-statics -gline-tables-only "
+                   "-fdebug-compilation-dir=. -DGPUPP_READER",
+                   ' '))
+    flags.push_back(flag.str());
   for (const auto& [name, definition] : compiler.macros)
     if (!name.starts_with("__"))
       flags.push_back("-D" + name + std::string(definition).replace(definition.find(' '), 1, "="));

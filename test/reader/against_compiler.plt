@@ -37,7 +37,7 @@ write_keys(Facts) :-
 :- begin_tests(against_compiler).
 
 test(facts_compute_what_the_program_does, Read == Compiled) :-
-    input('values.cpp', File),
+    input('values.cc', File),
     input('.', Folder),
     program_output(['-std=c++20', '-ffp-contract=off', File], Compiled),
     file_facts(File, ['-std=c++20'], Facts),
@@ -45,14 +45,14 @@ test(facts_compute_what_the_program_does, Read == Compiled) :-
     with_file(Text, cpp, Program, program_output(['-std=c++20', '-ffp-contract=off', '-I', Folder, Program], Read)).
 
 test(closures_are_laid_out_alike_or_uncertain, Read == Expected) :-
-    input('closures.cpp', File),
+    input('closures.cc', File),
     program_output(['-std=c++20', File], Compiled),
     maplist(expected_closure_line, Compiled, Expected),
     file_facts(File, ['-std=c++20'], Facts),
     findall(Line, closure_line(Facts, Line), Read).
 
 test(each_instantiation_finds_its_instance, [condition(\+ is_clang), Count-Wrong == 29-[]]) :-
-    input('instances.cpp', File),
+    input('instances.cc', File),
     input('../../../include', Headers),
     input('../../../runtime/instance.cpp', Runtime),
     file_facts(File, ['-std=c++20', '-isystem', Headers], Facts),
