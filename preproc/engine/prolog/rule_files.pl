@@ -69,12 +69,14 @@ is_users_file(Path) :-
     user:message_hook/3,
     user:prolog_load_file/2,
     user:prolog_exception_hook/4,
+    prolog:prolog_exception_hook/5,
     user:term_expansion/2,
     prolog:open_source_hook/3.
 :- dynamic
     user:message_hook/3,
     user:prolog_load_file/2,
     user:prolog_exception_hook/4,
+    prolog:prolog_exception_hook/5,
     user:term_expansion/2.
 
 % The loader prints an error and goes on.
@@ -144,7 +146,14 @@ raised_in(error(Formal, _), file(Path, Line, 0)) :-
     clause_property(Clause, file(Path)),
     clause_property(Clause, line_count(Line)).
 
-user:prolog_exception_hook(error(Formal, _), _, Frame, _) :-
+% SWI-Prolog 9.0 calls the first hook, and 9.2 the second.
+user:prolog_exception_hook(Error, _, Frame, _) :-
+    note_raiser(Error, Frame).
+
+prolog:prolog_exception_hook(Error, _, Frame, _, _) :-
+    note_raiser(Error, Frame).
+
+note_raiser(error(Formal, _), Frame) :-
     Formal \= resource_error(_),
     once(rule_file(_)),
     users_clause(Frame, 100, Clause),
