@@ -1,6 +1,3 @@
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/translation/CMakeLists.txt")
-  add_subdirectory(translation)
-endif()
 if(NOT TARGET gpupp::gpupp)
   return()
 endif()
@@ -11,6 +8,9 @@ find_path(GPUPP_BOOST_COMPUTE_DIR boost/compute.hpp)
 
 file(GLOB plain_sources CONFIGURE_DEPENDS main.cpp harness/*.cpp report/*.cpp rivals/*.cpp workloads/*.cpp)
 file(GLOB annotated_sources CONFIGURE_DEPENDS workloads/loops.cpp programs/*.cpp)
+if(NOT GPUPP_BOOST_COMPUTE_DIR)
+  list(FILTER annotated_sources EXCLUDE REGEX "/odeint\\.cpp$")
+endif()
 add_executable(gpupp_bench EXCLUDE_FROM_ALL ${plain_sources} ${annotated_sources})
 gpupp_translate(gpupp_bench SOURCES ${annotated_sources})
 set_target_properties(gpupp_bench PROPERTIES OUTPUT_NAME gpupp-bench)
@@ -22,10 +22,11 @@ target_link_options(gpupp_bench PRIVATE
 
 if(GPUPP_BOOST_COMPUTE_DIR)
   target_include_directories(gpupp_bench SYSTEM PRIVATE "${GPUPP_BOOST_COMPUTE_DIR}")
-  set_source_files_properties(workloads/rows.cpp PROPERTIES COMPILE_DEFINITIONS GPUPP_BENCH_BOOST)
+  target_compile_definitions(gpupp_bench PRIVATE GPUPP_BENCH_BOOST)
+  set(and_odeint ,odeint)
 else()
   set_source_files_properties(rivals/boost_compute.cpp PROPERTIES HEADER_FILE_ONLY ON)
-  message(STATUS "Boost.Compute was not found: the benchmark has no column for it")
+  message(STATUS "Boost was not found: the benchmark has no Boost.Compute column and no odeint sweep")
 endif()
 
 file(GLOB kernels CONFIGURE_DEPENDS rivals/*.cl programs/*.cl)
@@ -42,7 +43,7 @@ target_sources(gpupp_bench PRIVATE "${embedded}")
 gpupp_test(bench.build "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --config $<CONFIG> --target gpupp_bench)
 set_tests_properties(bench.build PROPERTIES FIXTURES_SETUP bench RUN_SERIAL TRUE)
 gpupp_test(bench.answers $<TARGET_FILE:gpupp_bench> --sizes 10 --small --patience 0
-  --workloads cells-pivot,even,wave --modes copies,resident,split,host,program)
+  --workloads cells-pivot,even,wave${and_odeint} --modes copies,resident,split,host,program)
 # The macro spoils the hand-written kernel's indexes, and the check must notice.
 gpupp_test(bench.wrong_answer $<TARGET_FILE:gpupp_bench> --sizes 10 --workloads gather --modes copies
   --columns hand --hand-options -Dj=n --output wrong)

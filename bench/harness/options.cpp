@@ -12,7 +12,8 @@ const char* const usage = R"(usage: gpupp-bench [options]
 Lists are separated by commas. The default is everything.
 
   --workloads LIST     cells-pivot cells branches mandelbrot uniform drift periodic random gather
-                       even table, and the example programs: chemistry salesman genetic wave pca
+                       even table, and the example programs: chemistry salesman genetic wave pca,
+                       and odeint if Boost was found
   --sizes LIST         iterations, as powers of two from 10 to 24 (default 14,16,18,20,22,24)
   --modes LIST         copies resident split host chunk facts program
                        Unless they are named, split, host and chunk run only at 2^20 and 2^22.

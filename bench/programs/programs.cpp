@@ -30,9 +30,10 @@ void Contest::hold(long long iterations, const Contender& gpupp, const Contender
     };
     return column;
   };
-  std::vector<Column> columns = {
-      column_of(column::gpupp, gpupp, options.balance), column_of(column::unbalanced, gpupp, "off"),
-      column_of(column::hand, hand, options.balance), column_of(column::openmp, openmp, options.balance)};
+  std::vector<Column> columns = {column_of(column::gpupp, gpupp, options.balance),
+                                 column_of(column::unbalanced, gpupp, "off")};
+  if (hand.run) columns.push_back(column_of(column::hand, hand, options.balance));
+  columns.push_back(column_of(column::openmp, openmp, options.balance));
   columns.back().device = host_name();
   columns.back().effort = slow_effort;
   measure({name, "program", iterations}, std::move(columns), options);

@@ -1,5 +1,6 @@
-// The programs of examples/ at full size. A timed call is one whole simulation or search, on data that is
-// already where it is needed; setting that data up and fetching the answer are not timed, for any column.
+// The programs of examples/ at full size, and a sweep with Boost.odeint. A timed call is one whole simulation
+// or search, on data that is already where it is needed; setting that data up and fetching the answer are not
+// timed, for any column.
 #ifndef GPUPP_BENCH_PROGRAMS_H
 #define GPUPP_BENCH_PROGRAMS_H
 
@@ -22,7 +23,7 @@ struct Contest {
   const opencl::Device& device;
   const Options& options;
 
-  /// `iterations` is that of the program's main loop.
+  /// `iterations` is that of the program's main loop. `hand` is empty if nobody would write that kernel.
   void hold(long long iterations, const Contender& gpupp, const Contender& hand,
             const Contender& openmp) const;
 };
@@ -32,17 +33,23 @@ void measure_salesman(const Contest& contest);
 void measure_genetic(const Contest& contest);
 void measure_wave(const Contest& contest);
 void measure_pca(const Contest& contest);
+void measure_odeint(const Contest& contest);
 
 struct ExampleProgram {
   const char* name;
   void (*measure)(const Contest&);
 };
 
-inline constexpr std::array<ExampleProgram, 5> all_programs = {{{"chemistry", measure_chemistry},
-                                                                {"salesman", measure_salesman},
-                                                                {"genetic", measure_genetic},
-                                                                {"wave", measure_wave},
-                                                                {"pca", measure_pca}}};
+inline constexpr std::array all_programs = {
+    ExampleProgram{"chemistry", measure_chemistry},
+    ExampleProgram{"salesman", measure_salesman},
+    ExampleProgram{"genetic", measure_genetic},
+    ExampleProgram{"wave", measure_wave},
+    ExampleProgram{"pca", measure_pca},
+#ifdef GPUPP_BENCH_BOOST
+    ExampleProgram{"odeint", measure_odeint},
+#endif
+};
 
 void measure_programs(const Options& options);
 

@@ -110,6 +110,7 @@ std::vector<Target> all_targets() {
        time_of(gpupp, 1.1)},
       {"twice as fast as hand-written", {{"chemistry"}}, program, time_of(gpupp), time_of(hand, 0.5)},
       {"within 5% of hand-written", {{"wave"}}, program, time_of(gpupp), time_of(hand, 1.05)},
+      {"ahead of OpenMP", {{"odeint"}}, program, time_of(gpupp), time_of(openmp)},
       {"a second start builds no kernel", any, {{"facts"}}, time_of("rebuilt"), [](auto&) { return 0; }},
       {"balancing keeps at most 64 bytes an iteration",
        any,

@@ -4,9 +4,8 @@
 
 #include "gpu_parallelize.h"
 
-#pragma plan common begin
 // Steps of an adaptive integration of y' = -rate * y up to t = 1.
-$ int steps_needed(double rate) {
+int steps_needed(double rate) {
   double y = 1;
   double t = 0;
   double step = 0.1;
@@ -26,19 +25,15 @@ $ int steps_needed(double rate) {
   }
   return steps;
 }
-#pragma plan common end
 
 int main() {
   const int n = 10000;
   std::vector<double> rates(n);
   std::vector<int> counts(n);
   for (int k = 0; k < n; k++) rates[k] = k % 25 == 0 ? 500 : 1;
-  const double* rate = rates.data();
-  int* count = counts.data();
 
-  vectorized(NULL, 1024) gpu<int i, _global const double rate[n], _global int count[n]>
-  for (int i = 0; i < n; i++) {
-    count[i] = steps_needed(rate[i]);
+  gpu for (int i = 0; i < n; i++) {
+    counts[i] = steps_needed(rates[i]);
   }
 
   long total = 0;
