@@ -26,19 +26,23 @@ std::string Loop::add_array(const Type* type, const std::string& size, bool is_c
   const std::string now = format(size, {"n", "m"});
   const char* declaration = "@0* @1 = @1_store.data();\n";
   const char* parameter = "_global @3@0 @1[@2]";
-  if (may_be_copy && type->kind != Kind::boolean && dice_.one_in(5)) {
+  const char* size_entry = "@0[@1]";
+  if (may_be_copy && type->kind != Kind::boolean && dice_.one_in(shuns_list_ ? 2 : 5)) {
+    size_entry = "";
     declaration = "std::vector<@0> @1(@2);\nharness::fill(run, @1.data(), @1.size());\n";
     parameter = dice_.pick({parameter, "_global @3@0 @1[]", "_global @3std::vector<@0> @1"});
     after_call_ += format("harness::record(run, \"@0\", @0.data(), @0.size());\n", {name});
   } else {
     add_store(type, name, format(size, {"largest", "widest"}));
-    if (dice_.one_in(5)) {
+    if (shuns_list_ || dice_.one_in(5)) {
+      size_entry = "";
       declaration = "std::span<@3@0> @1(@1_store.data(), @2);\n";
       parameter = dice_.pick({parameter, "_global @3@0 @1[]", "_global std::span<@3@0> @1"});
     }
   }
   before_call_ += format(declaration, {type->name, name, now, is_const ? "const " : ""});
-  parameters_.push_back(format(parameter, {spelling(type), name, now, is_const ? "const " : ""}));
+  add_entry(format(parameter, {spelling(type), name, now, is_const ? "const " : ""}),
+            format(size_entry, {name, now}));
   return name;
 }
 
@@ -75,19 +79,19 @@ void Loop::add_table() {
   const bool is_plain = dice_.one_in(2);
   before_call_ += format(is_plain ? "@0 @1[3];\n" : "std::array<@0, 3> @1;\n", {type->name, name});
   before_call_ += format("harness::fill(run, &@0[0], 3);\n", {name});
-  parameters_.push_back(
+  add_entry(
       format(is_plain ? "_global const @0 @1[]" : "_global const std::array<@0, 3> @1", {type->name, name}));
   add_place({type, name + "[@0]", Use::read, "3"});
 }
 
 void Loop::add_rows(const Type* type, Use use) {
   const std::string slot = dice_.pick(slots_);
-  if (dice_.one_in(3)) {
+  if (!shuns_list_ && dice_.one_in(3)) {
     const std::string name = unit_.name("a");
     add_store(type, name, "largest * widest");
     before_call_ +=
         format("auto* @1 = reinterpret_cast<@0(*)[@2]>(@1_store.data());\n", {type->name, name, unit_.width});
-    parameters_.push_back(format("_global @0 @1[n][@2]", {spelling(type), name, unit_.width}));
+    add_entry(format("_global @0 @1[n][@2]", {spelling(type), name, unit_.width}), name + "[n]");
     return add_place({type, name + "[" + slot + "][@0]", use, unit_.width});
   }
   const std::string name = add_array(type, "@0 * (@1 + 1)", false);
@@ -98,7 +102,8 @@ void Loop::add_rows(const Type* type, Use use) {
 }
 
 void Loop::add_output() {
-  if (slots_.empty() || dice_.one_in(5)) return add_local();
+  if (shuns_list_ && slots_.empty()) return;
+  if (!shuns_list_ && (slots_.empty() || dice_.one_in(5))) return add_local();
   const Type* type = unit_.any_type();
   const Use use = dice_.pick({Use::write, Use::both});
   if (dice_.one_in(3)) return add_rows(type, use);
@@ -107,7 +112,7 @@ void Loop::add_output() {
   if (choice == 0) {
     const std::string order = unit_.name("order");
     add_permutation(order);
-    parameters_.push_back(format("_global const int @0[]", {order}));
+    add_entry(format("_global const int @0[]", {order}));
     add_place({type, format("@0[@1[@2]]", {add_array(type, "@0", false), order, slot}), use});
   } else if (choice == 1) {
     const std::string name = add_array(type, "2 * @0", false);
@@ -148,7 +153,8 @@ void Loop::add_aliases() {
     const std::string bytes = std::to_string(type->bits / 8);
     before_call_ +=
         format("auto* @0 = reinterpret_cast<unsigned char*>(@1_store.data());\n", {second, first});
-    parameters_.push_back(format("_global @0unsigned char @1[n * @2]", {constness, second, bytes}));
+    add_entry(format("_global @0unsigned char @1[n * @2]", {constness, second, bytes}),
+              format("@0[n * @1]", {second, bytes}));
     add_place({type, format("@0[@1]", {first, slot}), dice_.pick({Use::write, Use::both})});
     add_place({unit_.named("unsigned char"), second + "[" + slot + " * " + bytes + " + @0]", use, bytes});
     return;
@@ -157,7 +163,7 @@ void Loop::add_aliases() {
   const auto [start, shift] = dice_.pick<std::pair<const char*, const char*>>(
       {{"0", ""}, {"0", ""}, {"1", " + 1"}, {"n", ""}, {"0", " + n"}});
   before_call_ += format("@0* @1 = @2_store.data() + @3;\n", {type->name, second, first, start});
-  parameters_.push_back(format("_global @0@1 @2[n]", {constness, spelling(type), second}));
+  add_entry(format("_global @0@1 @2[n]", {constness, spelling(type), second}), second + "[0:n]");
   add_place({type, format("@0[@1@2]", {first, slot, shift}), dice_.pick({Use::read, Use::write, Use::both})});
   add_place({type, format("@0[@1]", {second, slot}), use});
 }
@@ -171,7 +177,7 @@ void Loop::add_atomic() {
   if (is_single) {
     add_store(type, name, "1");
     before_call_ += format("@0* @1 = @1_store.data();\n", {type->name, name});
-    parameters_.push_back(format("_global @0* @1", {type->name, name}));
+    add_entry(format("_global @0* @1", {type->name, name}));
   }
   const std::string operation = adds ? "add" : dice_.pick({"min", "max"});
   const std::string target = is_single ? "*" + name : name + "[(unsigned)@0 % 5]";

@@ -3,7 +3,7 @@
 namespace generator {
 
 void Loop::add_loop_variable(const Type* type, const std::string& name, bool is_declared_in_header) {
-  if (!is_declared_in_header || dice_.one_in(2)) parameters_.push_back(format("@0 @1", {type->name, name}));
+  if (!is_declared_in_header || dice_.one_in(2)) add_entry(format("@0 @1", {type->name, name}));
   if (!is_declared_in_header) after_call_ += format("harness::record(run, \"@0\", &@0);\n", {name});
   // Twice, since it is what makes iterations differ.
   scope_.places.insert(scope_.places.end(), 2, {type, name, Use::read});
@@ -27,6 +27,7 @@ void Loop::add_counted_header() {
   header_ = format("for (@0i = @1)", {declares ? type->name + " " : "", form});
   add_loop_variable(type, "i", declares);
   slots_ = {"i"};
+  is_affine_ = true;
 }
 
 void Loop::add_captured_header() {
@@ -63,10 +64,11 @@ void Loop::add_nest() {
   };
   nest_depth_ = dice_.one_in(4) ? 3 : 2;
   before_call_ += nest_depth_ == 3 ? "const int rows = n / m / 2;\n" : "const int rows = n / m;\n";
-  parameters_.emplace_back("int rows");
+  add_entry("int rows");
   header_ =
       format("@0\n@1", {level("y", "rows"), level("x", dice_.one_in(5) ? "std::min<long>(y, m)" : "m")});
   slots_ = {"(y * m + x)", "(y * m + x)", "(x * rows + y)"};
+  is_affine_ = header_.find("std::min") == std::string::npos;
   if (nest_depth_ == 2) return;
   header_ += "\n" + level("z", "2");
   slots_ = {"((y * m + x) * 2 + z)", "((z * rows + y) * m + x)"};
@@ -83,7 +85,7 @@ void Loop::add_range_for() {
   const Type* type = unit_.any_type();
   add_store(type, "items", "largest");
   before_call_ += format("std::span<@0> items(items_store.data(), n);\n", {type->name});
-  if (dice_.one_in(2)) parameters_.push_back(format("_global std::span<@0> items", {type->name}));
+  if (dice_.one_in(2)) add_entry(format("_global std::span<@0> items", {type->name}));
   header_ = format("for (@0& item : items)", {dice_.one_in(2) ? "auto" : type->name});
   add_place({type, "item", dice_.pick({Use::both, Use::both, Use::write})});
 }

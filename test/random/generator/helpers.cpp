@@ -27,7 +27,7 @@ Helper Scope::helper_for(const Place& place, bool writes) {
   body += inner.statements(dice_.below(3), 1);
   if (!writes) body += format("return @0;\n", {inner.integer().text});
 
-  if (!dice_.one_in(3)) unit_.common += annotated_only("$");
+  if (!unit_.is_ordinary && !dice_.one_in(3)) unit_.common += annotated_only("$");
   const char* passing = helper.takes_pointer ? "* p, int count" : writes || dice_.one_in(2) ? "& p" : " p";
   unit_.common +=
       format("@0@1 @2(@3@4@5, @6 number) {\n@7}\n",

@@ -14,20 +14,34 @@ void Loop::choose_sizes() {
   for (const int size : {other(), usual, usual, usual, other(), other(), usual})
     sizes_.push_back(std::to_string(size));
   largest_size_ = usual;
+  unit_.is_short = usual <= 128;
 }
 
 std::string Loop::spelling(const Type* type) const { return type == template_type_ ? "T" : type->name; }
 
+// `ordinary` is what gpupp cannot find out, if anything.
+void Loop::add_entry(const std::string& typed, const std::string& ordinary) {
+  if (!unit_.is_ordinary || (!shuns_list_ && dice_.one_in(12))) {
+    parameters_.push_back(typed);
+  } else if (!ordinary.empty()) {
+    parameters_.push_back(ordinary);
+  }
+}
+
 std::string Loop::annotation() {
   for (std::size_t k = 1; k < parameters_.size(); k++)
     std::swap(parameters_[k], parameters_[dice_.below(k + 1)]);
+  const std::string list = parameters_.empty() ? "gpu" : "gpu<" + join(parameters_, ", ") + ">";
+  const std::string collapse = nest_depth_ > 1 ? format("collapse(@0) ", {nest_depth_}) : "";
   const char* split =
       dice_.pick({"", "optimized(auto) ", "optimized(auto, run.share()) ", "optimized(run.share()) ",
                   "optimized(run.share()) ", "optimized(run.share()) "});
-  return annotated_only(format("@0@1vectorized(NULL, @2@3)",
-                               {split, nest_depth_ > 1 ? format("collapse(@0) ", {nest_depth_}) : "",
-                                dice_.one_in(5) ? "calls % 3 != 0, " : "", dice_.pick({1, 7, 1024})})) +
-         annotated_only("gpu<" + join(parameters_, ", ") + ">");
+  if (unit_.is_ordinary && !dice_.one_in(4))
+    return annotated_only((dice_.one_in(2) ? split : "") + collapse + list);
+  return annotated_only(
+             format("@0@1vectorized(NULL, @2@3)",
+                    {split, collapse, dice_.one_in(5) ? "calls % 3 != 0, " : "", dice_.pick({1, 7, 1024})})) +
+         annotated_only(list);
 }
 
 std::string Loop::body() {
@@ -42,8 +56,11 @@ std::string Loop::body() {
 
 std::string Loop::write() {
   choose_sizes();
-  if (dice_.one_in(4)) template_type_ = unit_.number_type();
-  parameters_ = {"int n", "int m"};
+  if (!unit_.is_ordinary && dice_.one_in(4)) template_type_ = unit_.number_type();
+  is_method_ = unit_.is_ordinary && dice_.one_in(3);
+  shuns_list_ = unit_.is_ordinary && dice_.one_in(2);
+  add_entry("int n");
+  add_entry("int m");
   scope_.places = {{unit_.named("int"), "m", Use::read}};
   scope_.escapes = {"continue;"};
   add_header();
@@ -53,9 +70,14 @@ std::string Loop::write() {
   if (dice_.one_in(4)) add_scratch();
   for (int count = dice_.pick({0, 0, 1, 2}); count > 0; count--) add_reduction();
   for (int count = dice_.between(1, 3); count > 0; count--) add_output();
-  if (!slots_.empty() && dice_.one_in(4)) add_aliases();
+  if (!shuns_list_ && !slots_.empty() && dice_.one_in(4)) add_aliases();
   if (dice_.one_in(8)) add_atomic();
-  if (dice_.one_in(4)) add_pivot();
+  if (!shuns_list_ && dice_.one_in(4)) add_pivot();
+  if (unit_.is_ordinary) {
+    if (!slots_.empty() && dice_.one_in(3)) add_objects();
+    if (is_affine_ && dice_.one_in(2)) add_affine_pointers();
+    if (dice_.one_in(4)) add_instantiations();
+  }
 
   std::string loop = format("@0@1 {\n@2}\n", {annotation(), header_, body()});
   if (dice_.one_in(6)) loop = "[&] {\n" + loop + "}();\n";
@@ -64,13 +86,17 @@ std::string Loop::write() {
       "widest;\n"
       "@1@2@3@4}\n",
       {join(sizes_, ", "), before_call_, twin_only("long iteration = 0;"), loop, after_call_});
-  const std::string function = format(
-      "@0void call_loop(harness::Run& run) {\nconstexpr int largest = @1, widest = 5;\nint calls = @2;\n"
-      "@3{\n@4@5}\n@6}\nvoid program(harness::Run& run) { call_loop@7(run); }\n",
-      {template_type_ != nullptr ? "template <class T>\n" : "", largest_size_, dice_.below(15), stores_,
-       residents_, calls, after_calls_, template_type_ != nullptr ? "<" + template_type_->name + ">" : ""});
+  if (template_type_ != nullptr) {
+    template_head_ = "template <class T>\n";
+    entry_ = "call_loop<" + template_type_->name + ">(run);\n";
+  }
+  const std::string functions =
+      unit_.host_only +
+      with_surroundings(format("constexpr int largest = @0, widest = 5;\nint calls = @1;\n@2{\n@3@4}\n@5",
+                               {largest_size_, dice_.below(15), stores_, residents_, calls, after_calls_}));
+  if (unit_.is_ordinary) return unit_.common + functions;
   return annotated_only("#pragma plan common begin") + unit_.common +
-         annotated_only("#pragma plan common end") + unit_.host_only + function;
+         annotated_only("#pragma plan common end") + functions;
 }
 
 }  // namespace generator

@@ -22,6 +22,7 @@ class Loop {
  private:
   void choose_sizes();
   std::string spelling(const Type* type) const;
+  void add_entry(const std::string& typed, const std::string& ordinary = "");
   void add_variable(const Type* type, const std::string& name);
   void add_value();
   void add_scratch();
@@ -50,6 +51,11 @@ class Loop {
   void add_atomic();
   void add_pivot();
 
+  void add_objects();
+  void add_affine_pointers();
+  void add_instantiations();
+  std::string with_surroundings(const std::string& statements) const;
+
   Unit unit_;
   Dice& dice_;
   Scope scope_;
@@ -60,8 +66,16 @@ class Loop {
   std::string header_;
   std::vector<std::string> slots_;  ///< None if the header gives no number.
   int nest_depth_ = 1;
+  bool is_affine_ = false;   ///< The header's variables run through ranges that are known before the loop.
+  bool shuns_list_ = false;  ///< It has what needs no entry, so most such loops are a bare `gpu for`.
+  bool is_method_ = false;
   std::vector<std::string> parameters_;
   std::vector<Place> outputs_;
+
+  std::string outer_variables_;  ///< Members, or globals.
+  std::string template_head_;
+  std::string more_parameters_;
+  std::string entry_ = "@0call_loop(run);\n";  ///< @0 stands for the object, if there is one.
 
   // The function's text, from top to bottom.
   std::string stores_;

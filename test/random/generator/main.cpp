@@ -25,6 +25,11 @@ std::string version(const std::string& program, char wanted_mark) {
 void write_file(int first_seed, int last_seed) {
   for (const char* header : {"algorithm", "array", "cmath", "cstdint", "span", "vector"})
     std::cout << "#include <" << header << ">\n";
+  if (last_seed >= first_ordinary_seed) {
+    for (const char* header :
+         {"bit", "cstdlib", "cstring", "functional", "numeric", "optional", "random", "tuple"})
+      std::cout << "#include <" << header << ">\n";
+  }
   std::cout << "\n#include \"gpu_parallelize.h\"\n#include \"harness.h\"\n";
   std::string programs;
   for (int seed = first_seed; seed <= last_seed; seed++) {

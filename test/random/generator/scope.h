@@ -58,6 +58,8 @@ class Scope {
   std::string surely_assign(const Type* type, const std::string& object);
   /// Assigns all of a place, or nearly: what the proofs about copies have to tell apart.
   std::string nearly_assign(const Place& place);
+  /// A class with a constructor from a number, `+=`, turn() and digest().
+  std::string class_name();
 
   std::vector<Place> places;
   std::vector<Update> updates;
@@ -75,6 +77,14 @@ class Scope {
 
   Helper helper_for(const Place& place, bool writes);
   std::string call(const Helper& helper, const Place& place);
+
+  std::string function_body(std::vector<Place> own_places, const std::string& escape);
+  std::string object();
+  std::string guarded_block(int depth);
+  std::string lambda_call(int depth);
+  std::string recursion();
+  std::string library_call();
+  std::string ordinary_statement(int depth);
 
   std::string assignment();
   std::string declaration();

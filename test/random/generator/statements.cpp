@@ -97,7 +97,21 @@ std::string Scope::update(const Update& update) {
   return format(update.pattern, {integer(1).text, value(update.type), condition(0)});
 }
 
+// What it declares is used at once, or most of it would be dead code.
+std::string Scope::ordinary_statement(int depth) {
+  const int choice = dice_.below(depth > 1 ? 8 : 4);
+  if (choice == 4) return lambda_call(depth);
+  if (choice == 5) return guarded_block(depth);
+  const std::vector<Place> targets = places_for(Use::write);
+  std::string text = choice == 6 ? object() : choice == 7 ? recursion() : library_call();
+  if (targets.empty()) return text;
+  const Place target = number_in(dice_.pick(targets), 0);
+  if (target.type->kind == Kind::integer) text += format("@0 = @1;\n", {target.text, places.back().text});
+  return text;
+}
+
 std::string Scope::statement(int depth) {
+  if (unit_.is_ordinary && dice_.one_in(depth > 1 ? 2 : 8)) return ordinary_statement(depth);
   const auto targets = places_for(Use::write);
   switch (dice_.below(depth > 0 ? 18 : 11)) {
     case 0:

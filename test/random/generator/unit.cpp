@@ -6,6 +6,7 @@ namespace generator {
 
 Unit::Unit(int seed)
     : dice(seed),
+      is_ordinary(seed >= first_ordinary_seed),
       suffix(format("_@0", {seed})),
       width("width" + suffix),
       helpers_left(dice.below(5)),
@@ -36,6 +37,14 @@ Unit::Unit(int seed)
       "#define LIMIT@0 @1\n#define BLEND@0(a, b) ((a) ^ ((b) & LIMIT@0))\nconstexpr int width@0 = @2;\n"
       "enum class Colour : @3 { red, green = 3 };\n",
       {suffix, dice.between(1, 99), dice.between(1, 5), dice.pick({"unsigned char", "short"})});
+  if (is_ordinary) {
+    common +=
+        "template <int Count, class Action>\nvoid repeat(Action action) {\n"
+        "for (int k = 0; k < Count; k++) action(k);\n}\n"
+        "template <class T>\nstruct Stamp {\nT& target;\nunsigned code;\n"
+        "Stamp(T& place, unsigned number) : target(place), code(number) {}\n"
+        "~Stamp() { target = (std::size_t)target * 3 + code; }\n};\n";
+  }
   for (int count = dice.below(3); count > 0; count--) add_record();
 }
 

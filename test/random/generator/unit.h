@@ -34,6 +34,10 @@ struct Helper {
   const Type* result;  ///< Null for one that writes its place. The others have no effect.
 };
 
+/// Earlier seeds keep to full lists, common blocks and C-like code. From this one on, programs are ordinary
+/// C++.
+constexpr int first_ordinary_seed = 10001;
+
 class Unit {
  public:
   explicit Unit(int seed);
@@ -46,13 +50,17 @@ class Unit {
   std::string name(const char* stem);
 
   Dice dice;
+  bool is_ordinary;
+  bool is_short = false;  ///< The loop has few iterations.
   /// For the names of macros, functions and constants. The proofs give up on a name that a file has twice.
   std::string suffix;
   std::string width;      ///< A constant from 1 to 5.
-  std::string common;     ///< The common block.
+  std::string common;     ///< The common block, or what would be in it.
   std::string host_only;  ///< What follows it.
   std::vector<Helper> helpers;
   int helpers_left;
+  std::vector<std::string> classes;
+  int definitions_left = 3;  ///< Of classes and recursive functions.
 
  private:
   void add_record();

@@ -4,7 +4,9 @@
 namespace generator {
 
 void Loop::add_variable(const Type* type, const std::string& name) {
-  before_call_ += format("@0 @1;\nharness::fill(run, &@1);\n", {type->name, name});
+  const bool is_outer = unit_.is_ordinary && dice_.one_in(3);
+  (is_outer ? outer_variables_ : before_call_) += format("@0 @1;\n", {type->name, name});
+  before_call_ += format("harness::fill(run, &@0);\n", {name});
   after_call_ += format("harness::record(run, \"@0\", &@0);\n", {name});
 }
 
@@ -12,15 +14,19 @@ void Loop::add_value() {
   const Type* type = unit_.any_type();
   const std::string name = unit_.name("value");
   add_variable(type, name);
-  parameters_.push_back(format("@0 @1", {spelling(type), name}));
+  add_entry(format("@0 @1", {spelling(type), name}));
   scope_.places.push_back({type, name, Use::read});
 }
 
 void Loop::add_scratch() {
   const Type* type = unit_.any_type();
   const std::string name = unit_.name("scratch");
-  before_call_ += format("@0 @1;\n", {type->name, name});
-  parameters_.push_back(format("@0 @1", {spelling(type), name}));
+  if (unit_.is_ordinary) {
+    add_variable(type, name);  // It ends with the last iteration's value.
+  } else {
+    before_call_ += format("@0 @1;\n", {type->name, name});
+    add_entry(format("@0 @1", {spelling(type), name}));
+  }
   body_start_ += scope_.surely_assign(type, name);
   scope_.places.push_back({type, name, Use::both});
 }
@@ -28,10 +34,11 @@ void Loop::add_scratch() {
 void Loop::add_extreme(const std::string& name, bool is_min) {
   const Type* type = unit_.number_type();
   add_variable(type, name);
-  parameters_.push_back(format("reduction(@0) @1 @2", {is_min ? "min" : "max", spelling(type), name}));
+  const std::string entry = format("reduction(@0) @1 @2", {is_min ? "min" : "max", spelling(type), name});
   std::string partners;
   bool can_tell_the_last = false;
   while (dice_.one_in(2)) {
+    if (partners.empty()) parameters_.push_back(entry);
     const bool is_slot = !slots_.empty() && dice_.one_in(2);
     const Type* partner_type = is_slot ? unit_.named("long") : unit_.any_type();
     const std::string partner = unit_.name("where");
@@ -40,6 +47,7 @@ void Loop::add_extreme(const std::string& name, bool is_min) {
     parameters_.push_back(format("reduction(at @0) @1 @2", {name, partner_type->name, partner}));
     partners += format("@0 = @1;\n", {partner, is_slot ? slots_[0] : scope_.value(partner_type)});
   }
+  if (partners.empty()) add_entry(entry);
   const char* form =
       !partners.empty()
           ? dice_.pick({"if (candidate @1 @0) {\n@0 = candidate;\n@3}\n",
@@ -69,7 +77,8 @@ void Loop::add_reduction() {
   const bool must_stay_small = type->kind == Kind::real || (type->is_signed && type->bits >= 32);
   add_variable(type, name);
   if (must_stay_small && type->kind == Kind::integer) before_call_ += name + " /= 2;\n";
-  parameters_.push_back(format("reduction(@0) @1 @2", {op, spelling(type), name}));
+  add_entry(format("reduction(@0) @1 @2", {op, spelling(type), name}),
+            is_logical ? format("reduction(@0) @1", {op, name}) : "");
 
   const char* operand = op == "+"    ? (must_stay_small ? "(int)(@0 % 4)" : "(std::size_t)@0")
                         : op == "*"  ? (must_stay_small ? "(@2 ? -1 : 1)" : "((std::size_t)@0 | 1)")
