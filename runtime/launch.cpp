@@ -130,10 +130,23 @@ void run_placed(const Work& work, ProcedureState& state, Device* device, Measure
   if (device == nullptr) return run_shared(work, state, nullptr, 0, measurements);
   if (placement.split == Split::none || work.call.is_exact())
     return run_shared(work, state, device, 1, measurements);
-  if (!can_split(work.regions) || work.call.procedure.is_in_order || work.checks.needs_order())
+  if (!can_split(work.regions) || work.call.procedure.is_in_order || work.checks.needs_order() ||
+      needs_undo(work.call))
     return run_shared(work, state, device, placement.share > 0 ? 1 : 0, measurements);
   if (placement.split == Split::fixed) return run_shared(work, state, device, placement.share, measurements);
   run_tuned(work, state, *device, measurements);
+}
+
+/// A device cannot throw. The host runs the item again that would have, for its exception.
+void run_or_throw(const Work& work, ProcedureState& state, Device* device, Measurements& measurements) {
+  try {
+    run_placed(work, state, device, measurements);
+  } catch (const ItemFailure& failure) {
+    if (!failure.has_thrown() || work.call.is_exact()) throw;
+    work.residents.prepare_for_host();
+    run_in_order(work.call, work.folds, {failure.item(), failure.item() + 1});
+    throw;
+  }
 }
 
 bool is_in_order(const Call& call, const Device* device) {
@@ -157,16 +170,16 @@ bool run(Call& call, ProcedureState& state, Device* device, Measurements& measur
     measurements.call.reason = "host threads cannot have copies of a variable, so one ran all iterations";
     residents.prepare_for_host();
     const Stopwatch watch;
-    run_in_order(call, folds);
+    run_in_order(call, folds, call.items());
     measurements.call.device_share = 0;
     measurements.call.phases.host = watch.seconds();
     return false;
   }
   const Work work{call, folds, regions, residents, checks};
   try {
-    run_placed(work, state, device, measurements);
+    run_or_throw(work, state, device, measurements);
   } catch (const RepeatedStore&) {
-    run_placed(work, state, device, measurements);
+    run_or_throw(work, state, device, measurements);
   }
   folds.require_certain_ties();
   return true;

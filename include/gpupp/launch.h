@@ -113,11 +113,20 @@ struct Binding {
   double real = 0;
 };
 
+/// What the host's body does where the device's fails.
+enum class Ending : unsigned char {
+  error,
+  exception,  ///< The caller gets it; after a failure on the device, the host runs that item again to throw it.
+  exception_after_stores,  ///< The same, but the item may have changed its own inputs by then.
+  exit,                    ///< It calls assert, abort or exit, under the names of runtime/item_failure.cpp.
+};
+
 /// A place where an item can fail.
 struct FailureSite {
   const char* file = "";
   int line = 0;
   const char* text = "";
+  Ending ending = Ending::error;
 };
 
 /// What the device source asks of the device and the runtime; a set of these bits. The types of parameters

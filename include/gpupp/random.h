@@ -14,6 +14,29 @@ inline double random_uniform(unsigned long long seed, unsigned long long stream,
   return static_cast<double>(random_bits(seed, stream, draw) >> 11U) * 0x1p-53;
 }
 
+/// The numbers of one stream in turn, for the distributions of <random>. Make one in each iteration.
+class random_engine {
+ public:
+  using result_type = unsigned long long;
+
+  constexpr random_engine() = default;
+  constexpr random_engine(result_type seed, result_type stream) : seed_(seed), stream_(stream) {}
+
+  // The parentheses keep macros of these names out.
+  static constexpr result_type(min)() { return 0; }
+  static constexpr result_type(max)() { return ~0ULL; }
+
+  result_type operator()() { return random_bits(seed_, stream_, draw_++); }
+  /// The next number, in [0, 1).
+  double uniform() { return random_uniform(seed_, stream_, draw_++); }
+  constexpr void discard(result_type count) { draw_ += count; }
+
+ private:
+  result_type seed_ = 0;
+  result_type stream_ = 0;
+  result_type draw_ = 0;
+};
+
 }  // namespace gpupp
 
 #endif

@@ -21,9 +21,14 @@
 #def_pattern GpuppLoop => gpupp_gpu_loop(source(), //BODY/@Source) {
     // In the scanned text a line end is \n and a tab \t. After `vectorized(...)`, whatever stands between `gpu`
     // and the loop's keyword is taken, so that the rules can say what is wrong with it. Without that clause,
-    // `gpu` may be a name of the user's, so only a list and directive lines may follow it.
+    // `gpu` may be a name of the user's, so only a list and directive lines may follow it. An OpenMP line
+    // right above is part of the construct.
     (^|[^\w$\x80-\xff]|\\[nt])
     @begin
+        (
+            \#(\s|\\t)*pragma(\s|\\t)+omp((\s|\\t)+[a-z]+)*?(\s|\\t)+(for|loop|simd|taskloop|distribute)\b
+            ([^\\]|\\[^n])*\\n(\s|\\[nt])*
+        )?
         ()?=>{Predicates.CODE($)}
         (
             (optimized|collapse)(\s|\\[nt])*\(((.*)\))?=>{Predicates.BAL($,')')}(\s|\\[nt])*

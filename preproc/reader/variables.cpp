@@ -11,7 +11,6 @@ namespace {
 using namespace clang;
 
 bool is_thread_private(const Unit& unit, const VarDecl& variable) {
-  if (variable.getTLSKind() != VarDecl::TLS_None) return true;
   const auto* function = dyn_cast<FunctionDecl>(variable.getDeclContext());
   for (const Located& pragma : unit.pragmas) {
     StringRef text = pragma.text;
@@ -84,6 +83,13 @@ Mentions mentions(Decl* lambda, const VarDecl& variable) {
   return found;
 }
 
+/// Whether another file can refer to the variable by its symbol, without a declaration.
+bool is_linkable(const VarDecl& variable) {
+  const bool may_be_left_out = variable.isInline() || isTemplateInstantiation(variable.getTemplateSpecializationKind());
+  return variable.isExternallyVisible() && !variable.isStaticLocal() && !variable.getType()->isReferenceType() &&
+         !(may_be_left_out && variable.getType().isConstQualified());
+}
+
 Term access(const Unit& unit, const Instance& instance, const VarDecl& variable, bool is_mentioned) {
   const bool is_visible =
       variable.isLocalVarDecl() && visible_local(unit, instance, variable.getName()) == &variable;
@@ -111,10 +117,15 @@ Term variable_fact(const Unit& main, const Instance& instance, Decl* lambda, con
       variable.unit == &main ? variable.declaration : counterpart(main, *variable.declaration);
   const VarDecl& typed = *(own != nullptr ? own : variable.declaration)->getMostRecentDecl();
   const Mentions mentioned = own != nullptr ? mentions(lambda, *own) : Mentions();
-  const Term how = is_thread_private(*variable.unit, *variable.declaration) ? "hidden(thread_local)"
-                   : own != nullptr        ? access(main, instance, *own, mentioned.first.isValid())
-                   : typed.isStaticLocal() ? "hidden(local_static)"
-                                           : "hidden(other_file)";
+  Term how = own != nullptr          ? access(main, instance, *own, mentioned.first.isValid())
+             : typed.isStaticLocal() ? "hidden(local_static)"
+                                     : "hidden(other_file)";
+  const bool is_openmp = is_thread_private(*variable.unit, *variable.declaration);
+  const bool is_per_thread = is_openmp || typed.getTLSKind() != VarDecl::TLS_None;
+  if (how.starts_with("hidden") && is_linkable(typed)) how = is_per_thread ? "hidden(thread_local)" : "linked";
+  const Term declared = variable.unit->place(variable.declaration->getLocation());
+  if (is_per_thread) remarks.push_back(term("remark", "per_thread", declared));
+  if (is_openmp) remarks.push_back(term("remark", term("threadprivate", atom(symbol)), declared));
 
   const auto names_it = [&](Decl* other) {
     return other != lambda && !main.holds(lambda->getSourceRange(), other->getLocation()) &&

@@ -5,7 +5,7 @@
             refuse_sign_in_macro/1      % +Span
           ]).
 :- use_module(library(apply), [foldl/5, maplist/2, maplist/4]).
-:- use_module(library(lists), [append/2, append/3, member/2]).
+:- use_module(library(lists), [append/2, member/2]).
 :- use_module(library(gpupp)).
 :- use_module(code/problems, [place_location/2]).
 :- use_module(host/glue).
@@ -15,6 +15,7 @@
 :- use_module(loop/plan).
 :- use_module(syntax/annotation).
 :- use_module(syntax/near_miss, []).
+:- use_module(syntax/openmp, [check_no_openmp_above/1]).
 :- use_module(syntax/ranges).
 :- use_module(syntax/words, [quoted/2]).
 
@@ -56,9 +57,10 @@ expand_gpu_loop([Begin, End], BodySpan) :-
     ),
     (   catch(( record_loop([Begin, End], BodySpan, Variants), foldl(variant(Form), Variants, Lists, 1, _) ),
               source_error(At, Message, Notes),
-              ( report_error(At, Message, Notes), Lists = [] ))
+              ( report_error(At, Message, Notes), Variants-Lists = []-[] ))
     ->  append(Lists, Lines),
-        write_lines([origin(Begin)|Lines])
+        ( memberchk(loop(First), Variants) -> Origin = First.at ; Origin = Begin ),
+        write_lines([origin(Origin)|Lines])
     ;   source_error(Begin, "gpupp cannot translate this loop", ["this is a fault in gpupp; please report it"])
     ).
 
@@ -68,19 +70,6 @@ record_loop([Begin, End], BodySpan, Variants) :-
     ;   check_no_openmp_above(Begin),
         read_variants([Begin, End], BodySpan, Variants),
         assertz(recorded_loop(Begin, End, Variants))
-    ).
-
-check_no_openmp_above(Begin) :-
-    source_position(Begin, File, Line, _),
-    (   Above is Line - 1,
-        Above > 0,
-        source_location(File, Above, 1, At),
-        source_line(At, Text),
-        split_string(Text, " \t#", " \t#", Words),
-        append(_, ["pragma", "omp"|Rest], Words),
-        memberchk("for", Rest)
-    ->  source_error(At, "an OpenMP line cannot stand above a gpu loop", ["move it between the annotation and 'for', or remove it"])
-    ;   true
     ).
 
 variant(Form, Variant, Lines, Number, Next) :-

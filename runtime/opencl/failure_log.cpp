@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "runtime/failure.h"
+#include "runtime/item_failure.h"
 #include "runtime/needs.h"
 #include "runtime/opencl/session.h"
 
@@ -14,13 +14,6 @@ namespace {
 
 /// As in kernels/frame.cl.
 constexpr Count items_a_word = Count{1} << 31;
-
-std::string describe(const List<FailureSite>& sites, Count item, int site) {
-  const std::string iteration = "iteration " + std::to_string(item);
-  if (site >= sites.size) return iteration + " failed";
-  return std::string(sites[site].file) + ':' + std::to_string(sites[site].line) + ": " + iteration + ": " +
-         sites[site].text;
-}
 
 }  // namespace
 
@@ -78,7 +71,10 @@ void FailureLog::report(const Call& call, int queues) {
       if (!lowest || found < *lowest) lowest = found;
     }
   }
-  if (lowest) throw Failure(describe(call.procedure.failures, lowest->first, lowest->second));
+  if (!lowest) return;
+  const auto [item, site] = *lowest;
+  if (site >= call.procedure.failures.size) throw Failure("iteration " + std::to_string(item) + " failed");
+  throw ItemFailure(call.procedure.failures[site], item);
 }
 
 }  // namespace gpupp::detail

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/data/undo.h"
 #include "runtime/needs.h"
 
 namespace gpupp::detail {
@@ -46,7 +47,7 @@ std::size_t CallPlan::wave_count(const Regions& sliced) const {
     shared_outputs -= region->is_written() ? 1 : 0;
     bytes += region->bytes.size() * ((region->is_input ? 1 : 0) + (region->is_written() ? 1 : 0));
   }
-  if (shared_outputs > 0 || !work_.folds.empty()) return 1;
+  if (shared_outputs > 0 || !work_.folds.empty() || needs_undo(call_)) return 1;
   if (call_.is_exact() || is_split() || items_ > batch) return 1;
   const std::size_t that_fill_the_device = items_ / items_that_fill(device_);
   return std::min(

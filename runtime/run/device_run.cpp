@@ -67,6 +67,7 @@ Regions DeviceRun::place_shared_regions() {
   for (const Region& region : work_.regions) {
     if (const auto resident = work_.residents.buffer_for(session_, region)) {
       copies_.locate({region, resident->buffer, resident->host});
+      undo_.keep(region, *resident);
       for (const int number : region.parameters) copies_.traffic[number].is_resident = true;
     } else if (region.is_sliced) {
       sliced.push_back(&region);
@@ -149,6 +150,7 @@ std::vector<std::byte> DeviceRun::finish(double hidden_seconds) {
   for (int queue = 0; may_compile && queue < queues_; ++queue)
     session_.commands().finish(session_.queue(queue));
   const double until_kernels_end = start_seconds_ + watch.seconds();
+  if (undo_.undo_if_failed()) placed_.clear();
   for (const Placed& placed : placed_) copies_.download(session_.queue(), placed);
   balancing_.during_downloads(copies_.locations, kernel_events_);
   session_.staging().complete();

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "runtime/data/copies.h"
+#include "runtime/data/undo.h"
 #include "runtime/kernel/device_folds.h"
 #include "runtime/kernel/sampler.h"
 #include "runtime/kernel/watch.h"
@@ -55,6 +56,7 @@ class DeviceRun {
   Watch watch_;
   BalancedCall balancing_;
   long earlier_setups_;
+  Undo undo_{session_, call_};
   bool is_reported_ = is_reporting();
   Variant variant_;
   Kernels* kernels_ = nullptr;

@@ -12,7 +12,7 @@
 #include <mutex>
 #include <string>
 
-#include "runtime/failure.h"
+#include "runtime/item_failure.h"
 #include "runtime/ranks.h"
 
 namespace gpupp::detail {
@@ -51,7 +51,7 @@ class Items {
     std::copy(folds_.identity().begin(), folds_.identity().end(), record);
     for (const Folds::Field& field : folds_.fields()) accumulators[field.parameter] = record + field.offset;
     try {
-      call_.launch.host(call_.launch.closure, items.begin, items.end, accumulators.data());
+      run_host_items(call_, items.begin, items.end, accumulators.data());
     } catch (...) {
       const std::lock_guard lock(mutex_);
       if (items.begin > failed_item_) return;
@@ -65,14 +65,23 @@ class Items {
     const std::string iteration = "iteration " + std::to_string(failed_item_);
     try {
       std::rethrow_exception(exception_);
+    } catch (const ItemFailure&) {
+      throw;
     } catch (const std::exception& cause) {
+      pass_on_exception();
       throw Failure(iteration + ": the body threw an exception: " + cause.what());
     } catch (...) {
+      pass_on_exception();
       throw Failure(iteration + ": the body threw an exception");
     }
   }
 
  private:
+  void pass_on_exception() const {
+    for (const Ending ending : {Ending::exception, Ending::exception_after_stores})
+      if (may_end_in(call_.procedure, ending)) throw BodyException(exception_);
+  }
+
   const Call& call_;
   const Folds& folds_;
   std::atomic<Count> failed_item_ = std::numeric_limits<Count>::max();
@@ -82,11 +91,11 @@ class Items {
 
 }  // namespace
 
-void run_in_order(const Call& call, const Folds& folds) {
+void run_in_order(const Call& call, const Folds& folds, ItemRange items) {
   std::vector<std::byte> record(folds.record_size());
   std::vector<void*> accumulators(call.size());
   Items runner(call, folds);
-  runner.run(call.items(), record.data(), accumulators);
+  runner.run(items, record.data(), accumulators);
   runner.report_failure();
 }
 

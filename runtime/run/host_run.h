@@ -13,8 +13,8 @@ namespace gpupp::detail {
 /// Failure for the lowest item that an exception leaves.
 std::vector<std::byte> run_on_host(const Call& call, const Folds& folds, ItemRange items, bool needs_order);
 
-/// Runs all items on the calling thread, and drops their fold results.
-void run_in_order(const Call& call, const Folds& folds);
+/// Runs `items` on the calling thread, and drops their fold results.
+void run_in_order(const Call& call, const Folds& folds, ItemRange items);
 
 }  // namespace gpupp::detail
 

@@ -9,6 +9,7 @@
 :- use_module('../code/code').
 :- use_module('../code/places').
 :- use_module('../code/problems', [user_place/3]).
+:- use_module('../loop/endings', [ending_words/3]).
 :- use_module('../syntax/words', [quoted/2]).
 :- use_module(library).
 :- use_module(operations).
@@ -198,7 +199,7 @@ ending(switch(Type, Operand, Default, Cases, _), Scene, _, _, ['switch (', Value
     findall([' case ', Label, ': goto b', Next, ';'], ( member(Number-Next, Cases), value_text(Scene, int(Type, Number), Label) ),
             Arms).
 ending(fail(Call, Position), Scene, _, _, Text) :-
-    failure_words(Call, Scene, Words),
+    ending_words(Scene, Call, Words),
     failure(Scene, Position, Words, Text).
 ending(return(Results), Scene, Id, _, Text) :-
     (   is_in_iteration(Scene, Id)
@@ -211,18 +212,6 @@ ending(return(Results), Scene, Id, _, Text) :-
 % One result keeps its space. Several travel as numbers.
 result_text(Scene, Results, Type-Operand, Text) :-
     ( Results = [_] -> value_for(Scene, Operand, Type, Operand, Text) ; value_text(Scene, Operand, Text) ).
-
-failure_words(Call, Scene, Words) :-
-    (   Call = call(external('__assert_fail', _), [_-Condition|_]),
-        constant_string(Scene, Condition, Bytes)
-    ->  format(string(Words), "the assertion '~s' failed", [Bytes])
-    ;   Call = call(external(Name, _), _)
-    ->  (   ( sub_atom(Name, _, _, _, throw) ; Name == '__cxa_bad_cast' )
-        ->  Words = "an exception was thrown"
-        ;   format(string(Words), "'~w' was called", [Name])
-        )
-    ;   Words = "the iteration has reached code that never returns"
-    ).
 
 %!  other_functions(+Scene:dict, +Unpacking, -Prototypes, -Definitions) is det.
 %

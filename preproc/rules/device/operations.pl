@@ -119,6 +119,15 @@ identity(Operator, Type, ['(', Name, ')', Number]) :-
 afterwards(Scene, Id, Type, Operation, Position, Note) -->
     (   { Note = sets(Flag) }
     ->  [' ', Flag, ' = 1;']
+    ;   { Note = tracked(Kind, Pointer-Length, flags(Base, Size, Grain), Name) }
+    ->  { pointer_in(Scene, Pointer, private, Address),
+          value_text(Scene, Length, Bytes),
+          Flag = [Base, '[', Size, ' + (', Address, ' - ', Base, ' + k) / ', Grain, ']'],
+          format(string(Words), "this reads '~w' where the iteration has not assigned it, so it may carry a value from another", [Name]),
+          failure(Scene, Position, Words, Failure),
+          ( Kind == write -> Step = [Flag, ' = 1;'] ; Step = ['if (!', Flag, ') ', Failure] )
+        },
+        [' for (long k = 0; k < ', Bytes, '; k += ', Grain, ') ', Step]
     ;   { Note = no_nan(Name), Operation = store(_, Stored, _, _) }
     ->  { value_text(Scene, Stored, Value),
           format(string(Words), "a NaN has replaced '~w', so the result depends on the order; use 'std::fmin' or 'std::fmax'", [Name]),

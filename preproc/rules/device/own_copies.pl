@@ -22,7 +22,8 @@ own_copy(Scene, Part, [Declaration, Before, '\n'], [' ', After, '\n']) :-
     _{role: Role, base: Base, begin: Begin, end: End} :< Part,
     Size is End - Begin,
     Pad is Begin mod 8,
-    Words is (Pad + Size) // 8 + 1,
+    ( get_dict(tracked, Part, Grain) -> Flags is Size // Grain ; Flags = 0 ),
+    Words is (Pad + Size + Flags) // 8 + 1,
     Bytes is 8 * Words,
     Declaration = [ '  gpupp_i64 ', Base, '_words[', Words, ']; char* const ', Base, ' = (char*)', Base, '_words + ', Pad, '; ',
                     need(private(Base, Bytes)) ],
@@ -41,7 +42,11 @@ ends(copy, Copy, [Filling, Counters], []) :-
               needed(Scene, value(Part.root, Offset, Type), Index)
             ),
             Counters).
-ends(scratch(unused), _, [], []).
+ends(scratch(unused), copy(_, Part, Size, _), Before, []) :-
+    (   get_dict(tracked, Part, Grain)
+    ->  Before = ['for (int k = 0; k <= ', Size, ' / ', Grain, '; ++k) ', Part.base, '[', Size, ' + k] = 0;']
+    ;   Before = []
+    ).
 ends(scratch(kept), Copy, [IsLast, In], [IsLast, Out]) :-
     Copy = copy(Scene, Part, _, _),
     needed(Scene, last, Last),
@@ -105,6 +110,11 @@ part_note(_, Part, Role, Id-sets(Flag)) :-
     ( Role == latest ; Role = extreme(Extreme), Extreme.gives_up == true ),
     member(use(Id, write, _, _, _), Part.uses),
     flag(Part, Flag).
+part_note(Scene, Part, scratch(unused), Id-tracked(Kind, Pointer-Length, flags(Part.base, Size, Grain), Name)) :-
+    get_dict(tracked, Part, Grain),
+    Size is Part.end - Part.begin,
+    part_name(Scene, Part, Name),
+    member(use(Id, Kind, Pointer, Length, _), Part.uses).
 part_note(_, _, extreme(Extreme), Id-no_wrap) :-
     member(no_wrap(Id), Extreme.assumes).
 part_note(Scene, Part, extreme(Extreme), Id-no_nan(Name)) :-

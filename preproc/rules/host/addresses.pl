@@ -12,6 +12,7 @@
 :- use_module('../code/code').
 :- use_module('../code/layout').
 :- use_module('../code/places').
+:- use_module('../syntax/words', [quoted/2]).
 
 /** <module> How the glue gets at what the kernel uses
 
@@ -42,6 +43,12 @@ root_text(global(Symbol), Scene, "gpupp_glue::address_of(~w)"-[Pointer]) :-
         format(string(Definition), "static const volatile void* ~w { return __builtin_addressof(~w); }", [Pointer, Name]),
         write_outside(start, Declaration),
         write_outside(end, Definition)
+    ;   Access == linked
+    ->  variant_sha1(Symbol, Hash),
+        atom_concat(gpupp_g0_, Hash, Pointer),
+        quoted(Symbol, Literal),
+        format(string(Declaration), "extern \"C\" unsigned char ~w[] __asm__(~w);", [Pointer, Literal]),
+        write_outside(start, Declaration)
     ;   Access = here(Name)
     ->  Pointer = "__builtin_addressof(~w)"-[Name]
     ;   Pointer = nullptr

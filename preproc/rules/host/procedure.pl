@@ -4,7 +4,8 @@
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(pairs), [pairs_keys/2]).
-:- use_module(library(gpupp), [source_position/4]).
+:- use_module(library(gpupp), [source_position/4, write_outside/2]).
+:- use_module('../loop/endings').
 :- use_module('../syntax/words', [quoted/2]).
 :- use_module(output).
 :- use_module(shadows).
@@ -35,9 +36,20 @@ procedure(Construct, Plan, Parameters, Cells) -->
     device_lines(File-Line, Kernel.body),
     line("#else", []),
     line("", []),
+    way_out(Scene),
     host_item(Scene, Construct, Cells, Parts),
     line("#endif", []),
     line("}", []).
+
+% In this file, the functions that end the program are the runtime's, which first look whether an iteration is running.
+way_out(Scene) -->
+    (   { may_end_program(Scene) }
+    ->  { forall(member(Name-Own, ['__assert_fail'-gpupp_assert_fail, abort-gpupp_abort, exit-gpupp_exit]),
+                 ( format(string(Pragma), "#pragma redefine_extname ~w ~w", [Name, Own]), write_outside(start, Pragma) ))
+        },
+        line("gpupp_next = gpupp_item;", [])
+    ;   []
+    ).
 
 % With a `#line` of its own, the text does not get one for each line.
 device_lines(File-Line, Text) -->
@@ -52,7 +64,9 @@ clause_text(Plan, Loop, "plan_marks(~w)"-[List]) :-
     joined(', ', Texts, List).
 clause_text(Plan, Loop, "plan_failures(~w)"-[List]) :-
     Plan.kernel.failures \== [],
-    maplist(failure_text(Loop), Plan.kernel.failures, Texts),
+    ( may_throw_after_stores(Plan.scene, Plan.parts) -> Throw = exception_after_stores ; Throw = exception ),
+    ( may_end_program(Plan.scene) -> Exit = exit ; Exit = error ),
+    maplist(failure_text(Loop, [exception-Throw, exit-Exit, error-error]), Plan.kernel.failures, Texts),
     joined(', ', Texts, List).
 clause_text(Plan, _, "plan_needs(~w)"-[List]) :-
     joined(', ', Plan.kernel.abilities, List).
@@ -66,7 +80,8 @@ clause_text(Plan, _, Word) :-
 mark_text(Loop, mark(_, Weight, IsLoop, Place, Words), "{~w, ~w, ~w}"-[Weight, IsLoop, Text]) :-
     ( Place = at(File, Line, _) -> placed_text(File-Line, Words, Text) ; placed_text(Loop, Words, Text) ).
 
-failure_text(Loop, failure(Place, Words), "{~w}"-[Text]) :-
+failure_text(Loop, Endings, failure(Place, Given), "{~w, gpupp_glue::Ending::~w}"-[Text, Ending]) :-
+    ( Given =.. [Kind, Words], memberchk(Kind-Ending, Endings) -> true ; Words-Ending = Given-error ),
     ( Place == none -> placed_text(Loop, Words, Text) ; placed_text(Place, Words, Text) ).
 
 placed_text(File-Line, Words, "~w, ~w, ~w"-[Name, Line, Literal]) :-

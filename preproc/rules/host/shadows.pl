@@ -26,6 +26,7 @@ largest_filled(1024).
 runs_in_order(Scene, Parts) :-
     (   member(value(Root, Offset, _)-index(_), Scene.symbols),
         \+ can_hide(Scene, Parts, Root, Offset)
+    ;   memberchk(remark(per_thread, _), Scene.remarks)
     ;   member(Part, Parts),
         Part.role \== shared,
         is_written(Part),

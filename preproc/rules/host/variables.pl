@@ -36,7 +36,9 @@ glue(copy, variable(Scene, Part, _, _, _, _), [value(Type, Value, Part.root, Par
     Size is Part.end - Part.begin,
     scalar_name(blob, Size, Type),
     part_variable(Scene, Part, value, Value).
-glue(scratch(unused), _, []).
+glue(scratch(unused), variable(Scene, Part, Type, Address, _, _), Glue) :-
+    part_variable(Scene, Part, restorer, Name),
+    ( get_dict(is_restored, Part, true) -> Glue = [before("const gpupp_glue::Restorer<~w> ~w(~w);"-[Type, Name, Address])] ; Glue = [] ).
 glue(scratch(kept), variable(Scene, Part, Type, Address, Literal, _),
      [parameter("_named(~w) _global(1) ~w* ~w"-[Literal, Type, Kept], "reinterpret_cast<~w*>(~w)"-[Type, Address]), kept(Type, Kept)]) :-
     part_variable(Scene, Part, kept, Kept).
@@ -106,7 +108,7 @@ takes_nan(Extreme) :-
 %
 %   The device watches what happens to Part in the middle of an iteration. The host's body is the user's, so it cannot.
 needs_order(Scene, Part) :-
-    (   Part.role == latest
+    (   ( Part.role == latest ; get_dict(tracked, Part, _) )
     ->  true
     ;   Part.role = extreme(Extreme),
         (   memberchk(no_wrap(_), Extreme.assumes)

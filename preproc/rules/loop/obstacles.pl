@@ -11,6 +11,7 @@
 :- use_module('../code/places').
 :- use_module('../code/problems').
 :- use_module('../device/library').
+:- use_module(generators).
 :- use_module(parts).
 
 /** <module> What no device can run, and what to do about it
@@ -30,9 +31,10 @@ obstacles(Scene) -->
 reported(Scene, Found) -->
     { findall(Key-(Id-Kind),
               ( member(Id-Kind, Found),
+                \+ ( Kind == guard, ( memberchk(_-generator, Found) ; memberchk(_-hidden(_, local_static), Found) ) ),
                 position_of(Scene, Id, Position),
                 ( user_place(Scene, Position, at(File, Line, _)) -> true ; File-Line = none-0 ),
-                ( Kind = undefined(_) -> Key = Kind ; Key = File-Line-Kind )
+                ( memberchk(Kind, [undefined(_), generator]) -> Key = Kind ; Key = File-Line-Kind )
               ),
               Pairs),
       sort(1, @<, Pairs, Distinct),
@@ -63,7 +65,12 @@ obstacle(Operation, Type, Scene, Kind) :-
     ->  Kind = pointer_in_element
     ;   target_root(Target, Root),
         hidden_root(Scene, Root, Name, Why),
-        Kind = hidden(Name, Why)
+        (   is_generator(Scene, Target)
+        ->  Kind = generator
+        ;   sub_atom(Name, 0, _, _, '_ZGV')
+        ->  Kind = guard
+        ;   Kind = hidden(Name, Why)
+        )
     ).
 
 hidden_root(Scene, global(Symbol), Name, Why) :-
@@ -97,8 +104,8 @@ words(indirect, _, "gpupp cannot tell which function this calls",
       "pass a lambda, or the function itself, as a template's argument; for a virtual call, use the final class or a 'switch'").
 words(allocation, _, "a device cannot allocate memory",
       "use a 'std::array' or a C array that is large enough, or a container that is sized before the loop").
-words(generator, _, "all iterations draw from this one generator, in the order in which they run",
-      "seed a generator in each iteration, as in 'std::minstd_rand random(i + 1)', or call 'gpupp::random_uniform(seed, i, draw)'").
+words(generator, _, Message, Advice) :-
+    generator_words(Message, Advice).
 words(printing, _, "a device cannot print like this",
       "call 'printf' with a literal format that has no '*', '%n' or '%p', and only literals for '%s'").
 words(openmp, _, "a gpu loop has no OpenMP threads to ask about", "use the loop's variable in place of a thread's number").
@@ -113,7 +120,7 @@ words(hidden(Name, Why), _, "the loop cannot reach '~w', ~w"-[Name, What], Advic
               [ local_static-"a 'static' variable of a function"-"make it 'constexpr', or move it out of the function",
                 private-"which is private to its class"-"make it 'constexpr' or public, or pass it as an argument",
                 other_file-"a 'static' variable of another file"-"pass it as an argument, or make it 'const'",
-                thread_local-"of which each thread has its own"-"make it a local variable of the iteration"
+                thread_local-"of which each thread has its own"-"declare it in a header that this file includes"
               ]).
 
 remark(remark(What, Place)) -->
@@ -132,7 +139,8 @@ remark_words(unordered(Name), "one operand here changes '~w' and the other uses 
              ["compute one of them in a statement of its own"]).
 remark_words(pragma(Text), "'#pragma ~w' cannot stand in a gpu loop, or in what it calls"-[Text],
              ["remove it; gpupp finds the updates that iterations share, and makes them safe"]) :-
-    \+ ( member(Hint, ['omp simd', 'omp declare simd', 'omp unroll']), sub_atom(Text, 0, _, _, Hint) ).
+    \+ ( member(Hint, [simd, 'declare simd', unroll, atomic, critical, flush, threadprivate]),
+         atom_concat('omp ', Hint, Start), sub_atom(Text, 0, _, _, Start) ).
 
 %!  escapes(+Scene:dict, +Parts:list(dict))// is det.
 %

@@ -62,7 +62,7 @@ analysis(Construct, Scene0, Scenes, Analysis) -->
     outside_parts(Scene0, Listed, Scene1, Found),
     { header_symbols(Header, Scene1, Symbols),
       ( Header = recorded(Scoped, Renewed, _, _) -> true ; Scoped-Renewed = []-[] ),
-      with_symbols(Scene1.put(scoped, Scoped), Symbols, Scene),
+      with_symbols(Scene1.put(_{scoped: Scoped, privatised: Construct.privatised}), Symbols, Scene),
       setting(Construct, Header, Setting)
     },
     part_roles(Scene, Renewed, Found, Roles),

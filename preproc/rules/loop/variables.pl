@@ -11,7 +11,9 @@
 :- use_module('../code/problems').
 :- use_module('../code/symbolic').
 :- use_module(afterlife).
+:- use_module(clauses).
 :- use_module(extremes).
+:- use_module(generators).
 :- use_module(latches).
 :- use_module(parts).
 :- use_module(sums).
@@ -45,7 +47,12 @@ part_roles(Scene, Renewed, Parts, Roles) -->
 
 roles([], _, _, _, []) --> [].
 roles([Part|Parts], Scene, Renewed, Updated, [Role|Roles]) -->
-    (   { role(Scene, Renewed, Updated, Part, Found) }
+    { role(Scene, Renewed, Updated, Part, Found) -> true ; Found = none },
+    (   { \+ memberchk(Part.root, Renewed) }, shared_generator(Scene, Part)
+    ->  { Role = Part.put(role, scratch(unused)) }
+    ;   { \+ memberchk(Part.root, Renewed), clause_of(Scene, Part, Clause) }
+    ->  clause_role(Scene, Clause, Part, Found, Role)
+    ;   { Found \== none }
     ->  { Role = Found }
     ;   { Role = Part.put(role, scratch(unused)) },
         carried(Scene, Part)

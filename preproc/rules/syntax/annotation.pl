@@ -1,12 +1,13 @@
 :- module(gpupp_annotation,
           [ read_variants/3             % +Span, +BodySpan, -Items
           ]).
-:- use_module(library(apply), [foldl/4, maplist/2, maplist/3]).
+:- use_module(library(apply), [foldl/4, maplist/2, maplist/3, partition/4]).
 :- use_module(library(lists), [append/3, last/2, member/2]).
 :- use_module(library(gpupp)).
 :- use_module(entries).
 :- use_module(header).
 :- use_module(macros).
+:- use_module(openmp).
 :- use_module(words).
 
 /** <module> A gpu loop, cut into its parts
@@ -28,14 +29,18 @@ and by one level at a time.
 %     - split: none, fixed(Tokens), tuned or tuned(Tokens)
 %     - entries: see entries.pl
 %     - levels: those of header.pl, outermost first
+%     - privatised: see openmp.pl
 %     - body: the span of the innermost body
 read_variants([Begin, _], [HeaderEnd, BodyEnd], Items) :-
     lazy_source_tokens([HeaderEnd, BodyEnd], AfterHeader),
     body_begin(AfterHeader, HeaderEnd, BodyBegin),
     source_tokens([Begin, BodyBegin], Raw),
-    phrase(variants(Raw, [], certain, Begin-[BodyBegin, BodyEnd]), Items).
+    ( Raw = [directive(_, _, _), t(_, _, At, _)|_] -> true ; At = Begin ),
+    phrase(variants(Raw, [], certain, At-[BodyBegin, BodyEnd]), Items).
 
-construct(Active, Begin-Span, Construct) :-
+construct(Written, Begin-Span, Construct) :-
+    partition(is_openmp_line, Written, Directives, Active),
+    read_openmp(Directives, OpenMP),
     phrase(unfolded(Active, 0), Tokens),
     maplist(check_not_generated, Tokens),
     (   phrase(head(Clauses, Pieces, Level), Tokens)
@@ -43,11 +48,35 @@ construct(Active, Begin-Span, Construct) :-
     ;   source_error(Begin, "a macro hides the shape of this gpu loop", ["write the annotation out"])
     ),
     placement(Clauses, Placement),
-    depth(Clauses, Depth),
-    read_entries(Pieces, Entries),
+    common_depth(Clauses, OpenMP, Depth),
+    section_pieces(OpenMP, Sections),
+    foldl(with_section, Sections, Pieces, AllPieces),
+    read_entries(AllPieces, Entries),
+    privatised(OpenMP, Privatised),
     inner_levels(Depth, Span, Inner, Body),
     maplist(read_level, [Level|Inner], Levels),
-    put_dict(_{at: Begin, entries: Entries, levels: Levels, body: Body}, Placement, Construct).
+    put_dict(_{at: Begin, entries: Entries, levels: Levels, body: Body, privatised: Privatised}, Placement, Construct).
+
+with_section(Section, Pieces0, Pieces) :-
+    Section = [t(_, Name, _, _)|_],
+    (   member(Piece, Pieces0),
+        phrase(up_to(['['], Declaration), Piece, _),
+        last(Declaration, t(_, Name, _, _))
+    ->  Pieces = Pieces0
+    ;   append(Pieces0, [Section], Pieces)
+    ).
+
+common_depth(Clauses, OpenMP, Depth) :-
+    depth(Clauses, Own),
+    (   memberchk(clause(collapse, Tokens, At), OpenMP)
+    ->  depth([clause(collapse, [Tokens], At)], Depth),
+        (   memberchk(clause(collapse, _, _), Clauses),
+            Own =\= Depth
+        ->  source_error(At, "the annotation and the OpenMP line collapse different numbers of loops", ["remove one 'collapse'"])
+        ;   true
+        )
+    ;   Depth = Own
+    ).
 
 % A conditional that holds the header may end before the body.
 body_begin(Tokens, Begin0, Begin) :-
@@ -61,12 +90,14 @@ body_begin(Tokens, Begin0, Begin) :-
     ).
 
 % The annotation may stand in a conditional of its own, which then ends before
-% the loop. Its closing lines are kept. A pragma was meant for the serial loop.
+% the loop. Its closing lines are kept. Any pragma but OpenMP's was meant for the serial loop.
 variants(Raw, Before0, Certainty, Place) -->
     (   { append(Front, [directive(Line, Begin, End)|After], Raw) }
     ->  { append(Before0, Front, Before) },
         (   { Line = [t(_, Word, _, _)|_], Word \== pragma }
         ->  after_directive(Word, [directive(Line, Begin, End)|After], Before, Certainty, Place)
+        ;   { is_openmp_line(directive(Line, Begin, End)) }
+        ->  variants(After, [directive(Line, Begin, End)|Before], Certainty, Place)
         ;   variants(After, Before, Certainty, Place)
         )
     ;   { append(Before0, Raw, Tokens) },
