@@ -16,7 +16,6 @@ fi
 case $target in
   directives) seeds=("$here"/../conformance/meta/*.cpp) ;;
   lowering) seeds=("$here"/../conformance/plan/*.cpp) ;;
-  loop) seeds=("$here"/../conformance/{loop,seed}/*.cpp) ;;
   *) seeds=() ;;
 esac
 shopt -s nullglob

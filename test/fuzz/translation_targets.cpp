@@ -1,5 +1,6 @@
 #include <string>
 
+#include "preproc/driver/reader.h"
 #include "preproc/engine/passes.h"
 #include "preproc/engine/source/render.h"
 #include "preproc/lowering/lowering.h"
@@ -9,8 +10,9 @@ namespace gpupp::fuzz {
 namespace {
 
 constexpr const char* input_name = "<fuzz>";
+constexpr const char* own_fault = "a fault in gpupp";
 
-MetaOptions meta_options(bool with_prolog) {
+MetaOptions meta_options(bool with_prolog, const SourceManager& sources) {
   const std::string data = GPUPP_ROOT "/share/gpupp";
   MetaOptions options;
   options.find_later_syntax = lowering::find_plan_syntax;
@@ -19,17 +21,26 @@ MetaOptions meta_options(bool with_prolog) {
   options.preprocess.search.own_data = {data + "/patterns", data + "/rules"};
   options.preprocess.prelude = data + "/patterns/prelude.h";
   options.rules.data_folder = data;
+  options.read = [&](const MetaResult& text) {
+    return driver::run_reader(render_with_lines(lowering::lower_for_reader(text, sources), sources), {},
+                              driver::Installation());
+  };
   return options;
 }
 
-// The error as the user would see it, or nothing.
+// The error that was thrown, as the user would see it, or nothing.
 std::string translate(std::string_view text, bool with_prolog) {
   SourceManager sources;
-  Diagnostics diagnostics(sources, [](std::string_view) {});
+  Diagnostics diagnostics(sources, [](std::string_view message) {
+    require(message.find(own_fault) == std::string_view::npos, std::string(message));
+  });
   try {
     const Span input = sources.add_text(input_name, std::string(text));
-    const Translation translation = run_meta_passes(input, meta_options(with_prolog), sources, diagnostics);
+    const Translation translation =
+        run_meta_passes(input, meta_options(with_prolog, sources), sources, diagnostics);
     render_with_lines(lowering::lower(translation.meta, sources).text, sources);
+    return {};
+  } catch (const ErrorsReported&) {
     return {};
   } catch (const Error& error) {
     return format_diagnostic(sources, error);
@@ -57,7 +68,8 @@ void loop(std::string_view input) {
   const std::string error = translate(input, true);
   // An error anywhere else is an exception in our rules, or a fault in what they wrote.
   require(error.empty() || error.starts_with(input_name), error);
-  require(error.find("a fault in gpupp") == std::string::npos, error);
+  for (const char* words : {own_fault, "the reader of C++"})
+    require(error.find(words) == std::string::npos, error);
 }
 
 }  // namespace gpupp::fuzz

@@ -11,6 +11,7 @@ cmake_path(GET swipl_include PARENT_PATH swipl_home)
 get_filename_component(top ../../.. ABSOLUTE)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${top}/preproc/engine/*.cpp" "${top}/preproc/lowering/*.cpp")
 list(REMOVE_ITEM sources "${top}/preproc/lowering/check.cpp")
+list(APPEND sources "${top}/preproc/driver/installation.cpp" "${top}/preproc/driver/reader.cpp")
 file(GLOB targets CONFIGURE_DEPENDS ../*.cpp)
 
 add_executable(gpupp-fuzz ${sources} ${targets})
