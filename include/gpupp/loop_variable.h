@@ -134,6 +134,13 @@ void check_no_nan(Site site, const char* name, Real value) {
   }
 }
 
+/// A number that the body uses as a flag.
+template <class Number>
+void check_is_bit(Site site, const char* name, Number value) {
+  if (value != 0 && value != 1)
+    fail_loop(site, "the flag '%s' starts as neither 0 nor 1, so the order matters; make it a 'bool'", name);
+}
+
 }  // namespace gpupp::detail
 
 #endif

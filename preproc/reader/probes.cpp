@@ -116,7 +116,8 @@ Term capture_facts(const Unit& unit, const Instance& instance, Types& types) {
     if (type.isConstant(*unit.ast)) traits.emplace_back("const");
     if (variable != nullptr && is_constant(*variable)) traits.emplace_back("constant");
     if (variable != nullptr && !is_reference && !variable->isInitCapture() &&
-        variable->getDeclContext() == instance.function && !outside.contains(variable))
+        variable->getDeclContext() == instance.function && !outside.contains(variable) &&
+        !type.isDestructedType())
       traits.emplace_back("confined");
     if (captured == nullptr)
       if (const auto members = plain_members(instance)) traits.push_back(*members);

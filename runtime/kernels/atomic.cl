@@ -20,6 +20,12 @@
   GPUPP_SWAPPING_ATOMIC(gpupp_atomic_min, T, Bits, swap, value < seen, value) \
   GPUPP_SWAPPING_ATOMIC(gpupp_atomic_max, T, Bits, swap, value > seen, value)
 
+// As fmin and fmax, these replace a NaN.
+#define GPUPP_REAL_EXTREMES(T, Bits, swap)                                                                   \
+  GPUPP_SWAPPING_EXTREMES(T, Bits, swap)                                                                     \
+  GPUPP_SWAPPING_ATOMIC(gpupp_atomic_fmin, T, Bits, swap, isnan(seen) ? !isnan(value) : value < seen, value) \
+  GPUPP_SWAPPING_ATOMIC(gpupp_atomic_fmax, T, Bits, swap, isnan(seen) ? !isnan(value) : value > seen, value)
+
 #define GPUPP_SWAPPING_BITS(T)                                                        \
   GPUPP_SWAPPING_ATOMIC(gpupp_atomic_and, T, ulong, atom_cmpxchg, true, seen & value) \
   GPUPP_SWAPPING_ATOMIC(gpupp_atomic_or, T, ulong, atom_cmpxchg, true, seen | value)  \
@@ -81,7 +87,7 @@ GPUPP_INTEGER_ATOMICS(uint, atomic)
 GPUPP_PRODUCT(int, uint, atomic_cmpxchg, uint)
 GPUPP_PRODUCT(uint, uint, atomic_cmpxchg, uint)
 GPUPP_PRODUCT(float, uint, atomic_cmpxchg, float)
-GPUPP_SWAPPING_EXTREMES(float, uint, atomic_cmpxchg)
+GPUPP_REAL_EXTREMES(float, uint, atomic_cmpxchg)
 GPUPP_REAL_ADD(float, uint, atomic_cmpxchg, "f32", "f")
 
 #ifdef cl_khr_int64_base_atomics
@@ -102,7 +108,7 @@ GPUPP_PRODUCT(long, ulong, atom_cmpxchg, ulong)
 GPUPP_PRODUCT(ulong, ulong, atom_cmpxchg, ulong)
 #ifdef cl_khr_fp64
 GPUPP_PRODUCT(double, ulong, atom_cmpxchg, double)
-GPUPP_SWAPPING_EXTREMES(double, ulong, atom_cmpxchg)
+GPUPP_REAL_EXTREMES(double, ulong, atom_cmpxchg)
 GPUPP_REAL_ADD(double, ulong, atom_cmpxchg, "f64", "d")
 #endif
 #endif

@@ -12,3 +12,4 @@ gpupp_error_test(loop.mismatches SOURCE mismatches.cpp COMPILER EXPECT
   "mismatches.cpp:10:" "'pointer' does not know its length"
   "mismatches.cpp:13:" "'longs' is listed as 'std::vector<int>'"
   "mismatches.cpp:17:" "the inner sizes of 'grid' must be constants")
+add_subdirectory(verdicts)

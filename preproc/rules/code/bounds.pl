@@ -74,7 +74,7 @@ tests_of(Scene, Block, Polynomial, Conditions0, Tests) :-
 all_conditions([], _, _, _, Conditions, Conditions).
 all_conditions([Polynomial|Polynomials], Scene, Block, Seen0, Conditions0, Conditions) :-
     findall(Symbol,
-            ( ( Source = Polynomial ; member(fits(Source, _, _), Conditions0) ),
+            ( ( Source = Polynomial ; member(Condition, Conditions0), tested(Condition, Source) ),
               has_symbol(Source, Symbol),
               \+ memberchk(Symbol, Seen0)
             ),
@@ -88,8 +88,17 @@ all_conditions([Polynomial|Polynomials], Scene, Block, Seen0, Conditions0, Condi
 add_bound(Limit-Own, Polynomials-Conditions0, [Limit|Polynomials]-Conditions) :-
     ord_union(Conditions0, Own, Conditions).
 
-condition_test(Scene, Block, fits(Polynomial, Bits, Sign), fits(Range, Bits, Sign)) :-
-    range_of(Scene, Block, Polynomial, Range).
+tested(fits(Polynomial, _, _), Polynomial).
+tested(before(_, Condition), Polynomial) :-
+    tested(Condition, Polynomial).
+
+condition_test(Scene, Block, Condition, Test) :-
+    (   Condition = before(From, Own)
+    ->  condition_test(Scene, From, Own, Test)
+    ;   Condition = fits(Polynomial, Bits, Sign),
+        range_of(Scene, Block, Polynomial, Range),
+        Test = fits(Range, Bits, Sign)
+    ).
 
 % Side is at_least or at_most.
 bound(Scene, _, Symbol, Side, Limit, Conditions) :-
@@ -148,13 +157,14 @@ guards(Scene, Block, Guards) :-
     ;   block(Scene, Block, block(_, Above, _, _, _, _)),
         guards(Scene, Above, Earlier),
         entry_facts(Scene, Block, Facts),
-        findall(Guard, ( member(Fact, Facts), guard(Scene, Above, Fact, Guard) ), Found, Earlier),
+        findall(Guard, ( member(Fact, Facts), guard(Scene, Above-Block, Fact, Guard) ), Found, Earlier),
         ( length(Guards, 24), append(Guards, _, Found) -> true ; Guards = Found ),
         nb_setarg(Block, Table, Guards)
     ).
 
-% The branch at the end of From has shown Fact.
-guard(Scene, From, Condition-Truth, guard(Symbol, Side, Limit, Conditions)) :-
+% The branch from From to To has shown Fact. If each trip of a loop must pass it, its bound holds by induction.
+% Else its conditions are for the values before(From, _), which it has not yet narrowed.
+guard(Scene, From-To, Condition-Truth, guard(Symbol, Side, Limit, Conditions)) :-
     definition(Scene, Condition, _, compare(Predicate, _, A, B)),
     comparison(Predicate, Truth, A, B, Sign, Small, Large, Gap),
     integer_form(Scene, Large, Sign, Right, RightConditions),
@@ -172,14 +182,30 @@ guard(Scene, From, Condition-Truth, guard(Symbol, Side, Limit, Conditions)) :-
         \+ has_symbol(Rest, value(_)),
         (   Symbol = trip(Header),
             loop(Scene, Header, loop(_, _, Latch, _, _, _)),
-            dominates(Scene, From, Latch)
-        ->  \+ ( member(fits(Tested, _, _), Own), has_symbol(Tested, value(_)) )
+            dominates(Scene, To, Latch)
+        ->  ( Gap == differs -> cannot_be_missed(Scene, From, Header, Condition, Coefficient, Rest) ; true ),
+            Needed = Own
         ;   Gap \== differs,
-            forall(member(fits(Tested, _, _), Own), ( is_invariant(Tested) ; symbol(index(_), Tested) ))
+            maplist(condition_before(Scene, From, Symbol), Own, Needed)
         ),
+        \+ ( member(fits(Tested, _, _), Own), has_symbol(Tested, value(_)) ),
         solved(Gap, Coefficient, Rest, Side, Limit, More),
-        ord_union(Own, More, Conditions)
+        ord_union(Needed, More, Conditions)
     ).
+
+% A counter that steps over what it is compared with goes on, unless nothing else could end its loop.
+cannot_be_missed(Scene, From, Header, Condition, [[]-Step], Rest) :-
+    (   forall(member(_-Coefficient, Rest), Coefficient mod Step =:= 0)
+    ->  true
+    ;   From =:= Header,
+        has_one_exit(Scene, Header),
+        is_whole_condition(Scene, Header, Condition-_)
+    ).
+
+condition_before(Scene, From, Symbol, Condition, before(From, Condition)) :-
+    Condition = fits(Tested, _, _),
+    ( is_invariant(Tested) -> true ; symbol(index(_), Tested) -> true ; Symbol = trip(_) ),
+    range_of(Scene, From, Tested, _).
 
 % Small + Gap =< Large, or the two differ.
 comparison(Predicate, Truth, A, B, Sign, Small, Large, Gap) :-
@@ -248,7 +274,24 @@ last_trip(Scene, Header, Last) :-
     ( is_in_loop(Scene, Then, Header) -> Body = Then ; Body = Else ),
     edge_facts(Scene, Header, Body, [Fact]),
     is_whole_condition(Scene, Header, Fact),
-    once(guard(Scene, Header, Fact, guard(trip(Header), at_most, Last, _))).
+    (   guard(Scene, Header-Body, Fact, guard(trip(Header), at_most, Limit, _))
+    ->  Fact = Condition-_,
+        \+ ( definition(Scene, Condition, _, compare(Predicate, _, _, _)), memberchk(Predicate-Body, [eq-Then, ne-Else]) ),
+        Last = Limit
+    ;   limit_in_data(Scene, Header, Fact, Last)
+    ).
+
+% The host cannot use such a limit, but it is the same in each trip.
+limit_in_data(Scene, Header, Condition-Truth, Last) :-
+    definition(Scene, Condition, _, compare(Predicate, _, A, B)),
+    memberchk(Predicate, [slt, sle, sgt, sge, ult, ugt]),
+    comparison(Predicate, Truth, A, B, Sign, Small, Large, Gap),
+    integer_form(Scene, Large, Sign, Right, _),
+    integer_form(Scene, Small, Sign, Left, _),
+    difference(Right, Left, Room),
+    linear_in(trip(Header), Room, [[]-(-1)], Rest),
+    \+ ( has_symbol(Rest, value(Id)), block_of(Scene, Id, Block), is_in_loop(Scene, Block, Header) ),
+    solved(Gap, [[]-(-1)], Rest, at_most, Last, _).
 
 is_whole_condition(Scene, Block, Condition-_) :-
     terminator(Scene, Block, branch(Condition, _, _, _)).
@@ -265,7 +308,7 @@ sure_symbols(Scene, Block, Symbols) :-
     ->  sure_symbols(Scene, Above, Symbols)
     ;   entry_facts(Scene, Block, [Fact]),
         is_whole_condition(Scene, Above, Fact),
-        findall(Guard, guard(Scene, Above, Fact, Guard), [guard(Symbol, _, Limit, _)]),
+        findall(Guard, guard(Scene, Above-Block, Fact, Guard), [guard(Symbol, _, Limit, _)]),
         is_invariant(Limit),
         ( Symbol = index(_) ; Symbol == trip(Above), has_one_exit(Scene, Above) )
     ->  Symbols = [Symbol|Others],

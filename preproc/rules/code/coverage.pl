@@ -2,6 +2,7 @@
           [ coverage/4,                 % +Scene, +Root, +Uses, -Coverage
             is_written_before/2,        % +Coverage, +Use
             written_at_end/2,           % +Coverage, -Stretches
+            written_if_at_all/3,        % +Coverage, +Uses, -Stretch
             lies_in/3                   % +Coverage, +Use, +Stretches
           ]).
 :- use_module(library(apply), [foldl/4, include/3, maplist/3]).
@@ -59,6 +60,32 @@ written_at_end(Coverage, Stretches) :-
     Coverage = coverage(Scene, _, _, _),
     get_dict(functions, Scene, [function(_, _, _, Blocks, _)|_]),
     ( memberchk(block(Last, _, _, _, _, return(_)), Blocks) -> at_end(Coverage, Last, Stretches) ; Stretches = [] ).
+
+%!  written_if_at_all(+Coverage:compound, +Uses:list, -Stretch:pair) is semidet.
+%
+%   All Uses lie in the constant Stretch, and an iteration that writes any of it writes all.
+written_if_at_all(Coverage, Uses, Stretch) :-
+    memberchk(use(First, write, _, _, _), Uses),
+    written_along_with(Coverage, First, Stretch),
+    Stretch = Begin-End,
+    maplist(constant, _, [Begin, End]),
+    forall(member(Use, Uses), lies_in(Coverage, Use, [Stretch])),
+    forall(member(use(Id, write, _, _, _), Uses), ( written_along_with(Coverage, Id, Own), contains(Own, Stretch) )),
+    !.
+
+written_along_with(Coverage, Id, Stretch) :-
+    Coverage = coverage(Scene, _, _, _),
+    block_of(Scene, Id, Block),
+    is_in_iteration(Scene, Block),
+    sure_to_follow(Scene, Block, Later),
+    at_end(Coverage, Later, Stretches),
+    member(Stretch, Stretches).
+
+sure_to_follow(_, Block, Block).
+sure_to_follow(Scene, Block, Later) :-
+    block(Scene, Block, block(_, _, Join, _, _, _)),
+    Join > 0,
+    sure_to_follow(Scene, Join, Later).
 
 %!  lies_in(+Coverage:compound, +Use:compound, +Stretches:list) is semidet.
 lies_in(coverage(Scene, Root, _, _), Use, Stretches) :-

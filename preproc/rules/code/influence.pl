@@ -5,6 +5,7 @@
             implied/4,                  % +Code, +Condition, +Truth, -Fact
             influence/4,                % +Scene, +Seeds, +Stops, -Influence
             is_effect/2,                % +Scene, +Item
+            decided_failure/4,          % +Scene, +Influence, -From, -To
             lies_between/4,             % +Code, +First, +Others, +Last
             same_value/3                % +Scene, +A, +B
           ]).
@@ -131,6 +132,16 @@ is_effect(Scene, Item) :-
         )
     ->  true
     ).
+
+%!  decided_failure(+Scene:dict, +Influence:list, -From:integer, -To:integer) is nondet.
+%
+%   Influence may decide whether From goes on to the block To, which throws or aborts.
+decided_failure(Scene, Influence, From, To) :-
+    ( member(end(From), Influence) ; member(in(From), Influence) ),
+    terminator(Scene, From, End),
+    successors(End, Nexts),
+    member(To, Nexts),
+    terminator(Scene, To, fail(_, _)).
 
 %!  lies_between(+Code:dict, +First:integer, +Others:list(integer), +Last:integer) is semidet.
 %

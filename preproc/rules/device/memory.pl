@@ -99,7 +99,8 @@ update_text(Scene, Operator, Sign, Type, Value, Pointer, Text) :-
 
 updated(Scene, Pointer, Operator, Type, Name, Value, Space, Address, Text) :-
     (   Space == global
-    ->  memberchk(Operator-Function, [(+)-add, (*)-multiply, (&)-and, '|'-or, (^)-xor, min-min, max-max]),
+    ->  memberchk(Operator-Function, [(+)-add, (*)-multiply, (&)-and, '|'-or, (^)-xor, min-min, max-max, fmin-fmin,
+                                     fmax-fmax]),
         Element = ['*(__global ', Name, '*)', Address],
         ( array_number(Scene, Pointer, Number) -> Lvalue = ['gpupp_atomic(', Number, ', ', Element, ')'] ; Lvalue = Element ),
         ( type_bits(Type, 64) -> Ability = need(ability(atomics64)) ; Ability = [] ),

@@ -177,7 +177,7 @@ effect(store(Type, Operand, Pointer, Align), _, _, Notes, Scene, Text) :-
     ->  array_number(Scene, Pointer, Number),
         update_text(Scene, Operator, Sign, Type, Value, Pointer, Atomic),
         % A later update may go on from this value, as if it had loaded it.
-        (   integer(Operand), \+ memberchk(Operator, [min, max])
+        (   integer(Operand), \+ memberchk(Operator, [min, max, fmin, fmax])
         ->  identity(Operator, Type, Identity),
             Reset = [' ', Value, ' = ', Identity, ';']
         ;   Reset = []

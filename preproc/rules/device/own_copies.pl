@@ -54,11 +54,11 @@ ends(scratch(kept), Copy, [IsLast, In], [IsLast, Out]) :-
     variable(Copy, kept, Kept),
     bytes_copied(Copy, Part.base, [Kept, '->bytes'], In),
     bytes_copied(Copy, [Kept, '->bytes'], Part.base, Out).
-ends(latest, Copy, [Flag, ' = 0;'], ['if (', Flag, ') { ', When, ' = gpupp_item; ', Result, ' = ', Own, '; }']) :-
-    Copy = copy(_, Part, _, Own),
+ends(latest, Copy, [Flag, ' = 0;'], ['if (', Flag, ') { ', When, ' = gpupp_item; ', Out, ' }']) :-
+    Copy = copy(_, Part, _, _),
     flag(Part, Flag),
     variable(Copy, when, When),
-    variable(Copy, result, Result).
+    ends(folded, Copy, _, Out).
 ends(latch(Final), Copy, [Bits, ' = ', Earlier, ';'], [Result, ' = ', Bits, ' == ', Value, ' ? 2 : ', Bits, ' != ', Start, ';']) :-
     Copy = copy(Scene, Part, _, _),
     type_bits(Part.type, Width),

@@ -46,7 +46,7 @@ glue(latest, Variable, [before("long ~w = -1;"-[When]), parameter("_fold(max) lo
     Variable = variable(Scene, Part, _, _, _, _),
     part_variable(Scene, Part, when, When),
     folded("at_first ~w"-[When], Variable, Glue).
-glue(latch(Final), variable(Scene, Part, _, Address, Literal, Result), Glue) :-
+glue(latch(Final), variable(Scene, Part, Own, Address, Literal, Result), Glue) :-
     type_bits(Part.type, Bits),
     Size is Bits // 8,
     scalar_name(int(unsigned), Size, Type),
@@ -54,6 +54,9 @@ glue(latch(Final), variable(Scene, Part, _, Address, Literal, Result), Glue) :-
     Value is Number mod (1 << Bits),
     part_variable(Scene, Part, earlier, Earlier),
     part_variable(Scene, Part, left, Left),
+    findall(before("gpupp_glue::check_is_bit(gpupp_site, ~w, gpupp_glue::peek_current<~w>(~w));"-[Literal, Own, Address]),
+            get_dict(must_be_bit, Part, true),
+            Checks),
     Glue = [ before("const auto ~w = gpupp_glue::peek_current<~w>(~w); int ~w = 0;"-[Earlier, Type, Address, Result]),
              parameter("~w ~w"-[Type, Earlier], Earlier),
              parameter("_named(~w) _fold(max) int& ~w"-[Literal, Result], Result),
@@ -61,6 +64,7 @@ glue(latch(Final), variable(Scene, Part, _, Address, Literal, Result), Glue) :-
              take(Type, "const auto ~w"-[Left]),
              finish("~w = ~w == ~wUL ? 2 : ~w != ~w;"-[Result, Left, Value, Left, Earlier]),
              after("if (~w > 0) gpupp_glue::poke(~w, static_cast<~w>(~w == 2 ? ~wUL : 1));"-[Result, Address, Type, Result, Value])
+           | Checks
            ].
 glue(fold(*), variable(_, _, Type, Address, Literal, Result), Glue) :-
     memberchk(Type, [float, double]),

@@ -1,5 +1,5 @@
 :- module(gpupp_afterlife,
-          [ is_unused_later/2           % +Scene, +Root
+          [ is_unused_later/2           % +Scene, +Part
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(gpupp), [reading/1]).
@@ -11,37 +11,38 @@
 /** <module> Variables that are declared outside a loop only by habit
 */
 
-%!  incoming(?Name:atom) is nondet.
+%!  incoming(?Name:atom, ?Type:integer, ?Begin:integer, ?End) is nondet.
 %
-%   Some gpu loop may read the value that a confined variable of this name has before it.
-:- dynamic incoming/1, has_looked/0.
+%   Some gpu loop may read what these bytes of such a confined variable hold before it.
+:- dynamic incoming/4, has_looked/0.
 
-%!  is_unused_later(+Scene:dict, +Root) is semidet.
+%!  is_unused_later(+Scene:dict, +Part:dict) is semidet.
 %
-%   Nothing can see what the loop leaves in Root.
-is_unused_later(Scene, capture(Number)) :-
-    arg(Number, Scene.captures, capture(Name, _, Traits)),
+%   Nothing can see what the loop leaves in Part.
+is_unused_later(Scene, Part) :-
+    Part.root = capture(Number),
+    arg(Number, Scene.captures, capture(Name, Type, Traits)),
     memberchk(confined, Traits),
     (   has_looked
     ->  true
-    ;   forall(( reading(instance(_, _, Captures, [Body|_])), incoming_name(Captures, Body, Found) ), assertz(incoming(Found))),
+    ;   forall(( reading(instance(_, _, Captures, [Body|_])), incoming_bytes(Captures, Body, Fact) ), assertz(Fact)),
         assertz(has_looked)
     ),
-    \+ incoming(Name).
+    \+ ( incoming(Name, Type, Begin, End), overlap(Begin, End, Part.begin, Part.end) ).
 
-incoming_name(Captures, Body, Name) :-
+incoming_bytes(Captures, Body, incoming(Name, Type, Begin, End)) :-
     once(( member(capture(_, _, Some), Captures), memberchk(confined, Some) )),
     read_scene(Body, Captures, Scene0),
     once(phrase(outside_parts(Scene0, [], Scene1, Parts), _)),
     with_symbols(Scene1, [], Scene),
-    arg(Number, Scene.captures, capture(Name, _, Traits)),
+    arg(Number, Scene.captures, capture(Name, Type, Traits)),
     memberchk(confined, Traits),
-    once((   member(Key, Scene.input_keys),
-             arg(1, Key, capture(Number))
-         ;   member(Part, Parts),
-             Part.root == capture(Number),
-             coverage(Scene, Part.root, Part.uses, Coverage),
-             member(Use, Part.uses),
-             \+ arg(2, Use, write),
-             \+ is_written_before(Coverage, Use)
-         )).
+    (   member(Key, Scene.input_keys),
+        ( Key = value(capture(Number), Begin, Width) ; Key = slot(capture(Number), Begin), Width = ptr ),
+        type_bits(Width, Bits),
+        End is Begin + (Bits + 7) // 8
+    ;   member(Part, Parts),
+        _{root: capture(Number), begin: Begin, end: End, uses: Uses} :< Part,
+        coverage(Scene, capture(Number), Uses, Coverage),
+        once(( member(Use, Uses), \+ arg(2, Use, write), \+ is_written_before(Coverage, Use) ))
+    ).

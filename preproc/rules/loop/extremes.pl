@@ -32,6 +32,8 @@ That is harmless if all that it decides are offers that lose when it does.
 %     - gives_up: whether a test does more than guard an offer. Its proof rests on `assumes` (growth.pl).
 extreme(Scene, Loads, Stores, Type, Sign, Extreme) :-
     best_values(Loads, Scene, Stores, Sign, [], Best),
+    type_bits(Type, Bits),
+    \+ ( member(Value, Best), definition(Scene, Value, Own, _), type_bits(Own, Fewer), Fewer < Bits ),
     findall(Test, test(Scene, Best, Test), Tests),
     forall(member(Test, Tests), fits_sign(Scene, Sign, Test)),
     findall(Way, way_in(Scene, Best, Stores, Way), Ways),
@@ -161,15 +163,31 @@ is_fresh_store(Scene, Best, Stores, Tests, Offers, Store) :-
     ),
     is_fresh(Scene, Store, [Start], Best, Stores).
 
-harmless(Scene, Best, Stores, Operator, Offers, test(Test, _, _, Other, _)) -->
+harmless(Scene, Best, Stores, Operator, Offers, test(Test, Relation, _, Other, _)) -->
     { influence(Scene, [Test], Best, Influence),
-      findall(effect(Item), ( member(Item, Influence), \+ memberchk(Item, Stores), is_effect(Scene, Item) ), Effects),
+      findall(effect(Item),
+              (   member(Item, Influence), \+ memberchk(Item, Stores), is_effect(Scene, Item)
+              ;   fails_on_losing(Scene, Influence, Operator, Test-Relation, From), Item = end(From)
+              ),
+              Effects),
       include(is_decided(Influence), Offers, Decided)
     },
     foldl(item, Effects),
     foldl(loses_too(Scene, Best, Operator, Test-Other, Influence), Decided).
 
 item(Item) --> [Item].
+
+% An iteration on its own loses less often, and so would miss this failure.
+fails_on_losing(Scene, Influence, Operator, Test-Relation, From) :-
+    decided_failure(Scene, Influence, From, To),
+    once((   ( holds_at(Scene, From, Test-Truth) ; edge_facts(Scene, From, To, Facts), member(Test-Truth, Facts) ),
+             \+ wins(Operator, Relation, Truth, _)
+         ;   terminator(Scene, From, branch(_, Then, Else, _)),
+             select(To, [Then, Else], [Onward]),
+             edge_facts(Scene, From, Onward, Facts),
+             member(Test-Truth, Facts),
+             wins(Operator, Relation, Truth, _)
+         )).
 
 is_decided(Influence, offer(Id, _, _, _)) :-
     ord_memberchk(Id, Influence).

@@ -4,8 +4,9 @@
             header_problems//4,         % +Header, +Whole, +Scene, +Parts
             header_reads/2              % +Whole, -Reads
           ]).
+:- use_module(library(aggregate), [aggregate_all/3]).
 :- use_module(library(apply), [foldl/4, foldl/5, maplist/2, maplist/3]).
-:- use_module(library(lists), [member/2, subtract/3]).
+:- use_module(library(lists), [member/2, nth0/3, subtract/3]).
 :- use_module('../code/code').
 :- use_module('../code/layout').
 :- use_module('../code/places').
@@ -34,6 +35,7 @@ header_kind(Levels, Scenes, Header) :-
     (   maplist(level_counter, Levels, Shapes),
         is_rectangular(Shapes),
         foldl(counter(Scenes), Shapes, Counters, 0, _),
+        \+ has_hidden_use(Scenes, Counters),
         (   maplist(is_integer_counter, Counters)
         ->  Header = counted(Counters)
         ;   Counters = [Counter],
@@ -64,6 +66,27 @@ counter(Scenes, Shape, Shape.put(cell, value(Root, Offset, Type)), Level, Next) 
     type_spelling(Leaf, Spelling),
     split_string(Spelling, " ", "", Words),
     ( Type == ptr -> true ; subtract(Words, ["signed", "unsigned", "char", "short", "int", "long"], []) ).
+
+% A bound, a step or an inner start rests on a counter, which a function that it calls has read.
+has_hidden_use(Scenes, Counters) :-
+    nth0(Level, Counters, Counter),
+    get_dict(cell, Counter, value(Root, Offset, _)),
+    member(Part-Scene, Scenes),
+    (   memberchk(Part, [test(Level), step(Level)])
+    ->  Allowed = 1
+    ;   ( Part = test(_) ; Part = step(_) ; Part = init(Inner), Inner > 0 )
+    ->  Allowed = 0
+    ),
+    outside_uses(Scene, Uses),
+    aggregate_all(count,
+                  ( member(use(Load, read, _, _, at(Root, Offset, _)), Uses),
+                    users(Scene, Load, Users),
+                    member(User, Users),
+                    definition(Scene, User, _, Operation),
+                    operand(Operation, Load)
+                  ),
+                  Count),
+    Count > Allowed.
 
 writes(Scene, Writes) :-
     \+ blind_call(Scene, _),

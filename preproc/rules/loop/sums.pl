@@ -1,5 +1,6 @@
 :- module(gpupp_sums,
           [ accumulation/6,             % +Scene, +Loads, +Type, -Operator, -Stores, -Values
+            parity/3,                   % +Scene, +Loads, -Stores
             is_fresh/5                  % +Scene, +Store, +Starts, +Values, +Writes
           ]).
 :- use_module(library(apply), [exclude/3, include/3, maplist/2]).
@@ -27,6 +28,33 @@ accumulation(Scene, Loads, Type, Operator, Stores, Values) :-
     exclude(is_store(Scene), Reached, Values),
     maplist(combines(Scene, Loads, Values, Operator), Reached),
     ( var(Operator) -> Operator = (+) ; true ).
+
+%!  parity(+Scene:dict, +Loads:list(integer), -Stores:list(integer)) is semidet.
+%
+%   The same for a `bool` that is only toggled, by `^`, `!=` or `!`.
+parity(Scene, Loads, Stores) :-
+    follow(Loads, Scene, 1, [], Reached),
+    include(is_store(Scene), Reached, Stores),
+    exclude(is_store(Scene), Reached, Values),
+    forall(member(Id, Reached), toggles(Scene, Loads, Values, Id)).
+
+toggles(Scene, Loads, Values, Id) :-
+    instruction(Scene, Id, _, Operation),
+    (   ( Operation = binary(xor, A, B, _) ; Operation = compare(Predicate, _, A, B), memberchk(Predicate, [eq, ne]) )
+    ->  select(Own, [A, B], [Foreign]),
+        ord_memberchk(Own, Values),
+        \+ ord_memberchk(Foreign, Values),
+        is_bit(Scene, Foreign)
+    ;   Operation \= cast(sext, _, _),
+        combines(Scene, Loads, Values, ^, Id)
+    ).
+
+is_bit(Scene, Operand) :-
+    (   Operand = int(_, Number)
+    ->  between(0, 1, Number)
+    ;   definition(Scene, Operand, Type, Operation),
+        ( Type == i1 ; Operation = cast(zext, i1, _) ; Operation = binary(and, _, int(_, 1), _) )
+    ).
 
 follow([], _, _, Seen, Seen).
 follow([Id|Ids], Scene, Bits, Seen0, Seen) :-
@@ -101,4 +129,5 @@ is_passed_on(Scene, Lineage, Values, Write) :-
     instruction(Scene, Write, _, store(_, Value, _, _)),
     member(Later, Lineage),
     feeds(Scene, Values, Later, Value),
+    ( Later > Write ; instruction(Scene, Later, _, phi(_)) ),
     !.

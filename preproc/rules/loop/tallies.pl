@@ -44,8 +44,9 @@ elements([Use|Uses], Scene, Writes) -->
         foldl(marked(start(Operator)), Loads)
     ;   { member(Sign, [signed, unsigned]),
           extreme(Scene, Loads, Stores, Type, Sign, Extreme),
-          _{operator: Operator, effects: [], gives_up: false, offers: Offers} :< Extreme,
-          \+ ( member(offer(_, _, _, Notes), Offers), memberchk(takes_nan, Notes) )
+          _{operator: Side, effects: [], gives_up: false, offers: Offers} :< Extreme,
+          \+ ( member(offer(_, _, _, Notes), Offers), memberchk(takes_nan, Notes) ),
+          ( memberchk(Type, [f32, f64]) -> atom_concat(f, Side, Operator) ; Operator = Side )
         }
     ->  []
     ),

@@ -26,8 +26,8 @@
 | copy | starts from the value that the host has for it |
 | scratch(unused) | assigns it before it reads it, and nothing reads it after the loop |
 | scratch(kept) | the same, and always assigns the same bytes; the last iteration's are kept |
-| latest | may assign it, and then before it reads it; the last assignment is kept |
-| latch(Final) | see latches.pl |
+| latest | may assign all of it, and then before it reads it; the last assignment is kept |
+| latch(Final) | see latches.pl; with `must_be_bit`, the host tests that it starts as 0 or 1 |
 | fold(Operator) | see sums.pl |
 | extreme(Extreme) | see extremes.pl |
 | partner(Root, Offset, Ties) | assigns it along with the extreme at that place |
@@ -35,6 +35,9 @@
 
 % Bytes of an array that each iteration may have a copy of.
 largest_copy(65536).
+
+% Bytes of which the last assignment can be sought among the iterations.
+largest_latest(512).
 
 %!  part_roles(+Scene:dict, +Renewed:list, +Parts:list(dict), -Roles:list(dict))// is det.
 %
@@ -59,7 +62,7 @@ roles([Part|Parts], Scene, Renewed, Updated, [Role|Roles]) -->
     ),
     roles(Parts, Scene, Renewed, Updated, Roles).
 
-updated(Scene, Renewed, Part, Part.put(_{role: Role, type: Type})) :-
+updated(Scene, Renewed, Part, Updated) :-
     \+ memberchk(Part.root, Renewed),
     scalar_uses(Scene, Part, Type, Loads, Stores),
     Stores \== [],
@@ -68,13 +71,20 @@ updated(Scene, Renewed, Part, Part.put(_{role: Role, type: Type})) :-
     root_type(Scene, Part.root, Holder),
     ( scalar_at(Holder, Part.begin, scalar(Shape, _)) -> true ; Shape = other ),
     scalar_sign(Holder, Part.begin, Type, Sign),
+    Typed = Part.put(type, Type),
     (   Shape \== bool,
         accumulation(Scene, Loads, Type, Operator, Stores, _)
-    ->  Role = fold(Operator)
+    ->  Updated = Typed.put(role, fold(Operator))
     ;   latch(Scene, Loads, Stores, Type, Shape, Final)
-    ->  Role = latch(Final)
-    ;   extreme(Scene, Loads, Stores, Type, Sign, Extreme),
-        Role = extreme(Extreme)
+    ->  Updated = Typed.put(role, latch(Final))
+    ;   Shape == bool,
+        parity(Scene, Loads, Stores)
+    ->  Updated = Typed.put(role, fold(^))
+    ;   extreme(Scene, Loads, Stores, Type, Sign, Extreme)
+    ->  Updated = Typed.put(role, extreme(Extreme))
+    ;   is_flag(Scene, Loads, Stores),
+        latch(Scene, Loads, Stores, Type, bool, Final),
+        Updated = Typed.put(_{role: latch(Final), must_be_bit: true})
     ).
 
 reads_only_its_own(Coverage, Part) :-
@@ -140,26 +150,31 @@ private_role(Scene, Part0, Role) :-
     include(is_same_each_time, Written, Always),
     ( forall(member(Use, Part0.uses), lies_in(Coverage, Use, Always)) -> IsWhole = true ; IsWhole = false ),
     (   Part0.end == unknown
-    ->  IsWhole == true,
-        Always = [First-Last],
+    ->  ( IsWhole == true -> Always = [First-Last] ; written_if_at_all(Coverage, Part0.uses, First-Last) ),
         maplist(constant, [Begin, End], [First, Last]),
         Part = Part0.put(_{begin: Begin, end: End})
     ;   Part = Part0
     ),
     largest_copy(Most),
     Part.end - Part.begin =< Most,
-    (   is_unused_later(Scene, Part.root)
+    (   is_unused_later(Scene, Part)
     ->  Role = Part.put(role, scratch(unused))
     ;   memberchk(Part.root, Scene.assigned)
     ->  fail
     ;   IsWhole == true
     ->  Role = Part.put(role, scratch(kept))
-    ;   scalar_uses(Scene, Part, Type, _, Stores),
-        (   latch(Scene, [], Stores, Type, other, Final),
+    ;   scalar_uses(Scene, Part, Type, _, Stores)
+    ->  (   latch(Scene, [], Stores, Type, other, Final),
             forall(member(Store, Stores), instruction(Scene, Store, _, store(_, Final, _, _)))
         ->  Role = Part.put(_{role: latch(Final), type: Type})
         ;   Role = Part.put(_{role: latest, type: Type})
         )
+    ;   written_if_at_all(Coverage, Part.uses, From-To),
+        maplist(constant, [Start, Stop], [From, To]),
+        Start =:= Part.begin,
+        largest_latest(Longest),
+        Stop - Start =< Longest,
+        Role = Part.put(_{role: latest, end: Stop})
     ).
 
 is_same_each_time(Begin-End) :-
@@ -187,18 +202,31 @@ carried_advice(Scene, Part, Name, Advice) :-
         users(Scene, Load, Users),
         member(User, Users),
         definition(Scene, User, _, Operation),
-        misuse(Operation, Type, Format)
+        misuse(Operation, Type, Format),
+        \+ ( Operation = cast(sitofp, _, _), is_compared(Scene, User) )
     ->  Advice = Format-[Name]
+    ;   scalar_uses(Scene, Part, _, [Load|_], _),
+        users(Scene, Load, [Widened]),
+        is_compared(Scene, Widened)
+    ->  Advice = "for a minimum or a maximum of the integer '~w', use 'std::min' or 'std::max' with integers"-[Name]
     ;   Advice = "assign '~w' before it is read, or only update it, by one of + * & | ^ && || min max, \c
                   and read it after the loop"-[Name]
     ).
+
+is_compared(Scene, Value) :-
+    instruction(Scene, Value, _, cast(sitofp, _, _)),
+    users(Scene, Value, [User|_]),
+    instruction(Scene, User, _, Operation),
+    memberchk(Operation, [compare(_, _, _, _), call(intrinsic(minnum), _), call(intrinsic(maxnum), _)]).
 
 misuse(cast(Kind, _, _), _, "the integer '~w' drops a fraction at each step; make it a double, or what is added an integer") :-
     memberchk(Kind, [sitofp, uitofp]).
 misuse(Operation, Type, "for a minimum or a maximum, compare '~w' with a candidate of its own type, and assign that \c
                          candidate") :-
-    ( Operation = compare(_, _, _, _) ; Operation = cast(sext, _, _) ),
+    ( Operation = compare(_, _, _, _) ; Operation = cast(sext, _, _) ; Operation = cast(fptrunc, _, _) ),
     Type \== i8.
+misuse(store(_, _, _, _), _, "do not copy '~w'; for a minimum or a maximum, give 'std::min' or 'std::max' it and one other value, \c
+                              without braces").
 
 check_extreme(Scene, Roles, Part) -->
     (   { get_dict(role, Part, extreme(Extreme)),

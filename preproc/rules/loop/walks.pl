@@ -46,7 +46,7 @@ part_walks(Scene, Part, Offsets, Apart, Walks) :-
     (   maplist(family(Scene, Apart), Part.uses, Offsets, Pairs),
         msort(Pairs, Sorted),
         group_pairs_by_key(Sorted, Families),
-        outer_element_size(Scene, Part, Size),
+        outer_element_size(Scene, Part, Offsets, Size),
         ( block(Scene, _, block(_, _, _, _, _, fail(_, _))) -> MayFail = true ; MayFail = false ),
         maplist(family_walks(Scene, Size, MayFail), Families, Lists, TestLists, Bases)
     ->  maplist(set_of, [Lists, TestLists], [List, Tests]),
@@ -75,10 +75,41 @@ family(Scene, Apart, use(Id, Kind, Pointer, Length, _), offset(Polynomial, Own),
     append([Own, More], Conditions),
     ( real_targets(Scene, Pointer, [_]) -> IsOnly = true ; IsOnly = false ).
 
-outer_element_size(Scene, Part, Size) :-
+% Size is that of an element which holds arrays, and whose subscripts stay in it; or else 1.
+outer_element_size(Scene, Part, Offsets, Size) :-
     root_type(Scene, Part.root, Type),
     leaf_at(Type, Part.begin, leaf(_, _, Leaf)),
-    ( Part.shape == array, type_shape(Leaf, array(Element, _)), type_size(Element, Size), integer(Size) -> true ; Size = 1 ).
+    (   Part.shape == array,
+        type_shape(Leaf, array(Element, _)),
+        type_size(Element, Size),
+        integer(Size),
+        once(( type_within(Element, Inner), type_shape(Inner, array(_, _)) )),
+        \+ is_seen_as_flat(Scene, Part, Offsets, Element, Size)
+    ->  true
+    ;   Size = 1
+    ).
+
+% Programs run through complex numbers, and through rows, with a pointer to the first number.
+is_seen_as_flat(Scene, Part, Offsets, Element, Size) :-
+    (   type_shape(Element, record('std::complex', _, _, _))
+    ;   type_shape(Element, array(_, _)),
+        member(offset(Offset, _), Offsets),
+        has_symbol(Offset, value(_)),
+        \+ ( member(Term, Offset), Term = [_|_]-_, is_whole_elements(Size, Term) )
+    ;   member(use(_, _, Pointer, _, _), Part.uses),
+        subscript(Scene, Pointer, Index, Bytes),
+        Bytes < Size,
+        integer_form(Scene, Index, either, Polynomial, _),
+        member([_|_]-Coefficient, Polynomial),
+        Coefficient * Bytes mod Size =:= 0
+    ).
+
+subscript(Scene, Pointer, Index, Bytes) :-
+    definition(Scene, Pointer, _, Operation),
+    (   Operation = element(_, Index, Bytes)
+    ;   ( Operation = element(Start, _, _) ; Operation = member(Start, _) ),
+        subscript(Scene, Start, Index, Bytes)
+    ).
 
 family_walks(Scene, Size, MayFail, family(Touch, Block, Rest, Bytes, IsOnly)-Members, Walks, Tests, Basis) :-
     findall(Number, member(Number-_, Members), Numbers0),
