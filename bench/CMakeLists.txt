@@ -50,3 +50,7 @@ gpupp_test(bench.wrong_answer $<TARGET_FILE:gpupp_bench> --sizes 10 --workloads 
 set_tests_properties(bench.wrong_answer PROPERTIES PASS_REGULAR_EXPRESSION "FAILED gather.*differ from the serial twin")
 gpupp_test(bench.report sh "${PROJECT_SOURCE_DIR}/test/bench/report.sh" $<TARGET_FILE:gpupp_bench>)
 set_tests_properties(bench.answers bench.wrong_answer bench.report PROPERTIES FIXTURES_REQUIRED bench)
+
+add_executable(gpupp_bench_packing EXCLUDE_FROM_ALL packing/packing.cpp)
+gpupp_translate(gpupp_bench_packing)
+set_target_properties(gpupp_bench_packing PROPERTIES OUTPUT_NAME gpupp-bench-packing)

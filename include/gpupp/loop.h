@@ -12,6 +12,7 @@
 #include "loop_array.h"
 #include "loop_error.h"
 #include "loop_extent.h"
+#include "loop_objects.h"
 #include "loop_range.h"
 #include "loop_variable.h"
 #include "procedure.h"

@@ -10,6 +10,24 @@ class ResidentArray;
 
 /// Brings back what is resident of these bytes, which a loop's header or glue is about to read.
 void read_on_host(const void* first, std::size_t bytes);
+
+/// While one is active, what loops pack and only read stays on the device (docs/objects.md).
+class ObjectKeeper {
+ public:
+  explicit ObjectKeeper(bool is_active);
+  ObjectKeeper(const ObjectKeeper& other) : ObjectKeeper(other.is_active_) {}
+  ObjectKeeper& operator=(const ObjectKeeper&) = delete;
+  ~ObjectKeeper();
+
+ private:
+  bool is_active_;
+};
+
+template <class T, class = void>
+inline constexpr bool is_plain_array = std::is_array_v<T>;
+template <class T>
+inline constexpr bool is_plain_array<T, std::void_t<decltype(*static_cast<T*>(nullptr)->data())>> =
+    std::is_trivially_copyable_v<std::remove_pointer_t<decltype(static_cast<T*>(nullptr)->data())>>;
 }  // namespace detail
 
 /// Keeps an array on the device while it lives. Loops find the array, or a part of it, by its address.
@@ -20,12 +38,17 @@ class resident {
     static_assert(std::is_trivially_copyable_v<T>, "a resident array needs trivially copyable elements");
   }
   /// A std::vector, std::array or std::span, which must not move its elements meanwhile.
-  template <class Container, class = decltype(static_cast<Container*>(nullptr)->data())>
+  template <class Container, class = decltype(static_cast<Container*>(nullptr)->data()),
+            std::enable_if_t<detail::is_plain_array<Container>, int> = 0>
   explicit resident(Container& container) : resident(container.data(), container.size()) {}
   template <class T, std::size_t Size>
   explicit resident(T (&array)[Size]) : resident(array, Size) {}
+  /// Any other object, such as a scene or a vector of vectors. Host code may change it at any time.
+  template <class Object, std::enable_if_t<std::is_class_v<Object> && !detail::is_plain_array<Object> &&
+                                               !std::is_same_v<const Object, const resident>, int> = 0>
+  explicit resident(Object& /*object*/) : first_(nullptr), bytes_(0), objects_(true) {}
 
-  resident(resident&& other) noexcept : first_(other.first_), bytes_(other.bytes_), array_(other.array_) {
+  resident(resident&& other) noexcept : first_(other.first_), bytes_(other.bytes_), array_(other.array_), objects_(other.objects_) {
     other.array_ = nullptr;
   }
   resident(const resident&) = delete;
@@ -45,6 +68,7 @@ class resident {
   void* first_;
   std::size_t bytes_;
   detail::ResidentArray* array_ = nullptr;  // Shared with a keeper of an array that holds this one.
+  detail::ObjectKeeper objects_{false};
 };
 
 /// A short loop whose arrays are all resident may return before the device has finished it. No result depends

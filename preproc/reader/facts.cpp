@@ -1,15 +1,19 @@
 #include "facts.h"
 
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/DeclCXX.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/MemoryBuffer.h>
 
 #include <stdexcept>
 
+#include "candidates.h"
 #include "code_facts.h"
 #include "generate.h"
 #include "keys.h"
 #include "macros.h"
+#include "markers.h"
 #include "phases.h"
 #include "remarks.h"
 
@@ -67,6 +71,7 @@ class Reading {
     for (const std::string& file : files) all.push_back(term("file", atom(file)));
     llvm::append_range(all, errors_);
     llvm::append_range(all, types_.facts());
+    llvm::append_range(all, targets_);
     std::move(facts.begin(), facts.end(), std::back_inserter(all));
     return all;
   }
@@ -172,8 +177,27 @@ class Reading {
     return true;
   }
 
+  /// What the indirect calls may lead to.
+  void add_targets() {
+    for (const Source& source : sources_)
+      for (const clang::CXXRecordDecl* record : source.generated.classes) {
+        const std::string symbol = vtable_symbol(*record);
+        llvm::GlobalVariable* table = module_->getNamedGlobal(symbol);
+        if (table == nullptr || table->hasAttribute(class_number)) continue;
+        const std::size_t number = targets_.size() + 1;
+        table->addAttribute(class_number, std::to_string(number));
+        const clang::ASTContext& ast = record->getASTContext();
+        targets_.push_back(term("class", number, types_.id(ast, ast.getRecordType(record)), atom(symbol.substr(4))));
+      }
+    for (const llvm::Function& function : *module_)
+      if (function.hasFnAttribute(address_text))
+        targets_.push_back(term("addressed", atom(function.getName()),
+                                atom(function.getFnAttribute(address_text).getValueAsString())));
+  }
+
   bool build() {
     if (!link_sources()) return false;
+    add_targets();
     std::vector<llvm::Function*> entries;
     for (const auto& [number, instance] : llvm::enumerate(instances_))
       for (const auto& [index, body] : llvm::enumerate(instance.bodies)) {
@@ -218,6 +242,7 @@ class Reading {
   llvm::SetVector<Term, Terms, std::set<Term>> errors_;
   std::map<const clang::Decl*, Terms> remarks_;  // by lambda, and by function taken from another source
   Types types_;
+  Terms targets_;
 
   std::optional<Compiler> c_compiler_;
   llvm::LLVMContext context_;

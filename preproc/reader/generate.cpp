@@ -14,6 +14,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
+#include "candidates.h"
 #include "host_order.h"
 #include "markers.h"
 #include "phases.h"
@@ -149,7 +150,9 @@ void describe_variables(const Unit& unit, CodeGenerator& generator, const OuterS
 void describe_functions(const Unit& unit, CodeGenerator& generator, Generated& generated,
                         Declarations& missed) {
   for (llvm::Function& function : *generated.module) {
-    if (!function.isDeclaration() || function.isIntrinsic() || function.use_empty()) continue;
+    if (!function.isDeclaration() || function.isIntrinsic() ||
+        (function.use_empty() && !function.hasFnAttribute(address_text)))
+      continue;
     const auto* declaration =
         dyn_cast_or_null<FunctionDecl>(generator.GetDeclForMangledName(function.getName()));
     const std::string name = declaration != nullptr ? plain_name(*declaration) : function.getName().str();
@@ -163,6 +166,35 @@ void describe_functions(const Unit& unit, CodeGenerator& generator, Generated& g
                           !unit.sources->isInSystemHeader(declaration->getLocation());
     generated.undefined.push_back({function.getName().str(), name, is_users});
   }
+}
+
+void add_classes(const Declarations& reached, CodeGenerator& generator, Generated& generated) {
+  for (const Decl* each : reached)
+    if (const auto* method = dyn_cast<CXXMethodDecl>(each); method != nullptr && method->isVirtual())
+      generated.classes.set_union(classes_with(*method));
+  for (CXXRecordDecl* record : generated.classes) generator.HandleVTable(record);
+}
+
+/// Gives the functions that a pointer from outside may lead to.
+std::vector<const FunctionDecl*> add_addressed(const Unit& unit, const Declarations& reached,
+                                               CodeGenerator& generator) {
+  std::vector<const FunctionDecl*> found;
+  for (FunctionDecl* function : addressed_functions(*unit.ast)) {
+    FunctionDecl* definition = function->isDefined() ? function->getDefinition() : function->getCanonicalDecl();
+    if (!reached.contains(definition)) continue;
+    generator.GetAddrOfGlobal(definition, false);
+    found.push_back(definition);
+  }
+  return found;
+}
+
+void describe_addressed(const Unit& unit, const FunctionDecl& declaration, CodeGenerator& generator,
+                        llvm::Module& module) {
+  llvm::Function* function = module.getFunction(generator.GetMangledName(&declaration));
+  if (function == nullptr) return;
+  function->addFnAttr(address_text, address_spelling(declaration));
+  if (unit.sources->isInSystemHeader(declaration.getMostRecentDecl()->getLocation()))
+    function->addFnAttr(is_library);
 }
 
 void emit(const Unit& unit, const Declarations& reached, const std::vector<Instance>& instances,
@@ -192,6 +224,8 @@ void emit(const Unit& unit, const Declarations& reached, const std::vector<Insta
     if (auto* function = dyn_cast<FunctionDecl>(root);
         function && !isa<CXXConstructorDecl, CXXDestructorDecl>(function))
       generator.GetAddrOfGlobal(function, false);
+  add_classes(reached, generator, generated);
+  const auto addressed = instances.empty() ? std::vector<const FunctionDecl*>() : add_addressed(unit, reached, generator);
   generator.HandleTranslationUnit(*unit.ast);
   for (const Error& error : errors) generated.errors.insert(&error);
   if (!errors.empty()) return;
@@ -205,6 +239,12 @@ void emit(const Unit& unit, const Declarations& reached, const std::vector<Insta
       add_entry(entry_name(number, index), instance, *lambda,
                 *generated.module->getFunction(generator.GetMangledName(lambda->getCallOperator())));
   call_library_frexp(*generated.module);
+  for (const FunctionDecl* function : addressed) describe_addressed(unit, *function, generator, *generated.module);
+  // The linker drops a vtable that nothing names, unless it is weak.
+  for (const CXXRecordDecl* record : generated.classes)
+    if (llvm::GlobalVariable* table = generated.module->getNamedGlobal(vtable_symbol(*record));
+        table != nullptr && !table->hasLocalLinkage())
+      table->setLinkage(llvm::GlobalValue::WeakODRLinkage);
   describe_variables(unit, generator, statics, tag, generated);
   describe_functions(unit, generator, generated, missed);
 }

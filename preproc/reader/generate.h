@@ -8,6 +8,10 @@
 #include "errors.h"
 #include "variables.h"
 
+namespace clang {
+class CXXRecordDecl;
+}
+
 namespace llvm {
 class LLVMContext;
 class Module;
@@ -25,6 +29,7 @@ struct Generated {
   Errors errors;
   llvm::StringMap<Variable> variables;  ///< by symbol: all but constants, which alone keep their initialisers
   std::vector<Undefined> undefined;     ///< functions
+  llvm::SetVector<clang::CXXRecordDecl*> classes;  ///< with a reached virtual function; the module has their vtables
 };
 
 /// The function for a lambda of an instance. Its parameters are the addresses of the instance's captures.

@@ -15,6 +15,13 @@ constexpr const char* is_reference = "gpupp-reference";
 /// An attribute of a function whose calls stand for unsupported(Text): that text.
 constexpr const char* unsupported_text = "gpupp-unsupported";
 
+/// An attribute of the vtable of a class whose objects may come from outside: its number in class/3.
+constexpr const char* class_number = "gpupp-class";
+
+/// Attributes of a function whose address may come from outside: C++ for that, and that a library has it.
+constexpr const char* address_text = "gpupp-address";
+constexpr const char* is_library = "gpupp-library";
+
 /// A local has its source name as metadata of that kind, since names of values slow the inliner down.
 inline llvm::StringRef local_name(const llvm::AllocaInst& local) {
   const llvm::MDNode* name = local.getMetadata(source_name);

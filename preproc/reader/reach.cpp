@@ -5,6 +5,8 @@
 
 #include <unordered_map>
 
+#include "candidates.h"
+
 namespace gpupp::reader {
 namespace {
 
@@ -24,6 +26,7 @@ class UseFinder : public RecursiveASTVisitor<UseFinder> {
 
   void search(Decl* declaration) {
     owner_ = dyn_cast<DeclContext>(declaration);
+    ast_ = &declaration->getASTContext();
     found.has_errors = declaration->isInvalidDecl();
     if (declaration->isTemplated()) return;
     if (auto* function = dyn_cast<FunctionDecl>(declaration)) {
@@ -77,6 +80,14 @@ class UseFinder : public RecursiveASTVisitor<UseFinder> {
   }
   bool VisitDeclRefExpr(DeclRefExpr* name) { return add_value(name->getDecl()); }
   bool VisitMemberExpr(MemberExpr* member) { return add_value(member->getMemberDecl()); }
+  bool VisitCallExpr(CallExpr* call) {
+    const QualType pointer = call->getCallee()->getType();
+    if (ast_ == nullptr || call->getDirectCallee() != nullptr || !pointer->isFunctionPointerType()) return true;
+    for (FunctionDecl* function : addressed_functions(*ast_))
+      if (ast_->hasSameFunctionTypeIgnoringExceptionSpec(function->getType(), pointer->getPointeeType()))
+        add(function);
+    return true;
+  }
   bool VisitCXXConstructExpr(CXXConstructExpr* call) { return add(call->getConstructor()); }
   bool VisitCXXInheritedCtorInitExpr(CXXInheritedCtorInitExpr* call) { return add(call->getConstructor()); }
   bool VisitCXXBindTemporaryExpr(CXXBindTemporaryExpr* temporary) {
@@ -104,6 +115,8 @@ class UseFinder : public RecursiveASTVisitor<UseFinder> {
 
   bool add_value(ValueDecl* value) {
     DeclContext* context = value->getDeclContext();
+    if (auto* method = dyn_cast<CXXMethodDecl>(value); method != nullptr && method->isVirtual())
+      for (CXXRecordDecl* record : classes_with(*method)) add(method->getCorrespondingMethodInClass(record));
     if (isa<EnumConstantDecl, FieldDecl, IndirectFieldDecl>(value)) return add(cast<Decl>(context));
     const auto* variable = dyn_cast<VarDecl>(value);
     const bool is_own = context == owner_ && (variable == nullptr || variable->hasLocalStorage());
@@ -150,6 +163,7 @@ class UseFinder : public RecursiveASTVisitor<UseFinder> {
   }
 
   const DeclContext* owner_ = nullptr;
+  ASTContext* ast_ = nullptr;
 };
 
 }  // namespace

@@ -28,6 +28,7 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include "dispatch.h"
 #include "markers.h"
 #include "phases.h"
 
@@ -334,6 +335,20 @@ void add_named(Function& user, SetVector<Function*>& functions, SmallPtrSetImpl<
     for (Value* operand : instruction.operands()) add_named(operand, functions, seen);
 }
 
+/// Gives the functions that stay.
+SetVector<Function*> simplify_from(Module& module, const std::vector<Function*>& entries, bool has_lambdas) {
+  Simplifier simplifier(module);
+  for (Function* entry : entries) simplifier.count_sites(*entry);
+  SetVector<Function*> kept(entries.begin(), entries.end());
+  SmallPtrSet<Value*, 32> seen;
+  for (std::size_t next = 0; next < kept.size(); next++) {
+    simplifier.finish(*kept[next], has_lambdas && next < entries.size());
+    add_named(*kept[next], kept, seen);
+    kept.set_union(outside_targets(*kept[next]));
+  }
+  return kept;
+}
+
 }  // namespace
 
 DenseSet<const BasicBlock*> returning_blocks(const Function& function) {
@@ -356,14 +371,11 @@ SetVector<Function*> functions_from(Function& entry) {
 void simplify(Module& module, const std::vector<Function*>& entries) {
   for (Function& function : module) prepare(function);
   module.getContext().setDiscardValueNames(true);
-  Simplifier simplifier(module);
-  for (Function* entry : entries) simplifier.count_sites(*entry);
-  SetVector<Function*> kept(entries.begin(), entries.end());
-  SmallPtrSet<Value*, 32> seen;
-  for (std::size_t next = 0; next < kept.size(); next++) {
-    simplifier.finish(*kept[next], next < entries.size());
-    add_named(*kept[next], kept, seen);
-  }
+  tag_virtual_calls(module);
+  drop_shared_counts(module, entries);
+  // Inlining alone makes most calls direct, so only the rest become choices.
+  SetVector<Function*> kept = simplify_from(module, entries, true);
+  if (expand_indirect_calls(kept)) kept = simplify_from(module, entries, false);
   for (Function& function : module)
     if (!kept.contains(&function) && !function.isDeclaration()) function.deleteBody();
 }

@@ -311,6 +311,9 @@ Unit& parse(const std::string& file, Role role, const Options& options, const Co
   check(invocation != nullptr);
   invocation->getCodeGenOpts().DisableLifetimeMarkers = true;
   invocation->getCodeGenOpts().CXXCtorDtorAliases = false;
+  // Virtual calls and vtables then say which classes they are for.
+  invocation->getCodeGenOpts().WholeProgramVTables = true;
+  invocation->getCodeGenOpts().LTOUnit = true;
 
   auto& clang = *new CompilerInstance;
   clang.setInvocation(invocation);

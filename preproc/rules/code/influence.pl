@@ -115,7 +115,7 @@ touches(Scene, Operation, Type, Kind, Root) :-
     memory_use(Operation, Type, Kind, Pointer-_),
     targets(Scene, Pointer, Targets),
     member(Target, Targets),
-    target_root(Target, Root).
+    ( Target = part_of(_, _) -> Root = packed ; target_root(Target, Root) ).
 
 %!  is_effect(+Scene:dict, +Item) is semidet.
 %
@@ -128,7 +128,7 @@ is_effect(Scene, Item) :-
             ( Callee = defined(_) ; Callee = external(Name, _), memberchk(Name, [printf, puts, putchar]) )
         ;   touches(Scene, Operation, Type, Kind, Root),
             Kind \== read,
-            is_outside(Root)
+            ( Root == packed ; is_outside(Root) )
         )
     ->  true
     ).

@@ -10,7 +10,9 @@
             slots_within/4,             % +Type, +Begin, +End, -Offsets
             holds_pointers/1,           % +Type
             member_path/3,              % +Type, +Offset, -Names
-            type_within/2               % +Type, -Inner
+            type_within/2,              % +Type, -Inner
+            trail/3,                    % +Type, +Offset, -Trail
+            is_empty/1                  % +Type
           ]).
 :- use_module(library(lists), [append/3, last/2, member/2]).
 :- use_module(library(gpupp), [reading/1]).
@@ -40,8 +42,10 @@ type_size(Type, Size) :-
 type_spelling(Type, Text) :-
     once(reading(type(Type, Text, _, _))).
 
-% Trail has step(Type, Begin, Name) from the object down to what holds the byte.
-% Name is a field's, `element`, or `whole` for the object itself.
+%!  trail(+Type, +Offset:integer, -Trail:list) is det.
+%
+%   Trail has step(Type, Begin, Name) from the object down to what holds the byte.
+%   Name is a field's, `element`, or `whole` for the object itself.
 trail(Type, Offset, Trail) :-
     trail(Type, 0, whole, Offset, Trail).
 
@@ -68,6 +72,7 @@ holds_byte(field(_, Start, Type), Begin, Offset) :-
     ( integer(Size) -> Offset < Begin + Start + Size ; true ),
     \+ is_empty(Type).
 
+%!  is_empty(+Type) is semidet.
 is_empty(Type) :-
     type_shape(Type, record(_, _, Fields, _)),
     forall(member(field(_, _, Inner), Fields), is_empty(Inner)).
@@ -124,6 +129,7 @@ scalar_sign(Type, Offset, Width, Sign) :-
 %     - leads(Target, Extent): it leads to the type Target. Extent is `object`,
 %       `unknown`, fixed(Count), up_to(OffsetOfEnd) or counted(OffsetOfCount, Extra)
 %     - within(First): it points into what the slot at First leads to
+%     - count: it leads to the count of a std::shared_ptr, and is null on a device
 slot_at(Type, Offset, Slot) :-
     trail(Type, Offset, Trail),
     last(Trail, step(Leaf, Offset, _)),
@@ -140,6 +146,8 @@ slot_at(Type, Offset, Slot) :-
         )
     ).
 
+container_slot(Template, _, _, _, _, _, count) :-
+    memberchk(Template, ['std::__shared_count', 'std::__weak_count']).
 container_slot('std::vector', Arguments, Owner, Begin, Offset, Element, Slot) :-
     findall(At, ( own_scalar(Owner, Start, pointer(_)), At is Begin + Start ), [First, Second, Third]),
     (   Offset =\= First

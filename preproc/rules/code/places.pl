@@ -1,5 +1,6 @@
 :- module(gpupp_places,
           [ read_scene/3,               % +Facts, +Captures, -Scene
+            read_scene/4,               % +Facts, +Captures, +Entries, -Scene
             targets/3,                  % +Scene, +Operand, -Targets
             real_targets/3,             % +Scene, +Operand, -Targets
             target_root/2,              % +Target, -Root
@@ -10,7 +11,8 @@
             stored_target/3,            % +Scene, +Root, -Target
             outside_uses/2,             % +Scene, -Uses
             place_name/4,               % +Scene, +Root, +Offset, -Text
-            memory_use/4                % +Operation, +Type, -Kind, -Use
+            memory_use/4,               % +Operation, +Type, -Kind, -Use
+            heap_call/2                 % +Operation, -Action
           ]).
 :- use_module(library(apply), [exclude/3, foldl/4, maplist/2, maplist/3]).
 :- use_module(library(assoc), [empty_assoc/1, get_assoc/3, put_assoc/4]).
@@ -18,16 +20,19 @@
 :- use_module(library(ordsets), [ord_union/2]).
 :- use_module(code).
 :- use_module(layout).
+:- use_module(nodes).
 
 /** <module> Where each pointer may point
 
 A _root_ is an object: capture(K), global(Symbol), or behind(Root, Offset), to
 which the pointer at that offset leads. Those lie outside the iteration. Inside it
-are local(Alloca) and table(Symbol), a constant. A _target_ is
+are local(Id), of an alloca or an allocation, and table(Symbol), a constant. A _target_ is
 
   - at(Root, Offset, Anchor): exactly there
   - in(Root, Anchor): somewhere in the array around Anchor, or anywhere in Root if Anchor is `whole`
-  - null, function(Symbol), or lost(Load) for a pointer that Load took from one of many places outside
+  - part_of(Node, Offset): in a packed object (nodes.pl)
+  - null, or function(Symbol)
+  - lost(Load), for a pointer that Load took from one of many places outside, or lost(Why) for one that cannot be packed
 
 The anchor is the offset of the last member that was chosen. It tells the end of
 one array from the start of the next. Sets of targets only grow, two offsets with
@@ -36,16 +41,22 @@ search ends.
 */
 
 %!  read_scene(+Facts:compound, +Captures:list, -Scene:dict) is det.
+%!  read_scene(+Facts:compound, +Captures:list, +Entries:list(pair), -Scene:dict) is det.
 %
+%   Entries has Root-Targets for each root that is packed (packing.pl).
 %   Scene is the Code of code.pl with `captures` as a compound; `assigned`, the
 %   pointer variables from outside that it assigns; and what targets/3 needs.
 read_scene(Facts, Captures, Scene) :-
+    read_scene(Facts, Captures, [], Scene).
+
+read_scene(Facts, Captures, Entries, Scene) :-
     indexed_code(Facts, Code),
     new_table(Code, values, Targets),
     compound_name_arguments(Table, captures, Captures),
     ( instruction(Code, _, _, cast(inttoptr, _, _)) -> Numbers = true ; Numbers = false ),
-    findall(Root, ( instruction(Code, _, _, store(ptr, _, Root, _)), is_outside(Root) ), Assigned),
-    Start = Code.put(_{captures: Table, targets: Targets, numbers_point: Numbers, assigned: Assigned}),
+    findall(Root, ( instruction(Code, _, _, store(ptr, _, Root, _)), is_outside(Root), \+ memberchk(Root-_, Entries) ),
+            Assigned),
+    Start = Code.put(_{captures: Table, targets: Targets, numbers_point: Numbers, assigned: Assigned, entries: Entries}),
     findall(Id, ( instruction(Code, Id, Type, Operation), may_move_pointers(Operation, Type, Numbers) ), Ids),
     empty_assoc(Empty),
     settle(Ids, Start, Empty, Memory),
@@ -55,7 +66,7 @@ may_move_pointers(Operation, Type, Numbers) :-
     (   Operation = store(Stored, _, _, _)
     ->  memberchk(Stored, [ptr, i64])
     ;   Operation = call(Callee, _)
-    ->  memberchk(Callee, [defined(_), intrinsic(memcpy), intrinsic(memmove)])
+    ->  ( Type == ptr -> true ; memberchk(Callee, [defined(_), intrinsic(memcpy), intrinsic(memmove)]) )
     ;   Operation = binary(_, _, _, _)
     ->  Numbers-Type == true-i64
     ;   memberchk(Type, [ptr, i64])
@@ -136,13 +147,32 @@ flows(cast(Kind, _, Operand), _, Id, Scene, _, Target) :-
     ).
 flows(binary(_, A, B, _), _, _, Scene, _, Target) :-
     ( real_target(Scene, A, From) ; real_target(Scene, B, From) ),
-    ( target_root(From, Root) -> Target = in(Root, whole) ; Target = From ).
+    (   target_root(From, Root)
+    ->  Target = in(Root, whole)
+    ;   From = part_of(_, _)
+    ->  stepped_in_node(From, 1, Target)
+    ;   Target = From
+    ).
 flows(load(Pointer, _), Type, Id, Scene, Memory, Target) :-
     real_target(Scene, Pointer, From),
     held(From, Type, Id, Scene, Memory, Target).
 flows(call(defined(Symbol), _), _, _, Scene, _, Target) :-
     returned(Scene, Symbol, [_-Operand]),
     target(Scene, Operand, Target).
+flows(call(external('gpupp.view', _), [_-Object|Codes]), _, _, Scene, _, Target) :-
+    real_target(Scene, Object, Target),
+    (   Target = part_of(Node, Offset), integer(Offset)
+    ->  class_code(Node, Offset, Code),
+        memberchk(_-int(_, Code), Codes)
+    ;   true
+    ).
+flows(call(Callee, Arguments), ptr, Id, Scene, _, Target) :-
+    heap_call(call(Callee, Arguments), Action),
+    (   Target = at(local(Id), 0, 0)
+    ;   Action = allocate_copy(Old, _),         % The new block holds the pointers that the old one did.
+        real_target(Scene, Old, Target),
+        target_root(Target, local(_))
+    ).
 flows(result(Call, Number), _, _, Scene, _, Target) :-
     instruction(Scene, Call, _, call(defined(Symbol), _)),
     returned(Scene, Symbol, Results),
@@ -174,6 +204,8 @@ after_member(From, Bytes, Scene, Target) :-
             ;   Target = in(Root, whole)
             )
         )
+    ;   From = part_of(_, _)
+    ->  moved_in_node(From, Bytes, Target)
     ;   Target = From
     ).
 
@@ -190,6 +222,8 @@ after_element(From, Index, Bytes, Scene, Target) :-
             after_member(From, Step, Scene, Target)
         ;   Target = in(Root, whole)
         )
+    ;   From = part_of(_, _)
+    ->  stepped_in_node(From, Bytes, Target)
     ;   Target = From
     ).
 
@@ -216,14 +250,21 @@ held(From, Type, Id, Scene, Memory, Target) :-
             ;   Type-Target = ptr-null
             )
         ;   slot_target(Scene, Root, Offset, Found)
-        ->  Target = Found
+        ->  packed_or_not(Scene, Found, Targets),
+            member(Target, Targets)
         ;   ( Type == ptr -> true ; Offset == any, root_type(Scene, Root, Holder), holds_pointers(Holder) ),
             Target = lost(Id)
         )
+    ;   From = part_of(_, _)
+    ->  loaded_from_node(From, Type, Target)
     ;   Type == ptr,
         From = lost(_),
         Target = From
     ).
+
+packed_or_not(Scene, Target, Targets) :-
+    get_dict(entries, Scene, Entries),
+    ( target_root(Target, Root), memberchk(Root-Packed, Entries) -> Targets = Packed ; Targets = [Target] ).
 
 contents(Root, Scene, Memory, Contents) :-
     is_tracked(Scene, Root),
@@ -258,10 +299,17 @@ slot_target(Scene, Root, Offset, Target) :-
     \+ is_tracked(Scene, Root),
     Root \= behind(behind(behind(behind(behind(_, _), _), _), _), _),
     root_slot(Scene, Root, Offset, Slot),
+    \+ ( Root = behind(Holder, _), root_type(Scene, Root, Type), lies_behind_a(Type, Scene, Holder) ),
     (   Slot = within(First)
     ->  Target = in(behind(Root, First), 0)
+    ;   Slot == count
+    ->  Target = null
     ;   Target = at(behind(Root, Offset), 0, 0)
     ).
+
+% The search through a tree would otherwise find a root for each path.
+lies_behind_a(Type, Scene, Root) :-
+    ( root_type(Scene, Root, Own), Own == Type -> true ; Root = behind(Holder, _), lies_behind_a(Type, Scene, Holder) ).
 
 % Each of Writes is Local-Where-Targets.
 written_pointers(store(_, Value, Pointer, _), _, Scene, _, Writes) :-
@@ -282,6 +330,9 @@ local_place(Scene, Pointer, Local, Where) :-
     ( Target = at(Local, Where, _) ; Target = in(Local, _), Where = any ),
     is_tracked(Scene, Local).
 
+copied(part_of(Node, Start), _, Length, _, _, _, Within, Targets) :-
+    covered_word(part_of(Node, Start), Length, Within, Offset),
+    findall(Target, loaded_from_node(part_of(Node, Offset), ptr, Target), Targets).
 copied(Source, Sources, Length, Id, Scene, Memory, Within, Targets) :-
     target_root(Source, Root),
     (   contents(Root, Scene, Memory, Contents)
@@ -298,7 +349,7 @@ copied(Source, Sources, Length, Id, Scene, Memory, Within, Targets) :-
             slots_within(Type, Start, End, Offsets),
             member(Offset, Offsets),
             Within is Offset - Start,
-            ( slot_target(Scene, Root, Offset, Target) -> Targets = [Target] ; Targets = [lost(Id)] )
+            ( slot_target(Scene, Root, Offset, Target) -> packed_or_not(Scene, Target, Targets) ; Targets = [lost(Id)] )
         ;   holds_pointers(Type),
             Within-Targets = any-[lost(Id)]
         )
@@ -325,7 +376,7 @@ targets(Scene, Operand, Targets) :-
         arg(Operand, Table, Known),
         ( var(Known) -> Targets = [] ; Targets = Known )
     ;   constant_target(Operand, Scene, Target)
-    ->  Targets = [Target]
+    ->  packed_or_not(Scene, Target, Targets)
     ;   Targets = []
     ).
 
@@ -429,6 +480,22 @@ memory_use(call(intrinsic(Name), [_-To, _-From, _-Length|_]), _, Kind, Pointer-L
 memory_use(call(external(Name, _), [_-Pointer, Type-_]), _, atomic, Pointer-Length) :-
     sub_atom(Name, 0, _, _, 'gpupp::detail::device_atomic_'),
     bytes_of(Type, Length).
+
+%!  heap_call(+Operation, -Action:compound) is semidet.
+%
+%   Action is allocate(Bytes), allocate_zeros(Count, Size), allocate_copy(Old, Bytes) or release(Pointer).
+heap_call(call(external(Name, _), Arguments), Action) :-
+    heap_function(Name, Arguments, Action).
+
+heap_function('operator new', [i64-Bytes|_], allocate(Bytes)).
+heap_function('operator new[]', [i64-Bytes|_], allocate(Bytes)).
+heap_function(malloc, [_-Bytes], allocate(Bytes)).
+heap_function(aligned_alloc, [_, _-Bytes], allocate(Bytes)).
+heap_function(calloc, [_-Count, _-Size], allocate_zeros(Count, Size)).
+heap_function(realloc, [_-Old, _-Bytes], allocate_copy(Old, Bytes)).
+heap_function('operator delete', [_-Pointer|_], release(Pointer)).
+heap_function('operator delete[]', [_-Pointer|_], release(Pointer)).
+heap_function(free, [_-Pointer], release(Pointer)).
 
 bytes_of(Type, int(i64, Bytes)) :-
     ( memberchk(Type-Bytes, [i1-1, i8-1, i16-2, i32-4, f32-4]) -> true ; Bytes = 8 ).

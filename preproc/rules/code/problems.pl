@@ -2,9 +2,12 @@
           [ user_place/3,               % +Code, +Position, -Place
             place_location/2,           % +Place, -Location
             located/4,                  % +Code, +Site, -Location, -Chain
+            user_line/3,                % +Code, +Id, -Line
+            once_a_line//3,             % +Code, +Found, :Words
             problem//4                  % +Code, +Site, +Message, +Advice
           ]).
-:- use_module(library(lists), [append/3]).
+:- use_module(library(apply), [foldl/4]).
+:- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(gpupp), [source_location/4]).
 :- use_module(code).
 
@@ -23,6 +26,30 @@ problem(Code, Site, Message, Advice) -->
       append(Chain, Advice, Notes)
     },
     [problem(Location, Message, Notes)].
+
+%!  once_a_line(+Code:dict, +Found:list(pair), :Words)// is det.
+%
+%   Found has Id-Kind, and call(Words, Kind, Message, Advice) words it. Only the first of one kind on a line of the user's counts.
+:- meta_predicate once_a_line(+, +, 3, ?, ?).
+once_a_line(Code, Found, Words) -->
+    { findall(Line-Kind-(Id-Kind), ( member(Id-Kind, Found), user_line(Code, Id, Line) ), Pairs),
+      sort(1, @<, Pairs, Distinct),
+      sort(2, @<, Distinct, Ordered)
+    },
+    foldl(worded(Code, Words), Ordered).
+
+worded(Code, Words, _-(Id-Kind)) -->
+    { call(Words, Kind, Message, Advice) },
+    problem(Code, Id, Message, [Advice]).
+
+%!  user_line(+Code:dict, +Id:integer, -Line) is det.
+%
+%   Line is File-Number, the last of the user's on a way to the instruction, or `none`.
+user_line(Code, Id, Line) :-
+    block_of(Code, Id, Block),
+    position_of(Code, Id, Position),
+    frames(Code, Block, Position, [], Frames),
+    ( memberchk(at(File, Number, _, _, _, user), Frames) -> Line = File-Number ; Line = none ).
 
 %!  located(+Code:dict, +Site, -Location:integer, -Chain:list) is det.
 %

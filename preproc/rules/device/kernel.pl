@@ -8,6 +8,7 @@
 :- use_module('../code/code').
 :- use_module(functions).
 :- use_module(names).
+:- use_module(objects).
 :- use_module(operations, [value_type/4]).
 :- use_module(own_copies).
 :- use_module(tables).
@@ -36,7 +37,8 @@ kernel(Scene0, Parts0, Marks, Depth, Kernel) :-
             ( member(Part, Parts), is_shared(Part), get_dict(base, Part, Base), part_variable(Scene, Part, data, Data) ),
             Bases),
     ( Others == [] -> Prototypes-Definitions = []-[] ; other_functions(Scene, Unpacking, Prototypes, Definitions) ),
-    phrase(pieces([Bases, Befores, Variables], Needs, Needs1), Opening),
+    object_declarations(Scene, Objects),
+    phrase(pieces([Bases, Objects, Befores, Variables], Needs, Needs1), Opening),
     phrase(pieces([Statements, 'gpupp_leave:;\n', Afters], Needs1, Needs2), Rest),
     phrase(pieces([Prototypes, Definitions], Needs2, []), Functions),
     sort(Needs, Needed),
@@ -74,7 +76,8 @@ printing_scene(Scene0, Parts, Marks, Depth, Scene, Words) :-
     new_table(Scene0, blocks, BlockMarks),
     foldl(enter_mark(BlockMarks), Marks, 0, _),
     new_table(Scene0, values, Notes),
-    foldl(part_notes(Scene0), Parts, NotePairs, []),
+    foldl(part_notes(Scene0), Parts, NotePairs, ObjectNotes),
+    phrase(object_notes(Scene0), ObjectNotes),
     sort(NotePairs, SortedNotes),
     group_pairs_by_key(SortedNotes, GroupedNotes),
     maplist(enter_notes(Notes), GroupedNotes),
@@ -146,6 +149,7 @@ common(Scene, Parts, Keys, Common, Packing, Unpacking) :-
             ;   member(Part, Parts),
                 get_dict(base, Part, Name),
                 ( is_shared(Part) -> Type = '__global char*' ; Type = 'char*' )
+            ;   object_variable(Scene, Type, Name)
             ),
             Fields),
     findall([' ', Type, ' ', Name, ';'], member(Type-Name, Fields), Members),

@@ -2,6 +2,7 @@
           [ has_device_call/3,          % +Scene, +Callee, +Arguments
             device_call/6,              % +Scene, +Callee, +Arguments, +Type, +Texts, -Text
             is_pure_function/1,         % +Callee
+            is_marker/1,                % +Callee
             function_weight/2,          % +Callee, -Weight
             constant_string/3,          % +Scene, +Operand, -Bytes
             signed_type/2,              % ?Type, ?Name
@@ -67,11 +68,17 @@ function_weight(Callee, Weight) :-
     ).
 
 is_pure_function(Callee) :-
-    math_function(Callee, _, _).
+    ( is_marker(Callee) -> true ; math_function(Callee, _, _) ).
+
+%!  is_marker(+Callee) is semidet.
+%
+%   The reader calls it around a virtual call, and it gives its first argument.
+is_marker(external(Name, _)) :-
+    memberchk(Name, ['gpupp.class', 'gpupp.view']).
 
 %!  has_device_call(+Scene:dict, +Callee, +Arguments:list) is semidet.
 has_device_call(Scene, Callee, Arguments) :-
-    (   memory_use(call(Callee, Arguments), void, _, _)
+    (   ( is_marker(Callee) ; memory_use(call(Callee, Arguments), void, _, _) )
     ->  true
     ;   findall(x, member(_, Arguments), Texts),
         ( Arguments = [Type-_|_], signed_type(Type, _) -> true ; Type = i32 ),

@@ -3,6 +3,7 @@
             store_text/6,               % +Scene, +Type, +Value, +Address, +Align, -Text
             update_text/7,              % +Scene, +Operator, +Sign, +Type, +Value, +Pointer, -Text
             transfer_text/5,            % +Scene, +Id, +Name, +Arguments, -Text
+            bit_access/4,               % +Scene, +Pointer, +Mask, -Text
             array_number/3              % +Scene, +Pointer, -Number
           ]).
 :- use_module(library(apply), [maplist/3]).
@@ -34,7 +35,7 @@ choice([Space|Others], Scene, Pointer+Offset, Form, Goal, Text) :-
     ->  Text = Own
     ;   choice(Others, Scene, Pointer+Offset, Form, Goal, Rest),
         pointer_in(Scene, Pointer, tagged, Number),
-        ( Space == private -> Test = ['gpupp_is_private(', Number, ')'] ; Test = ['!gpupp_is_constant(', Number, ')'] ),
+        ( Space == global -> Test = ['!gpupp_is_constant(', Number, ')'] ; Test = [gpupp_is_, Space, '(', Number, ')'] ),
         (   Form == expression
         ->  Text = ['(', Test, ' ? ', Own, ' : ', Rest, ')', need(library(tagged))]
         ;   Text = ['if (', Test, ') { ', Own, ' } else { ', Rest, ' }', need(library(tagged))]
@@ -56,6 +57,15 @@ array_number(Scene, Pointer, Number) :-
     sort(All, [First|Others]),
     ( Others == [] -> Number = First ; Number = any ).
 
+%!  bit_access(+Scene:dict, +Pointer, +Mask, -Text) is det.
+%
+%   Text has the arguments of the runtime's macros for the byte that stands for one bit (loop/bits.pl).
+bit_access(Scene, Pointer, Mask, [Number, ', ((__global uchar*)', Base, ')[(', Word, ' - ', Base, ') * 8 + popcount((ulong)', Mask, ' - 1)]']) :-
+    real_targets(Scene, Pointer, [Target]),
+    target_part(Scene, Target, Part),
+    _{number: Number, base: Base} :< Part,
+    pointer_in(Scene, Pointer, global, Word).
+
 %!  load_text(+Scene:dict, +Id:integer, +Type:atom, +Address, +Align:integer, -Text) is det.
 %
 %   A pointer comes as a number.
@@ -64,7 +74,7 @@ load_text(Scene, Id, Type, Pointer+Offset, Align, Text) :-
 
 loaded(Scene, Id, Pointer, Type, Align, Space, Address, Text) :-
     lvalue(Scene, Type, Align, Space, Address, Lvalue),
-    (   Space == global,
+    (   memberchk(Space, [global, written]),
         array_number(Scene, Pointer, Number)
     ->  ( Number \== any, arg(Id, Scene.notes, Notes), nonvar(Notes), memberchk(apart, Notes)
         ->  Macro = gpupp_read_apart
@@ -82,7 +92,7 @@ stored(Scene, Pointer, Type, Align, Value, Space, Address, Text) :-
     lvalue(Scene, Type, Align, Space, Address, Lvalue),
     (   Space == constant
     ->  Text = []
-    ;   Space == global,
+    ;   memberchk(Space, [global, written]),
         array_number(Scene, Pointer, Number)
     ->  Text = ['gpupp_store(', Number, ', ', Lvalue, ', ', Value, ');']
     ;   Text = [Lvalue, ' = ', Value, ';']
@@ -98,7 +108,7 @@ update_text(Scene, Operator, Sign, Type, Value, Pointer, Text) :-
                   Text).
 
 updated(Scene, Pointer, Operator, Type, Name, Value, Space, Address, Text) :-
-    (   Space == global
+    (   memberchk(Space, [global, written])
     ->  memberchk(Operator-Function, [(+)-add, (*)-multiply, (&)-and, '|'-or, (^)-xor, min-min, max-max, fmin-fmin,
                                      fmax-fmax]),
         Element = ['*(__global ', Name, '*)', Address],
@@ -156,8 +166,10 @@ may_overlap(Scene, A, B) :-
     maplist(real_targets(Scene), [A, B], [Left, Right]),
     member(First, Left),
     member(Second, Right),
-    maplist(target_root, [First, Second], [Root, Other]),
-    ( Root == Other ; is_outside(Root), is_outside(Other) ),
+    (   First-Second = part_of(_, _)-part_of(_, _)
+    ;   maplist(target_root, [First, Second], [Root, Other]),
+        ( Root == Other ; is_outside(Root), is_outside(Other) )
+    ),
     !.
 
 % A pointer that is copied in from outside gets its device's form.
@@ -165,7 +177,8 @@ patch(Scene, Name, To, From, int(_, Bytes), [' ', Text]) :-
     Name \== memset,
     real_targets(Scene, From, [at(Root, Start, _)]),
     is_outside(Root),
-    pointer_space(Scene, To, private),
+    real_targets(Scene, To, Copies),
+    forall(member(Copy, Copies), target_space(Scene, Copy, private)),
     root_type(Scene, Root, Type),
     End is Start + Bytes,
     slots_within(Type, Start, End, Offsets),

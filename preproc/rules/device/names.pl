@@ -9,7 +9,7 @@
 /** <module> The names that the kernel and the glue share
 
 A _key_ is something that the host gives the kernel: value(Root, Offset, Type);
-host(Root), an object's address on the host; distance(Root, First, Second), between
+host(Root), an object's or a function's address on the host; distance(Root, First, Second), between
 two pointers in Root; `position`; `last`, the last item's number; or `tables`.
 */
 
@@ -47,6 +47,8 @@ root_words(global(Symbol), Scene, [Tag|Rest], Rest) :-
     assoc_to_keys(Globals, Symbols),
     once(nth1(Number, Symbols, Symbol)),
     atom_concat(g, Number, Tag).
+root_words(function(Symbol), _, [f0, Hash|Rest], Rest) :-
+    variant_sha1(Symbol, Hash).
 root_words(behind(Root, Offset), Scene, Words, Rest) :-
     offset_word(Offset, Word),
     atom_concat(to, Word, Step),

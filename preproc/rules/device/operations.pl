@@ -7,10 +7,12 @@
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [member/2]).
+:- use_module(library(gpupp), [reading/1]).
 :- use_module('../code/code').
 :- use_module('../code/places').
 :- use_module('../code/problems', [user_place/3]).
 :- use_module('../code/symbolic', [type_bits/2]).
+:- use_module(heap).
 :- use_module(library).
 :- use_module(memory).
 :- use_module(pointers).
@@ -170,6 +172,21 @@ from_number(Scene, Id, Type, Number, Text) :-
     ;   Text = Number
     ).
 
+effect(Operation, Id, _, _, Scene, Text) :-
+    heap_statement(Scene, Id, Operation, Text).
+effect(Operation, Id, _, Notes, Scene, Text) :-
+    memberchk(bit(Mask, Action), Notes),
+    (   Action == none
+    ->  Text = [v, Id, ' = 0;']
+    ;   once(memory_use(Operation, i64, _, Pointer-_)),
+        value_text(Scene, Mask, Bit),
+        bit_access(Scene, Pointer, Bit, Access),
+        (   Action == test
+        ->  Text = [v, Id, ' = gpupp_read(', Access, ') ? ', Bit, ' : 0;']
+        ;   memberchk(Action-Value, [set-1, clear-0]),
+            Text = ['gpupp_store(', Access, ', ', Value, ');']
+        )
+    ).
 effect(store(Type, Operand, Pointer, Align), _, _, Notes, Scene, Text) :-
     value_text(Scene, Operand, Value),
     store_text(Scene, Type, Value, Pointer+0, Align, Plain),
@@ -218,6 +235,12 @@ expression(binary(Operator, A, B, Wrap), _, Type, Scene, Text) :-
     ).
 expression(negate(A), _, _, Scene, [-, Text]) :-
     value_text(Scene, A, Text).
+expression(compare(Predicate, ptr, A, B), _, _, Scene, [Not, '(', Number, ' == ', Own, ' || ', Number, ' == ', Host, ')']) :-
+    memberchk(Predicate-Not, [eq-'', ne-'!']),
+    ( A-B = Pointer-function(Symbol) ; A-B = function(Symbol)-Pointer ),
+    reading(addressed(Symbol, _)),
+    maplist(value_text(Scene), [Pointer, function(Symbol)], [Number, Own]),
+    needed(Scene, host(function(Symbol)), Host).
 expression(compare(Predicate, Type, A, B), _, _, Scene, Text) :-
     (   Type == ptr
     ->  comparable(Scene, A, B, Left, Right)
@@ -249,6 +272,9 @@ expression(load(Pointer, Align), Id, Type, Scene, Text) :-
     from_number(Scene, Id, Type, Number, Text).
 expression(result(Call, Number), Id, Type, Scene, Text) :-
     from_number(Scene, Id, Type, [v, Call, '_', Number], Text).
+expression(call(Callee, [_-Pointer|_]), Id, Type, Scene, Text) :-
+    is_marker(Callee),
+    value_for(Scene, Id, Type, Pointer, Text).
 expression(call(Callee, Arguments), _, Type, Scene, Text) :-
     maplist(argument_text(Scene), Arguments, Texts),
     device_call(Scene, Callee, Arguments, Type, Texts, Text).

@@ -14,7 +14,7 @@
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(assoc), [get_assoc/3]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(lists), [member/2, nth0/3]).
 :- use_module('../code/layout').
 :- use_module('../code/places').
 :- use_module(names).
@@ -23,6 +23,7 @@
 
 A pointer is a `char*` in the _space_ `global`, `private` or `constant`. One that may
 lie in several, or in memory, is `tagged`: a number (runtime/kernels/tagged.cl).
+One into packed objects is always that, and its space `packed` or `written` counts only where it is followed.
 What is never followed keeps its address on the host.
 
 A text is an atom, a number, a list of texts, or need(What), which prints nothing.
@@ -33,6 +34,10 @@ needed(Scene, Key, [Name, need(Key)]) :-
     key_name(Scene, Key, Name).
 
 %!  target_part(+Scene:dict, +Target, -Part:dict) is semidet.
+target_part(Scene, part_of(Node, _), Part) :-
+    !,
+    memberchk(Node, Scene.objects.written),
+    Part = _{role: shared, number: Scene.objects.number}.
 target_part(Scene, Target, Part) :-
     ( Target = at(Root, Offset, Anchor) -> true ; Target = in(Root, Anchor), Offset = Anchor ),
     get_dict(root_parts, Scene, Roots),
@@ -52,7 +57,9 @@ target_part(Scene, Target, Part) :-
 
 %!  target_space(+Scene:dict, +Target, -Space:atom) is det.
 target_space(Scene, Target, Space) :-
-    (   target_root(Target, Root),
+    (   Target = part_of(_, _)
+    ->  ( target_part(Scene, Target, _) -> Space = written ; Space = packed )
+    ;   target_root(Target, Root),
         (   Root = local(_)
         ->  Space = private
         ;   Root = table(_)
@@ -70,7 +77,7 @@ pointer_space(Scene, Operand, Space) :-
     targets(Scene, Operand, Targets),
     maplist(target_space(Scene), Targets, All),
     sort(All, Spaces),
-    ( Spaces = [Only] -> Space = Only ; Spaces == [] -> Space = global ; Space = tagged ).
+    ( Spaces = [Only], \+ memberchk(Only, [packed, written]) -> Space = Only ; Spaces == [] -> Space = global ; Space = tagged ).
 
 %!  space_type(+Scene:dict, +Space:atom, -Text) is det.
 %
@@ -78,7 +85,7 @@ pointer_space(Scene, Operand, Space) :-
 space_type(Scene, Space, Text) :-
     (   Space == constant
     ->  get_dict(table_space, Scene, Text)
-    ;   memberchk(Space-Text, [global-'__global ', private-''])
+    ;   memberchk(Space-Text, [global-'__global ', private-'', packed-'__global ', written-'__global '])
     ).
 
 %!  is_fixed_address(+Scene:dict, +Operand) is semidet.
@@ -94,10 +101,15 @@ pointer_in(Scene, Operand, Space, Text) :-
         \+ is_fixed_address(Scene, Operand)
     ->  pointer_space(Scene, Operand, Own),
         converted(Scene, Own, Space, [v, Operand], Text)
+    ;   entry_pointer(Scene, Operand, Number)
+    ->  converted(Scene, tagged, Space, Number, Text)
     ;   targets(Scene, Operand, [Target])
     ->  address_in(Scene, Target, Space, Text)
     ;   converted(Scene, tagged, Space, '0UL', Text)
     ).
+
+entry_pointer(Scene, Root, ['((__global ulong*)gpupp_packed)[', Number, ']']) :-
+    once(nth0(Number, Scene.entries, Root-_)).
 
 %!  address_in(+Scene:dict, +Target, +Space:atom, -Text) is det.
 address_in(Scene, Target, Space, Text) :-
@@ -105,6 +117,9 @@ address_in(Scene, Target, Space, Text) :-
     ->  get_assoc(Symbol, Scene.table_offsets, Offset),
         tables(Scene, Tables),
         converted(Scene, constant, Space, ['(', Tables, ' + ', Offset, need(table(Symbol)), ')'], Text)
+    ;   Target = at(Root, 0, _),
+        entry_pointer(Scene, Root, Number)
+    ->  converted(Scene, tagged, Space, Number, Text)
     ;   Target = at(Root, Offset, _),
         target_part(Scene, Target, Part)
     ->  Within is Offset - Part.begin,
@@ -144,6 +159,8 @@ slot_in(Scene, slot(Root, Offset), Space, Text) :-
     ->  address_in(Scene, at(behind(Root, First), 0, 0), Space, Start),
         needed(Scene, distance(Root, First, Offset), Distance),
         Text = ['(', Start, ' + ', Distance, ')']
+    ;   root_slot(Scene, Root, Offset, count)
+    ->  address_in(Scene, null, Space, Text)
     ;   address_in(Scene, at(behind(Root, Offset), 0, 0), Space, Text)
     ).
 
@@ -164,6 +181,8 @@ tagged(constant, Scene, Text, ['gpupp_tag_constant(', Text, ' - ', Tables, ')', 
 untagged(tagged, _, Text, Text).
 untagged(global, _, Text, ['(__global char*)', Text]).
 untagged(private, _, Text, ['(char*)gpupp_untag(', Text, ')', need(library(tagged))]).
+untagged(packed, _, Text, ['gpupp_in_packed(', Text, ')', need(library(tagged))]).
+untagged(written, _, Text, ['gpupp_in_written(', Text, ')', need(library(tagged))]).
 untagged(constant, Scene, Text, ['(', Tables, ' + gpupp_untag(', Text, '))', need(library(tagged))]) :-
     tables(Scene, Tables).
 

@@ -8,7 +8,7 @@
             holder/4                    % +Scene, +Root, +Offset, -Holder
           ]).
 :- use_module(library(lists), [member/2]).
-:- use_module(library(gpupp), [write_outside/2]).
+:- use_module(library(gpupp), [reading/1, write_outside/2]).
 :- use_module('../code/code').
 :- use_module('../code/layout').
 :- use_module('../code/places').
@@ -37,12 +37,7 @@ root_text(capture(Number), Scene, Text) :-
 root_text(global(Symbol), Scene, "gpupp_glue::address_of(~w)"-[Pointer]) :-
     global(Scene, Symbol, variable(_, _, _, Access)),
     (   Access = at_end(Name)
-    ->  variant_sha1(Symbol, Hash),
-        format(atom(Pointer), "gpupp_g0_~w()", [Hash]),
-        format(string(Declaration), "static const volatile void* ~w;", [Pointer]),
-        format(string(Definition), "static const volatile void* ~w { return __builtin_addressof(~w); }", [Pointer, Name]),
-        write_outside(start, Declaration),
-        write_outside(end, Definition)
+    ->  named_at_end(Symbol, "__builtin_addressof(~w)", Name, Pointer)
     ;   Access == linked
     ->  variant_sha1(Symbol, Hash),
         atom_concat(gpupp_g0_, Hash, Pointer),
@@ -53,11 +48,23 @@ root_text(global(Symbol), Scene, "gpupp_glue::address_of(~w)"-[Pointer]) :-
     ->  Pointer = "__builtin_addressof(~w)"-[Name]
     ;   Pointer = nullptr
     ).
+root_text(function(Symbol), _, "gpupp_glue::address_of(~w)"-[Pointer]) :-
+    once(reading(addressed(Symbol, Address))),
+    named_at_end(Symbol, "reinterpret_cast<void*>(~w)", Address, Pointer).
 root_text(behind(Root, Offset), Scene, Text) :-
     (   get_dict(symbols, Scene, [slot(Root, Offset)-walks(_)])
     ->  Text = gpupp_k0_start
     ;   peek_text(Scene, "gpupp_glue::Address", Root, Offset, Text)
     ).
+
+named_at_end(Symbol, Format, Name, Pointer) :-
+    variant_sha1(Symbol, Hash),
+    format(atom(Pointer), "gpupp_g0_~w()", [Hash]),
+    format(string(Address), Format, [Name]),
+    format(string(Declaration), "static const volatile void* ~w;", [Pointer]),
+    format(string(Definition), "static const volatile void* ~w { return ~w; }", [Pointer, Address]),
+    write_outside(start, Declaration),
+    write_outside(end, Definition).
 
 %!  peek_text(+Scene:dict, +Type:text, +Root, +Offset:integer, -Text) is det.
 %

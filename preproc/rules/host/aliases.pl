@@ -1,5 +1,6 @@
 :- module(gpupp_aliases,
           [ alias_checks//2,            % +Plan, +Moment
+            used_bytes/2,               % +Plan, -Texts
             header_fetches//1           % +Plan
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
@@ -31,6 +32,13 @@ alias_checks(Plan, Moment) -->
       joined(', ', Texts, List)
     },
     ( { Kept == [] } -> [] ; line("gpupp_glue::check_apart(gpupp_site, {~w});", [List]) ).
+
+%!  used_bytes(+Plan:dict, -Texts:list) is det.
+%
+%   All that the call uses apart from packed objects, each as a UsedBytes.
+used_bytes(Plan, Texts) :-
+    findall(Text, ( stretch(Plan, before_call, Stretch), arg(1, Stretch, Root), stretch_text([Root], Stretch, Text) ), Found),
+    sort(Found, Texts).
 
 stretch(Plan, Moment, stretch(Root, Use, "gpupp_glue::~w(~w)"-[Function, Extent])) :-
     member(Part, Plan.parts),

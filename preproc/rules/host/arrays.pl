@@ -3,6 +3,7 @@
             known_extent//2,            % +Scene, +Array
             settled_extent//3,          % +Scene, +Levels, +Array
             array_parameter/4,          % +Scene, +Indexes, +Array, -Parameter
+            held_bytes/4,               % +Scene, +Root, +Held, -Text
             array_key/2                 % +Array, -Key
           ]).
 :- use_module(library(apply), [foldl/4]).
@@ -14,7 +15,7 @@
 :- use_module('../device/names').
 :- use_module('../loop/parts', [is_written/1, part_name/3]).
 :- use_module('../syntax/entries', [is_array_entry/1]).
-:- use_module('../syntax/words', [quoted/2]).
+:- use_module('../syntax/words', [has_word/2, quoted/2]).
 :- use_module(addresses).
 :- use_module(footprints).
 :- use_module(output).
@@ -41,7 +42,7 @@ entry_checks(Entry) -->
         ;   static_assertion(At, "gpupp_glue::has_elements<~w, decltype(gpupp_array_~w)>"-[Element, Number],
                              "'~w' is not an array, a pointer or a contiguous container of '~w'"-[Name, Element])
         ),
-        (   { Size == whole }
+        (   { Size == whole, \+ ( is_list(Container), has_word(vector, Container), has_word(bool, Container) ) }
         ->  static_assertion(At, "decltype(gpupp_array_~w)::has_length"-[Number],
                              "'~w' does not know its length; write it in the brackets"-[Name])
         ;   []
@@ -99,8 +100,13 @@ size_text(fixed(Bytes), _, _, Bytes).
 size_text(sizeof, Scene, Array, "gpupp_glue::Count(sizeof ~w)"-[Name]) :-
     part_name(Scene, Array, Name).
 size_text(held(Held), Scene, Array, Text) :-
-    Array.root = behind(Root, Offset),
-    root_type(Scene, Array.root, many(Element)),
+    held_bytes(Scene, Array.root, Held, Text).
+
+%!  held_bytes(+Scene:dict, +Root, +Held:compound, -Text) is det.
+%
+%   Root has a container's elements, and Held is their extent as in slot_at/3.
+held_bytes(Scene, behind(Root, Offset), Held, Text) :-
+    root_type(Scene, behind(Root, Offset), many(Element)),
     type_size(Element, Stride),
     (   Held = up_to(End)
     ->  key_value(Scene, distance(Root, Offset, End), Text)
@@ -136,6 +142,15 @@ is_local(Array) :-
 %!  array_parameter(+Scene:dict, +Indexes:list(atom), +Array:dict, -Parameter:pair) is det.
 %
 %   Parameter is Declaration-Argument. Indexes are the names of the parameters for the levels.
+array_parameter(Scene, _, Array, Declaration-("~w.first_bit()"-[Bits])) :-
+    get_dict(bits, Array, true),
+    !,
+    part_variable(Scene, Array, data, Data),
+    part_variable(Scene, Array, bits, Bits),
+    part_name(Scene, Array, Name),
+    quoted(Name, Literal),
+    ( memberchk(_-bit(_, test), Array.updates) -> Access = '_in _out' ; Access = '_out' ),
+    Declaration = "_named(~w) _global(~w.bit_count()) ~w _may_meet(true) unsigned char* ~w"-[Literal, Bits, Access, Data].
 array_parameter(Scene, Indexes, Array, "~w ~w* ~w"-[Words, Type, Data]-("gpupp_glue::elements_of<~w>(~w)"-[Type, Extent])) :-
     part_variable(Scene, Array, data, Data),
     part_variable(Scene, Array, extent, Extent),

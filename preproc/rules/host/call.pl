@@ -15,6 +15,7 @@
 :- use_module(addresses).
 :- use_module(aliases).
 :- use_module(arrays).
+:- use_module(objects).
 :- use_module(opening, [initialisation//1]).
 :- use_module(output).
 :- use_module(procedure).
@@ -177,7 +178,8 @@ launch(Call, Indexes, HeaderCells, Columns) -->
       findall("gpupp_glue::trips_of(~w)"-[Level], member(Level, Levels), Counts),
       joined(', ', Counts, Factors),
       findall(Declaration, declaration(Call, Columns, Declaration), Declarations),
-      append(Glues, Items),
+      object_glue(Plan, Objects),
+      append([Objects|Glues], Items),
       findall(Parameter, parameter(Call, Indexes, Columns, Items, Parameter), Parameters),
       pairs_values(Parameters, Arguments),
       joined(', ', ["gpupp_placement.chosen_placement()"|Arguments], List),
@@ -196,7 +198,9 @@ launch(Call, Indexes, HeaderCells, Columns) -->
     foldl(counter_keeper(Scene), HeaderCells),
     procedure(Construct, Plan, Parameters, Cells),
     ( { Afters == [] } -> line("gpupp_Loop(~w);", [List]) ; line("if (gpupp_Loop(~w)) { ~w }", [List, After]) ),
-    (   { member(Part, Plan.parts), Part.entry \== none, Part.entry.number =:= 0, is_written(Part) }
+    (   { member(Part, Plan.parts), Part.entry \== none, Part.entry.number =:= 0, is_written(Part)
+        ; Construct.range \== none, memberchk(array(_, _), Objects)
+        }
     ->  check(origin, "gpupp_elements.write_back(gpupp_range);", [])
     ;   []
     ).
@@ -235,6 +239,8 @@ parameter(Call, Indexes, _, _, Parameter) :-
     findall(Name, member(index(Name, _, _, _), Indexes), Names),
     member(Array, Call.arrays),
     array_parameter(Call.plan.scene, Names, Array, Parameter).
+parameter(_, _, _, Items, Declaration-Argument) :-
+    member(array(Declaration, Argument), Items).
 parameter(Call, _, Columns, Items, "_named(~w) ~w ~w"-[Literal, Type, Name]-Argument) :-
     _{scene: Scene, kernel: Kernel} :< Call.plan,
     member(Value, Call.values),

@@ -21,6 +21,11 @@ ending_words(Scene, Call, Words) :-
         constant_string(Scene, Condition, Bytes)
     ->  format(string(Text), "the assertion '~s' failed", [Bytes]),
         Words = exit(Text)
+    ;   Call = call(external('gpupp.unseen_class', _), _)
+    ->  Words = error("this virtual call is to a class whose code gpupp has not seen; include its header, name its \c
+                       source with '--with FILE', and leave RTTI on")
+    ;   Call = call(external('gpupp.unseen_function', _), _)
+    ->  Words = error("this calls a function that gpupp has not seen; take the address of a named function in this file")
     ;   Call = call(external(Qualified, _), _)
     ->  ( atom_concat('std::', Name, Qualified), ends_program(Name) -> true ; Name = Qualified ),
         format(string(Text), "'~w' was called", [Name]),

@@ -4,10 +4,11 @@
             uncertain_layouts//2,       % +Scene, +Parts
             missing_sizes//2            % +Scene, +Arrays
           ]).
-:- use_module(library(apply), [foldl/4]).
+:- use_module(library(apply), [exclude/3, foldl/4]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../code/code').
 :- use_module('../code/layout').
+:- use_module('../code/packing').
 :- use_module('../code/places').
 :- use_module('../code/problems').
 :- use_module('../device/library').
@@ -29,22 +30,16 @@ obstacles(Scene) -->
     ).
 
 reported(Scene, Found) -->
-    { findall(Key-(Id-Kind),
-              ( member(Id-Kind, Found),
-                \+ ( Kind == guard, ( memberchk(_-generator, Found) ; memberchk(_-hidden(_, local_static), Found) ) ),
-                position_of(Scene, Id, Position),
-                ( user_place(Scene, Position, at(File, Line, _)) -> true ; File-Line = none-0 ),
-                ( memberchk(Kind, [undefined(_), generator]) -> Key = Kind ; Key = File-Line-Kind )
-              ),
-              Pairs),
-      sort(1, @<, Pairs, Distinct),
-      sort(2, @<, Distinct, Ordered)
-    },
-    foldl(report(Scene), Ordered).
+    { exclude(says_nothing_new(Found), Found, Kept) },
+    once_a_line(Scene, Kept, words).
 
-report(Scene, _-(Id-Kind)) -->
-    { words(Kind, Scene, Message, Advice) },
-    problem(Scene, Id, Message, [Advice]).
+says_nothing_new(Found, Id-Kind) :-
+    (   Kind == guard
+    ->  once(( memberchk(_-generator, Found) ; memberchk(_-hidden(_, local_static), Found) ))
+    ;   memberchk(Kind, [undefined(_), generator]),
+        memberchk(First-Kind, Found),
+        First \== Id
+    ).
 
 obstacle(unsupported(What), _, _, unsupported(What)).
 obstacle(Operation, Type, _, unsupported(What)) :-
@@ -53,16 +48,18 @@ obstacle(call(indirect(_), _), _, _, indirect).
 obstacle(call(Callee, Arguments), _, Scene, Kind) :-
     Callee \= defined(_),
     \+ has_device_call(Scene, Callee, Arguments),
+    \+ heap_call(call(Callee, Arguments), _),
     arg(1, Callee, Name),
     ( foreign_kind(Name, Kind) -> true ; Kind = undefined(Name) ).
 obstacle(atomic(Operator, _, _), _, _, unsupported('this atomic operation')) :-
     \+ memberchk(Operator, [add, sub, and, or, xor, min, max, umin, umax, fadd]).
 obstacle(Operation, Type, Scene, Kind) :-
-    memory_use(Operation, Type, _, Pointer-_),
+    followed_pointer(Operation, Type, Pointer),
     targets(Scene, Pointer, Targets),
     member(Target, Targets),
-    (   Target = lost(_)
-    ->  Kind = pointer_in_element
+    (   Target = lost(Why)
+    ->  \+ Why-Operation = vtable-call(external('gpupp.class', _), _),
+        ( integer(Why) -> Kind = lost(opaque) ; Kind = Target )
     ;   target_root(Target, Root),
         hidden_root(Scene, Root, Name, Why),
         (   is_generator(Scene, Target)
@@ -72,6 +69,11 @@ obstacle(Operation, Type, Scene, Kind) :-
         ;   Kind = hidden(Name, Why)
         )
     ).
+obstacle(Operation, _, Scene, hidden(Name, Why)) :-
+    member(Root-_, Scene.entries),
+    hidden_root(Scene, Root, Name, Why),
+    operand(Operation, Global),
+    ( Root = Global ; Root = behind(Global, _) ).
 
 hidden_root(Scene, global(Symbol), Name, Why) :-
     global(Scene, Symbol, variable(_, Name, _, hidden(Why))).
@@ -80,42 +82,50 @@ hidden_root(Scene, behind(Holder, _), Name, Why) :-
 
 foreign_kind(Name, Kind) :-
     member(Kind-Patterns,
-           [ allocation-[ 'operator new*', 'operator delete*', malloc, calloc, realloc, free, aligned_alloc,
-                          'std::*basic_string::*', 'std::_Rb_tree*', 'std::__detail::_List*', 'std::__detail::_Prime*' ],
+           [ container-[ 'std::*basic_string::*', 'std::_Rb_tree*', 'std::__detail::_List*', 'std::__detail::_Prime*' ],
              generator-[rand, random, srand, '?rand48', 'std::random_device*'],
              printing-[printf, puts, fprintf, fputs, fwrite, fflush, 'std::*ostream*', 'std::operator<<', 'std::endl'],
              openmp-['omp_*'],
+             lost(vtable)-['__dynamic_cast'],
              guard-['__cxa_guard*']
            ]),
     member(Pattern, Patterns),
     wildcard_match(Pattern, Name).
 
-words(unsupported(What), _, "a device cannot run ~w"-[Thing], Advice) :-
+words(unsupported(What), "a device cannot run ~w"-[Thing], Advice) :-
     (   memberchk(What-Thing-Advice,
                   [ 'long double'-"'long double' arithmetic"-"use 'double'",
                     catch-"a 'catch'"-"test for the fault before the call, or catch it outside the loop",
                     'an array of varying size'-What-"give the array a constant size that is large enough",
+                    'shared count'-"'use_count' or 'lock', as it leaves the counts of shared pointers alone"-"do that before the loop",
                     'variable arguments'-"a function with '...'"-"make it a variadic template"
                   ])
     ->  true
     ;   Thing-Advice = What-"write this in plain C++, or do it outside the loop"
     ).
-words(indirect, _, "gpupp cannot tell which function this calls",
-      "pass a lambda, or the function itself, as a template's argument; for a virtual call, use the final class or a 'switch'").
-words(allocation, _, "a device cannot allocate memory",
-      "use a 'std::array' or a C array that is large enough, or a container that is sized before the loop").
-words(generator, _, Message, Advice) :-
+words(indirect, "gpupp has seen no function that this may call",
+      "include the classes or functions that it calls, and name their sources with '--with FILE'; in place of a \c
+       'std::function' or a lambda's pointer from outside the loop, use the lambda itself").
+words(container, "this container's code is in the C++ library, where gpupp cannot see it",
+      "use a 'std::vector', which may be sorted; a 'std::string' needs '-std=c++20'").
+words(generator, Message, Advice) :-
     generator_words(Message, Advice).
-words(printing, _, "a device cannot print like this",
+words(printing, "a device cannot print like this",
       "call 'printf' with a literal format that has no '*', '%n' or '%p', and only literals for '%s'").
-words(openmp, _, "a gpu loop has no OpenMP threads to ask about", "use the loop's variable in place of a thread's number").
-words(guard, _, "a 'static' variable is initialised here at its first use", "make it 'constexpr', or leave out 'static'").
-words(undefined(Name), _, "'~w' has no definition that gpupp can see"-[Name],
+words(openmp, "a gpu loop has no OpenMP threads to ask about", "use the loop's variable in place of a thread's number").
+words(guard, "a 'static' variable is initialised here at its first use", "make it 'constexpr', or leave out 'static'").
+words(undefined(Name), "'~w' has no definition that gpupp can see"-[Name],
       "define it in this file or a header, or name its source file with '--with FILE'; what only a library has must be \c
        called outside the loop").
-words(pointer_in_element, _, "this follows a pointer that lies in an array's element or in a linked structure",
-      "keep the data in flat arrays, and let elements refer to each other by index").
-words(hidden(Name, Why), _, "the loop cannot reach '~w', ~w"-[Name, What], Advice) :-
+words(lost(unsized), "this goes beyond the one object that a raw pointer leads to, and the size behind it is unknown",
+      "hold the elements in a 'std::vector' or view them through a 'std::span'; a pointer that is in no element can be \c
+       listed with its size, as in 'gpu<p[n]>'").
+words(lost(union), "this follows a pointer in a union, where the host cannot tell it from the other members",
+      "make the pointer a member of its own").
+words(lost(opaque), "gpupp cannot tell what this pointer leads to",
+      "keep it in a variable or a member of its own type, and define that type before the loop").
+words(lost(vtable), "a device cannot find a virtual base, or run 'dynamic_cast' or 'typeid'", "call a virtual function in its place").
+words(hidden(Name, Why), "the loop cannot reach '~w', ~w"-[Name, What], Advice) :-
     memberchk(Why-What-Advice,
               [ local_static-"a 'static' variable of a function"-"make it 'constexpr', or move it out of the function",
                 private-"which is private to its class"-"make it 'constexpr' or public, or pass it as an argument",
@@ -156,11 +166,23 @@ escapes(Scene, Parts) -->
                     \+ memberchk(Part.role, [scratch(unused), copy]),
                     once(( written_target(Scene, Id, Target), is_device_address(Target, Parts) )),
                     Message = address
+                ;   Kind == write,
+                    instruction(Scene, Id, _, store(ptr, _, _, _)),
+                    shares_ownership(Scene, Part),
+                    Message = owner
                 )
               ),
               Found)
     },
-    foldl(escape(Scene), Found).
+    once_a_line(Scene, Found, escape_words).
+
+shares_ownership(Scene, Part) :-
+    root_type(Scene, Part.root, Type),
+    leaf_at(Type, Part.begin, leaf(_, _, Leaf)),
+    (   root_slot(Scene, Part.root, Part.begin, count)
+    ;   type_within(Leaf, Inner), type_shape(Inner, record('std::__shared_count', _, _, _))
+    ),
+    !.
 
 written_target(Scene, Id, Target) :-
     (   instruction(Scene, Id, _, store(_, Value, _, _))
@@ -174,20 +196,22 @@ written_target(Scene, Id, Target) :-
     ).
 
 is_device_address(function(_), _).
+is_device_address(part_of(_, _), _).
 is_device_address(Target, Parts) :-
     target_root(Target, Root),
     ( is_outside(Root) -> member(Part, Parts), get_dict(root, Part, Root) ; true ).
 
-escape(Scene, Id-address) -->
-    problem(Scene, Id, "this keeps a pointer beyond the iteration, where a device's address means nothing",
-            ["store an index in its place"]).
-escape(Scene, Id-order) -->
-    problem(Scene, Id, "the value that this atomic update gives back depends on the order of the iterations",
-            ["let each iteration write to a place of its own, and gather the results after the loop"]).
+escape_words(address, "this keeps a pointer beyond the iteration, where a device's address means nothing",
+             "store an index in its place").
+escape_words(owner, "this changes what a 'std::shared_ptr' owns beyond the iteration", "set a flag, and change it after the loop").
+escape_words(order, "the value that this atomic update gives back depends on the order of the iterations",
+             "let each iteration write to a place of its own, and gather the results after the loop").
 
 %!  uncertain_layouts(+Scene:dict, +Parts:list(dict))// is det.
 uncertain_layouts(Scene, Parts) -->
-    (   { ( member(Key, Scene.input_keys), arg(1, Key, Root) ; member(Part, Parts), get_dict(root, Part, Root) ),
+    (   { ( member(Key, Scene.input_keys), arg(1, Key, Root) ; member(Part, Parts), get_dict(root, Part, Root)
+          ; member(Root-_, Scene.entries)
+          ),
           root_type(Scene, Root, Type),
           type_within(Type, Inner),
           type_shape(Inner, record(closure, _, _, Traits)),

@@ -6,6 +6,7 @@
 :- use_module(library(pairs), [pairs_keys/2, pairs_keys_values/3]).
 :- use_module(library(gpupp)).
 :- use_module('../code/code').
+:- use_module('../code/packing').
 :- use_module('../code/places').
 :- use_module('../code/problems').
 :- use_module('../code/symbolic').
@@ -13,8 +14,10 @@
 :- use_module('../host/probe', [probe_parts/2]).
 :- use_module('../host/shadows', [runs_in_order/2]).
 :- use_module(arrays).
+:- use_module(bits).
 :- use_module(iterations).
 :- use_module(marks).
+:- use_module(objects).
 :- use_module(obstacles).
 :- use_module(parts).
 :- use_module(variables).
@@ -31,11 +34,12 @@
 %     - not_negative: the inputs and arrays that giving up early rests on
 %     - independent, in_order: booleans; kernel (device/kernel.pl)
 loop_plan(Construct, instance(_, Key, Captures, [Body|Codes]), Plan, Problems) :-
-    read_scene(Body, Captures, Scene),
     probe_parts(Construct, Texts),
     pairs_keys(Texts, Names),
     foldl(other_scene(Captures), Codes, Others, []),
     pairs_keys_values(Scenes, Names, Others),
+    findall(Root, sized_root(Scenes, Root), Sized),
+    read_body_scene(Body, Captures, Sized, Scene),
     phrase(obstacles(Scene), Obstacles),
     (   Obstacles == []
     ->  once(phrase(analysis(Construct, Scene, Scenes, Analysis), Problems))
@@ -44,8 +48,9 @@ loop_plan(Construct, instance(_, Key, Captures, [Body|Codes]), Plan, Problems) :
     (   Problems == []
     ->  _{scene: Final, parts: Parts} :< Analysis,
         loop_marks(Final, Marks),
-        recursion_depth(Construct.at, Depth),
-        kernel(Final, Parts, Marks, Depth, Kernel),
+        limit(Construct.at, 'GPUPP_RECURSION_DEPTH', 1-100000, 64, Depth),
+        limit(Construct.at, 'GPUPP_HEAP_BYTES', 16-16777216, 8192, Heap),
+        kernel(Final.put(heap_bytes, Heap), Parts, Marks, Depth, Kernel),
         ( runs_in_order(Final, Parts) -> InOrder = true ; InOrder = false ),
         Plan = Analysis.put(_{key: Key, marks: Marks, kernel: Kernel, in_order: InOrder})
     ;   Plan = none
@@ -53,6 +58,12 @@ loop_plan(Construct, instance(_, Key, Captures, [Body|Codes]), Plan, Problems) :
 
 other_scene(Captures, Code, [Scene|Scenes], Scenes) :-
     read_scene(Code, Captures, Scene).
+
+sized_root(Scenes, Root) :-
+    member(array(Entry)-Own, Scenes),
+    Entry.kind \== local,
+    block(Own, _, block(_, _, _, _, _, return([_-Pointer]))),
+    real_targets(Own, Pointer, [at(Root, 0, _)]).
 
 analysis(Construct, Scene0, Scenes, Analysis) -->
     { header_kind(Construct.levels, Scenes, Header),
@@ -62,11 +73,14 @@ analysis(Construct, Scene0, Scenes, Analysis) -->
     outside_parts(Scene0, Listed, Scene1, Found),
     { header_symbols(Header, Scene1, Symbols),
       ( Header = recorded(Scoped, Renewed, _, _) -> true ; Scoped-Renewed = []-[] ),
-      with_symbols(Scene1.put(_{scoped: Scoped, privatised: Construct.privatised}), Symbols, Scene),
+      with_symbols(Scene1.put(_{scoped: Scoped, privatised: Construct.privatised}), Symbols, Scene2),
       setting(Construct, Header, Setting)
     },
-    part_roles(Scene, Renewed, Found, Roles),
-    with_arrays(Roles, Scene, Setting, Setting.levels, Parts),
+    part_roles(Scene2, Renewed, Found, Roles),
+    with_arrays(Roles, Scene2, Setting, Setting.levels, Number, Parts),
+    packed_objects(Scene2, Setting, Listed, Number, Objects),
+    { Scene = Scene2.put(objects, Objects) },
+    entry_problems(Header, Whole, Scene),
     header_problems(Header, Whole, Scene, Parts),
     escapes(Scene, Parts),
     missing_sizes(Scene, Parts),
@@ -95,14 +109,14 @@ setting(Construct, Header, _{levels: Levels, steps_by_one: ByOne, independent: I
     ( Header = counted([Counter]), Counter.step = _-one -> ByOne = true ; ByOne = false ),
     ( member(Entry, Construct.entries), Entry.kind == independent -> Independent = true ; Independent = false ).
 
-with_arrays([], _, _, _, []) --> [].
-with_arrays([Role|Roles], Scene, Setting, Number, [Part|Parts]) -->
+with_arrays([], _, _, Number, Number, []) --> [].
+with_arrays([Role|Roles], Scene, Setting, Number, End, [Part|Parts]) -->
     (   { Role.role == shared }
-    ->  shared_array(Scene, Setting, Role.put(number, Number), Part),
-        { Next is Number + 1 }
+    ->  shared_array(Scene, Setting, Role.put(number, Number), Array),
+        { with_bits(Scene, Array, Part), Next is Number + 1 }
     ;   { Part-Next = Role-Number }
     ),
-    with_arrays(Roles, Scene, Setting, Next, Parts).
+    with_arrays(Roles, Scene, Setting, Next, End, Parts).
 
 % What the host can search for negative numbers.
 sources([], _, _, []) --> [].
@@ -123,11 +137,11 @@ sources([Load|Loads], Scene, Parts, Sources) -->
     ),
     sources(Loads, Scene, Parts, Rest).
 
-recursion_depth(At, Depth) :-
-    (   macro_at(At, 'GPUPP_RECURSION_DEPTH', macro(_, Tokens))
-    ->  (   Tokens = [t(number, Text, _, _)], atom_number(Text, Depth), integer(Depth), between(1, 100000, Depth)
+limit(At, Macro, Least-Most, Default, Limit) :-
+    (   macro_at(At, Macro, macro(_, Tokens))
+    ->  (   Tokens = [t(number, Text, _, _)], atom_number(Text, Limit), integer(Limit), between(Least, Most, Limit)
         ->  true
-        ;   source_error(At, "GPUPP_RECURSION_DEPTH must be a whole number from 1 to 100000", [])
+        ;   source_error(At, "~w must be a whole number from ~w to ~w"-[Macro, Least, Most], [])
         )
-    ;   Depth = 64
+    ;   Limit = Default
     ).

@@ -1,0 +1,122 @@
+// What a gpu loop reaches through pointers in elements and linked structures, packed for a device
+// (docs/objects.md). The rules describe the objects, and the runtime follows the pointers in each call.
+#ifndef GPUPP_LOOP_OBJECTS_H
+#define GPUPP_LOOP_OBJECTS_H
+
+#include <initializer_list>
+
+#include "loop_extent.h"
+
+namespace gpupp::detail {
+
+/// Objects of one type that the loop uses in one way. Others name a kind by its place in the list.
+struct ObjectKind {
+  Count size;
+  bool is_written;  ///< It lies among the objects that come back.
+  const char* name;
+};
+
+/// Bytes of each object of a kind that the loop may read, or write.
+struct ObjectUse {
+  int kind;
+  Count begin;
+  Count end;
+  bool is_written;
+};
+
+/// A class that gpupp has seen, by its name in std::type_info.
+struct ObjectClass {
+  const char* name;
+  int kind;
+};
+
+enum class Leads : unsigned char {
+  nowhere,      ///< The word becomes `number`.
+  beside,       ///< Into what the earlier link at the distance `at` leads to.
+  fixed,        ///< To `number` objects.
+  counted,      ///< To `number` more objects than the word at the distance `at` says.
+  up_to,        ///< To the objects before the pointer at the distance `at`.
+  any_class,    ///< Into an object of one of the classes, or else to one of the link's kind.
+  known_class,  ///< Into an object of one of the classes.
+};
+
+/// Words in each object of the kind `holder` that the device needs in another form.
+struct ObjectLink {
+  int holder;
+  Count offset;
+  Count repeats;
+  Count stride;
+  Leads leads;
+  int kind;
+  Count at;
+  Count number;
+};
+
+/// Where the search starts. `leads` is fixed or one of the last two.
+struct ObjectEntry {
+  Address first;
+  Leads leads;
+  int kind;
+  Count bytes;
+};
+
+struct ObjectLayout {
+  std::initializer_list<ObjectKind> kinds;
+  std::initializer_list<ObjectUse> uses;
+  std::initializer_list<ObjectClass> classes;
+  std::initializer_list<ObjectLink> links;
+  bool may_dangle;  ///< A pointer that the loop never follows may lead nowhere.
+};
+
+/// Two arrays: the objects that are only read, after a word for each entry's pointer, and the others.
+class PackedObjects {
+ public:
+  /// Packs nothing if the call will not use a device.
+  PackedObjects(Site site, const Placement& placement, const ObjectLayout& layout,
+                std::initializer_list<ObjectEntry> entries);
+  PackedObjects(const PackedObjects&) = delete;
+  PackedObjects& operator=(const PackedObjects&) = delete;
+  ~PackedObjects();
+
+  /// Throws if the loop also gets at packed bytes by another way, and one of the two writes them.
+  void check_apart_from(std::initializer_list<UsedBytes> others) const;
+
+  template <class Unit>
+  [[nodiscard]] Unit* packed_units(bool is_written) const {
+    return static_cast<Unit*>(start(is_written));
+  }
+  [[nodiscard]] Count packed_bytes(bool is_written) const;
+
+  /// Gives the host the bytes that a device has changed.
+  void write_back() const;
+
+ private:
+  [[nodiscard]] void* start(bool is_written) const;
+
+  class Packer;
+  Packer* packer_;
+};
+
+/// The elements of a std::vector<bool> as a byte each, so that iterations need not share words.
+class UnpackedBits {
+ public:
+  UnpackedBits(const Placement& placement, const Extent& words);
+  UnpackedBits(const UnpackedBits&) = delete;
+  UnpackedBits& operator=(const UnpackedBits&) = delete;
+  ~UnpackedBits();
+
+  [[nodiscard]] unsigned char* first_bit() const { return bytes_; }
+  [[nodiscard]] Count bit_count() const { return count_; }
+
+  /// Gives the host the bits that a device has changed.
+  void write_back() const;
+
+ private:
+  Address words_;
+  Count count_;
+  unsigned char* bytes_;  // `count_` bits, and as many that stay as they were.
+};
+
+}  // namespace gpupp::detail
+
+#endif

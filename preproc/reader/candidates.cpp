@@ -1,0 +1,108 @@
+#include "candidates.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Mangle.h>
+#include <clang/AST/RecursiveASTVisitor.h>
+#include <clang/Basic/SourceManager.h>
+#include <llvm/ADT/SetVector.h>
+
+#include <map>
+
+namespace gpupp::reader {
+namespace {
+
+using namespace clang;
+
+bool can_be_named(const FunctionDecl& function) {
+  if (function.getIdentifier() == nullptr || function.getTemplatedKind() != FunctionDecl::TK_NonTemplate ||
+      function.isTemplated() || function.isConsteval() || function.isMain() || function.isDeleted() ||
+      function.isLocalExternDecl() || function.getMostRecentDecl()->getFriendObjectKind() != Decl::FOK_None)
+    return false;
+  if (const auto* method = dyn_cast<CXXMethodDecl>(&function); method != nullptr && !method->isStatic())
+    return false;
+  const Decl* member = function.getCanonicalDecl();
+  for (; member->getDeclContext()->isRecord(); member = cast<Decl>(member->getDeclContext()))
+    if (member->getAccess() != AS_public ||
+        cast<RecordDecl>(member->getDeclContext())->getIdentifier() == nullptr)
+      return false;
+  return !member->getDeclContext()->isFunctionOrMethod();
+}
+
+class Survey : public RecursiveASTVisitor<Survey> {
+ public:
+  llvm::SetVector<CXXRecordDecl*> classes;
+  std::vector<FunctionDecl*> functions;
+
+  static bool shouldVisitTemplateInstantiations() { return true; }
+  static bool shouldVisitImplicitCode() { return true; }
+
+  bool TraverseDecl(Decl* each) {
+    return each == nullptr ||
+           each->getASTContext().getSourceManager().isInSystemHeader(each->getLocation()) ||
+           RecursiveASTVisitor::TraverseDecl(each);
+  }
+
+  bool VisitCXXRecordDecl(CXXRecordDecl* record) {
+    if (record->isCompleteDefinition() && !record->isDependentContext() && !record->isInvalidDecl() &&
+        record->isPolymorphic() && !record->isAbstract())
+      classes.insert(record);
+    return true;
+  }
+
+  bool VisitCallExpr(CallExpr* call) {
+    seen_.insert(call->getCallee()->IgnoreParenImpCasts());
+    return true;
+  }
+
+  bool VisitDeclRefExpr(DeclRefExpr* name) {
+    auto* function = dyn_cast<FunctionDecl>(name->getDecl());
+    if (function != nullptr && !seen_.contains(name) && name->isNonOdrUse() == NOUR_None &&
+        can_be_named(*function) && seen_.insert(function->getCanonicalDecl()).second)
+      functions.push_back(function);
+    return true;
+  }
+
+ private:
+  llvm::DenseSet<const void*> seen_;  // callees, and the functions that were found
+};
+
+const Survey& survey_of(ASTContext& ast) {
+  static std::map<const ASTContext*, Survey> known;
+  const auto [entry, is_new] = known.try_emplace(&ast);
+  if (is_new) entry->second.TraverseAST(ast);
+  return entry->second;
+}
+
+}  // namespace
+
+std::vector<CXXRecordDecl*> classes_with(const CXXMethodDecl& method) {
+  std::vector<CXXRecordDecl*> found;
+  for (CXXRecordDecl* record : survey_of(method.getASTContext()).classes)
+    if (declaresSameEntity(record, method.getParent()) || record->isDerivedFrom(method.getParent()))
+      found.push_back(record);
+  return found;
+}
+
+const std::vector<FunctionDecl*>& addressed_functions(ASTContext& ast) { return survey_of(ast).functions; }
+
+std::string address_spelling(const FunctionDecl& function) {
+  const ASTContext& ast = function.getASTContext();
+  PrintingPolicy policy = ast.getPrintingPolicy();
+  policy.SuppressUnwrittenScope = true;
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  stream << "static_cast<" << ast.getPointerType(function.getType()).getCanonicalType().getAsString(policy)
+         << ">(&::";
+  function.printQualifiedName(stream, policy);
+  return text + ")";
+}
+
+std::string vtable_symbol(const CXXRecordDecl& record) {
+  const std::unique_ptr<MangleContext> mangler(record.getASTContext().createMangleContext());
+  std::string symbol;
+  llvm::raw_string_ostream stream(symbol);
+  cast<ItaniumMangleContext>(*mangler).mangleCXXVTable(&record, stream);
+  return symbol;
+}
+
+}  // namespace gpupp::reader

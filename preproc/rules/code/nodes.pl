@@ -1,0 +1,266 @@
+:- module(gpupp_nodes,
+          [ pointee_targets/2,          % +Type, -Targets
+            moved_in_node/3,            % +From, +Bytes, -Target
+            stepped_in_node/3,          % +From, +Bytes, -Target
+            node_link/3,                % +Node, +Offset, -Link
+            loaded_from_node/3,         % +From, +Type, -Target
+            covered_word/4,             % +Target, +Length, -Within, -Offset
+            touched_range/4,            % +Target, +Length, -Begin, -End
+            class_code/3,               % +Node, +Offset, -Code
+            pointer_word/3,             % +Type, -Offset, -Repeats
+            link_may_dangle/2           % +Node, +Offset
+          ]).
+:- use_module(library(apply), [foldl/4]).
+:- use_module(library(lists), [append/3, last/2, member/2]).
+:- use_module(library(gpupp), [reading/1]).
+:- use_module(layout).
+
+/** <module> Objects that only the host can count
+
+A _node_ stands for any number of objects that pointers in elements or in linked
+structures lead to. It is node(Type, Owner, Extent). The Extent is
+
+  - one: a single object
+  - many: an element of a container or a view
+  - class: a whole object of a class with virtual functions
+  - base: such a Type within an object of a class that gpupp has not seen
+
+The Owner is `any` where a pointer or a view may lead into anything that has a Type in it.
+Otherwise a vector owns the elements. It lies at some depth in the root Owner, or else Owner is `owned`.
+
+The target part_of(Node, Offset) counts every subscript within the object as 0, so there
+are only so many. Offset may be `any`, or `beyond` for a base.
+*/
+
+% The reader gives a subobject's offset above these bits of a class's code.
+subobject_shift(20).
+
+%!  pointee_targets(+Type:integer, -Targets:list) is det.
+%
+%   Where a pointer to one Type may point.
+pointee_targets(Type, Targets) :-
+    (   \+ ( type_size(Type, Size), integer(Size), Size > 0 )
+    ->  Targets = [lost(opaque)]
+    ;   type_spelling(Type, Name),
+        findall(part_of(node(Class, any, class), Offset), ( reading(class(_, Class, _)), base_at(Class, Name, Offset) ), Found),
+        Found \== [],
+        once(( pointer_word(Type, 0, _), class_at(Type, 0, _, _) ))
+    ->  sort([part_of(node(Type, any, base), 0)|Found], Targets)
+    ;   Targets = [part_of(node(Type, any, one), 0)]
+    ).
+
+% By name, as each source file has types of its own.
+base_at(Class, Name, Offset) :-
+    (   type_spelling(Class, Name)
+    ->  Offset = 0
+    ;   type_shape(Class, record(_, _, Fields, _)),
+        member(field(base, Start, Base), Fields),
+        base_at(Base, Name, Within),
+        Offset is Start + Within
+    ).
+
+%!  moved_in_node(+From:compound, +Bytes:integer, -Target) is semidet.
+%
+%   Target lies a constant number of bytes on. Fails for a member that only another class has.
+moved_in_node(part_of(Node, Offset0), Bytes, Target) :-
+    (   integer(Offset0)
+    ->  Node = node(Type, _, Extent),
+        type_size(Type, Size),
+        Moved is Offset0 + Bytes,
+        (   ( Extent == many ; Moved >= 0, Moved < Size )
+        ->  Within is Moved mod Size,
+            without_subscripts(Type, Within, Offset),
+            Target = part_of(Node, Offset)
+        ;   memberchk(Extent-Target, [one-lost(unsized), base-part_of(Node, beyond)])
+        )
+    ;   Target = part_of(Node, Offset0)
+    ).
+
+without_subscripts(Type, Offset0, Offset) :-
+    trail(Type, Offset0, Trail),
+    findall(Skipped, ( append(_, [step(_, Array, _), step(_, Element, element)|_], Trail), Skipped is Element - Array ), All),
+    foldl(minus, All, Offset0, Offset).
+
+minus(Amount, Number0, Number) :-
+    Number is Number0 - Amount.
+
+%!  stepped_in_node(+From:compound, +Bytes:integer, -Target) is det.
+%
+%   Target lies some number of steps of Bytes on.
+stepped_in_node(part_of(Node, Offset), Bytes, Target) :-
+    Node = node(Type, _, Extent),
+    type_size(Type, Size),
+    (   (   Extent == many, Bytes mod Size =:= 0
+        ;   Offset == beyond
+        ;   inner_array(Type, Offset, Element, _, _), type_size(Element, Bytes)
+        )
+    ->  Target = part_of(Node, Offset)
+    ;   ( Extent == many ; Bytes < Size, type_shape(Type, record(_, _, _, _)), \+ ends_open(Type, Offset) )
+    ->  Target = part_of(Node, any)
+    ;   Target = lost(unsized)
+    ).
+
+% From the outermost inwards.
+inner_array(Type, Offset, Element, Begin, End) :-
+    integer(Offset),
+    trail(Type, Offset, Trail),
+    member(step(Array, Begin, _), Trail),
+    type_shape(Array, array(Element, Count)),
+    integer(Count),
+    Count > 1,
+    type_size(Array, Size),
+    End is Begin + Size.
+
+% As in `struct { int count; float values[1]; }`, which is allocated larger.
+ends_open(Type, Offset) :-
+    integer(Offset),
+    leaf_at(Type, Offset, leaf(_, _, Leaf)),
+    type_shape(Leaf, array(_, Count)),
+    memberchk(Count, [unknown, 0, 1]).
+
+%!  node_link(+Node:compound, +Offset:integer, -Link:compound) is semidet.
+%
+%   A pointer lies at Offset. Link is
+%
+%     - number(N): a device has N in its place, for a vtable pointer or the count of a std::shared_ptr
+%     - leads(Targets, Extent), with an Extent of slot_at/3
+%     - within(First), as there
+node_link(Node, Offset, Link) :-
+    Node = node(Type, Owner, _),
+    (   class_code(Node, Offset, Code)
+    ->  Link = number(Code)
+    ;   slot_at(Type, Offset, Slot),
+        (   Slot == count
+        ->  Link = number(0)
+        ;   is_in_union(Type, Offset)
+        ->  Link = leads([lost(union)], unknown)
+        ;   Slot = leads(Pointee, Extent)
+        ->  ( Pointee = many(Element) -> true ; Element = Pointee ),
+            (   memberchk(Extent, [object, unknown])
+            ->  pointee_targets(Element, Targets)
+            ;   ( Extent \= up_to(_) -> Own = any ; Owner == any -> Own = owned ; Own = Owner ),
+                Targets = [part_of(node(Element, Own, many), 0)]
+            ),
+            Link = leads(Targets, Extent)
+        ;   Link = Slot
+        )
+    ).
+
+is_in_union(Type, Offset) :-
+    trail(Type, Offset, Trail),
+    member(step(Union, _, _), Trail),
+    type_shape(Union, record(_, _, Fields, Traits)),
+    memberchk(union, Traits),
+    findall(Inner, ( member(field(_, _, Inner), Fields), \+ is_empty(Inner) ), [_, _|_]),
+    !.
+
+%!  link_may_dangle(+Node:compound, +Offset:integer) is semidet.
+link_may_dangle(node(Type, _, _), Offset) :-
+    trail(Type, Offset, Trail),
+    findall(Template-Traits, ( member(step(Record, _, _), Trail), type_shape(Record, record(Template, _, _, Traits)) ), Records),
+    (   member(_-Traits, Records), memberchk(union, Traits)
+    ;   \+ ( member(Owner-_, Records),
+             memberchk(Owner, ['std::vector', 'std::basic_string', 'std::valarray', 'std::unique_ptr', 'std::shared_ptr']) )
+    ),
+    !.
+
+%!  class_code(+Node:compound, +Offset:integer, -Code:integer) is semidet.
+%
+%   A vtable pointer lies at Offset, and virtual calls know it as Code. That is 0 for a class that they do not know.
+class_code(node(Type, _, Extent), Offset, Code) :-
+    class_at(Type, Offset, Class, Begin),
+    (   \+ Extent-Class == base-Type,
+        type_spelling(Class, Name),
+        reading(class(Number, Same, _)),
+        ( Same == Class ; \+ reading(class(_, Class, _)), type_spelling(Same, Name) )
+    ->  subobject_shift(Shift),
+        Code is Number + ((Offset - Begin) << Shift)
+    ;   Code = 0
+    ).
+
+class_at(Type, Offset, Class, Begin) :-
+    trail(Type, Offset, Trail),
+    last(Trail, step(_, Offset, vptr)),
+    findall(Whole-Start, ( member(step(Whole, Start, Name), Trail), \+ memberchk(Name, [base, vptr]) ), Objects),
+    last(Objects, Class-Begin).
+
+%!  loaded_from_node(+From:compound, +Type:atom, -Target) is nondet.
+loaded_from_node(part_of(Node, Offset), Type, Target) :-
+    (   integer(Offset),
+        node_link(Node, Offset, Link)
+    ->  (   Link = within(First)
+        ->  loaded_from_node(part_of(Node, First), Type, Target)
+        ;   Link = leads(Targets, _)
+        ->  member(Target, Targets)
+        ;   class_code(Node, Offset, _)
+        ->  Target = lost(vtable)
+        ;   Target = null
+        )
+    ;   Type == ptr,
+        Offset \== beyond,
+        Node = node(Holder, _, Extent),
+        (   integer(Offset), is_in_union(Holder, Offset)
+        ->  Target = lost(union)
+        ;   ( Offset == any ; memberchk(Extent, [one, many]) )
+        ->  Target = lost(opaque)
+        )
+    ).
+
+%!  pointer_word(+Type:integer, ?Offset:integer, -Repeats:list(pair)) is nondet.
+%
+%   A pointer lies at Offset, and again by each Count-Stride of the arrays around it, outermost first.
+pointer_word(Type, Offset, Repeats) :-
+    type_shape(Type, Shape),
+    (   Shape = array(Element, Count)
+    ->  integer(Count),
+        Count > 0,
+        type_size(Element, Stride),
+        Repeats = [Count-Stride|Inner],
+        pointer_word(Element, Offset, Inner)
+    ;   Shape = record(_, _, Fields, _)
+    ->  member(field(Name, Start, Part), Fields),
+        ( Name == vptr -> Within-Repeats = 0-[] ; pointer_word(Part, Within, Repeats) ),
+        Offset is Start + Within
+    ;   memberchk(Shape, [pointer(_), reference(_)]),
+        Offset-Repeats = 0-[]
+    ).
+
+%!  covered_word(+Target:compound, +Length, -Within, -Offset:integer) is nondet.
+%
+%   An access of the operand Length at Target touches the pointer at Offset, after Within bytes or `any`.
+covered_word(part_of(Node, Start), Length, Within, Offset) :-
+    Node = node(Type, _, _),
+    Start \== beyond,
+    \+ \+ pointer_word(Type, _, _),
+    (   integer(Start),
+        Length = int(_, Bytes)
+    ->  First is Start div 8,
+        Last is (Start + Bytes - 1) div 8,
+        between(First, Last, Word),
+        Within is 8 * Word - Start,
+        moved_in_node(part_of(Node, Start), Within, part_of(_, Offset)),
+        integer(Offset),
+        once(pointer_word(Type, Offset, _))
+    ;   touched_range(part_of(Node, Start), Length, Begin, End),
+        pointer_word(Type, Offset, _),
+        Offset >= Begin,
+        Offset < End,
+        Within = any
+    ).
+
+%!  touched_range(+Target:compound, +Length, -Begin:integer, -End:integer) is semidet.
+%
+%   An access touches only these bytes of each object. Fails if it may go beyond a single object.
+touched_range(part_of(node(Type, _, Extent), Offset), Length, Begin, End) :-
+    type_size(Type, Size),
+    (   inner_array(Type, Offset, _, First, Last)
+    ->  Begin = First,
+        ( Length = int(_, Bytes) -> End is min(Size, max(Last, Offset + Bytes)) ; Offset > 0 -> End = Last ; End = Size )
+    ;   integer(Offset),
+        Length = int(_, Bytes),
+        Offset + Bytes =< Size
+    ->  Begin = Offset,
+        End is Offset + Bytes
+    ;   ( Extent \== one ; Offset == any )
+    ->  Begin-End = 0-Size
+    ).

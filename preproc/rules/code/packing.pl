@@ -1,0 +1,166 @@
+:- module(gpupp_packing,
+          [ read_body_scene/4,          % +Facts, +Captures, +Sized, -Scene
+            node_uses/2,                % +Scene, -Uses
+            compared_pointers/3,        % +Scene, -A, -B
+            followed_pointer/3          % +Operation, +Type, -Pointer
+          ]).
+:- use_module(library(apply), [exclude/3, maplist/3]).
+:- use_module(library(lists), [last/2, member/2]).
+:- use_module(library(ordsets), [ord_union/3]).
+:- use_module(code).
+:- use_module(layout).
+:- use_module(nodes).
+:- use_module(places).
+
+/** <module> Which roots are packed
+
+A root travels as it lies on the host while the host can pass each of its pointers that the
+code follows. Otherwise it is an _entry_: it is packed along with what it leads to, and the code
+sees nodes (nodes.pl) in its place. Each round makes more entries of a finite number of roots.
+*/
+
+%!  read_body_scene(+Facts:compound, +Captures:list, +Sized:list, -Scene:dict) is det.
+%
+%   As read_scene/3, with entries where they are needed. The annotation gives a size to the roots Sized.
+read_body_scene(Facts, Captures, Sized, Scene) :-
+    read_scene(Facts, Captures, Plain),
+    with_entries(Plain, Facts-Captures, Sized, [], Scene).
+
+with_entries(Scene0, Facts-Captures, Sized, Known, Scene) :-
+    findall(Root, must_be_packed(Scene0, Sized, Root), Found),
+    sort(Found, New),
+    ord_union(Known, New, All),
+    (   All == Known
+    ->  Scene = Scene0
+    ;   exclude(lies_behind_one_of(All), All, Roots),
+        maplist(entry(Scene0, Sized), Roots, Entries),
+        read_scene(Facts, Captures, Entries, Scene1),
+        with_entries(Scene1, Facts-Captures, Sized, All, Scene)
+    ).
+
+lies_behind_one_of(Roots, Root) :-
+    holder_of(Root, Holder),
+    memberchk(Holder, Roots),
+    !.
+
+holder_of(behind(Root, _), Holder) :-
+    ( Holder = Root ; holder_of(Root, Holder) ).
+
+entry(Scene, Sized, Root, Root-Targets) :-
+    root_type(Scene, Root, Type),
+    (   Type = many(Element)
+    ->  Root = behind(Holder, Offset),
+        root_slot(Scene, Holder, Offset, leads(_, Extent)),
+        (   Extent == unknown,
+            \+ memberchk(Root, Sized)
+        ->  pointee_targets(Element, Targets)
+        ;   ( Extent = up_to(_) -> Owner = Root ; Owner = any ),
+            Targets = [part_of(node(Element, Owner, many), 0)]
+        )
+    ;   type_shape(Type, array(_, _)),
+        \+ type_size(Type, unknown)
+    ->  element_type(Type, Element),
+        Targets = [part_of(node(Element, any, many), 0)]
+    ;   pointee_targets(Type, Targets)
+    ).
+
+must_be_packed(Scene, _, Root) :-
+    findall(Load,
+            ( instruction(Scene, _, Type, Operation),
+              followed_pointer(Operation, Type, Pointer),
+              targets(Scene, Pointer, Targets),
+              member(lost(Load), Targets),
+              integer(Load)
+            ),
+            Found),
+    sort(Found, Loads),
+    member(Load, Loads),
+    instruction(Scene, Load, Type, Operation),
+    memory_use(Operation, Type, read, From-_),
+    outside_root(Scene, From, Holder),
+    first_of_its_type(Scene, Holder, Root).
+% The host can stand in for a load only if it knows every place that the load may read.
+must_be_packed(Scene, _, Root) :-
+    instruction(Scene, _, ptr, load(Pointer, _)),
+    real_targets(Scene, Pointer, Targets),
+    Targets = [_, _|_],
+    \+ forall(member(Target, Targets), is_slot(Scene, Target, _)),
+    member(Target, Targets),
+    is_slot(Scene, Target, Root).
+must_be_packed(Scene, _, Root) :-
+    Scene.entries \== [],
+    compared_pointers(Scene, A, B),
+    targets(Scene, A, Targets),
+    member(part_of(node(Type, _, _), _), Targets),
+    outside_root(Scene, B, Root),
+    root_type(Scene, Root, Whole),
+    element_type(Whole, Element),
+    once(( type_within(Element, Type) ; type_within(Type, Element) )).
+% Pointers to structs mostly lead into an array of them, and there must be one copy of what is written.
+must_be_packed(Scene, Sized, Root) :-
+    Scene.entries \== [],
+    node_uses(Scene, NodeUses),
+    outside_uses(Scene, Uses),
+    setof(Type-Kind, shared_struct(NodeUses, Type, Kind), Structs),
+    setof(Used-Kind, root_use(Uses, Used, Kind), Roots),
+    member(Root-Own, Roots),
+    Root = behind(Holder, Offset),
+    root_slot(Scene, Holder, Offset, leads(many(Element), Extent)),
+    ( Extent == unknown -> memberchk(Root, Sized) ; true ),
+    once(( member(Type-Other, Structs), Own-Other \== read-read, type_within(Element, Type) )).
+
+shared_struct(Uses, Type, Kind) :-
+    member(use(_, Kind, _, _, part_of(node(Type, any, _), _)), Uses),
+    type_shape(Type, record(_, _, _, _)).
+
+root_use(Uses, Root, Kind) :-
+    member(use(_, Kind, _, _, Target), Uses),
+    target_root(Target, Root).
+
+is_slot(Scene, at(Root, Offset, _), Root) :-
+    is_outside(Root),
+    slot_target(Scene, Root, Offset, _).
+
+outside_root(Scene, Pointer, Root) :-
+    targets(Scene, Pointer, Targets),
+    member(Target, Targets),
+    target_root(Target, Root),
+    is_outside(Root).
+
+% A list or a tree is packed from its first node on.
+first_of_its_type(Scene, Root, First) :-
+    findall(Own-Element, ( ( Own = Root ; holder_of(Root, Own) ), root_type(Scene, Own, Type), element_type(Type, Element) ), Chain),
+    Chain = [_-Wanted|_],
+    findall(Own, member(Own-Wanted, Chain), Same),
+    last(Same, First).
+
+%!  followed_pointer(+Operation, +Type, -Pointer) is nondet.
+%
+%   The device must know what lies behind Pointer.
+followed_pointer(Operation, Type, Pointer) :-
+    ( memory_use(Operation, Type, _, Pointer-_) ; Operation = call(external('gpupp.class', _), [_-Pointer]) ).
+
+%!  compared_pointers(+Scene:dict, -A, -B) is nondet.
+%
+%   The code compares or subtracts them. Each pair comes in both orders.
+compared_pointers(Scene, A, B) :-
+    instruction(Scene, _, _, Operation),
+    (   Operation = compare(_, ptr, Left, Right)
+    ;   Operation = binary(sub, First, Second, _),
+        definition(Scene, First, _, cast(ptrtoint, _, Left)),
+        definition(Scene, Second, _, cast(ptrtoint, _, Right))
+    ),
+    ( A-B = Left-Right ; A-B = Right-Left ).
+
+%!  node_uses(+Scene:dict, -Uses:list) is det.
+%
+%   As outside_uses/2, for nodes.
+node_uses(Scene, Uses) :-
+    findall(use(Id, Kind, Pointer, Length, Target),
+            ( instruction(Scene, Id, Type, Operation),
+              memory_use(Operation, Type, Kind, Pointer-Length),
+              targets(Scene, Pointer, Targets),
+              Target = part_of(_, _),
+              member(Target, Targets)
+            ),
+            Uses).

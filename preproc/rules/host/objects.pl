@@ -1,0 +1,164 @@
+:- module(gpupp_host_objects,
+          [ object_glue/2               % +Plan, -Glue
+          ]).
+:- use_module(library(apply), [maplist/3]).
+:- use_module(library(lists), [member/2, nth0/3]).
+:- use_module(library(gpupp), [reading/1]).
+:- use_module('../code/layout').
+:- use_module('../code/nodes').
+:- use_module('../code/places').
+:- use_module('../device/names').
+:- use_module('../loop/objects', [entry_name/3]).
+:- use_module('../syntax/words', [quoted/2]).
+:- use_module(addresses).
+:- use_module(aliases, [used_bytes/2]).
+:- use_module(arrays, [held_bytes/4]).
+:- use_module(output).
+
+/** <module> The host's side of packed objects and unpacked bits (gpupp/loop_objects.h)
+*/
+
+%!  object_glue(+Plan:dict, -Glue:list) is det.
+%
+%   As variable_glue/3, and with array(Declaration, Argument) for the parameter that follows the arrays.
+object_glue(Plan, Glue) :-
+    findall(Item, ( Plan.scene.objects \== none, packed_item(Plan, Plan.scene, Item) ; bits_item(Plan, Item) ), Glue).
+
+bits_item(Plan, Item) :-
+    member(Part, Plan.parts),
+    get_dict(bits, Part, true),
+    part_variable(Plan.scene, Part, bits, Bits),
+    part_variable(Plan.scene, Part, extent, Extent),
+    (   Item = before("const gpupp_glue::UnpackedBits ~w(gpupp_placement.chosen_placement(), ~w);"-[Bits, Extent])
+    ;   Item = after("~w.write_back();"-[Bits])
+    ).
+
+packed_item(_, Scene, before(Format-Lists)) :-
+    Format = "const gpupp_glue::PackedObjects gpupp_objects(gpupp_site, gpupp_placement.chosen_placement(), \c
+              {{~w}, {~w}, {~w}, {~w}, ~w}, {~w});",
+    maplist(list_text(Scene), [kind_text, use_text, class_text, link_text, entry_text], [Kinds, Uses, Classes, Links, Entries]),
+    ( may_dangle(Scene) -> MayDangle = true ; MayDangle = false ),
+    Lists = [Kinds, Uses, Classes, Links, MayDangle, Entries].
+packed_item(Plan, _, before("gpupp_objects.check_apart_from({~w});"-[List])) :-
+    used_bytes(Plan, Texts),
+    Texts \== [],
+    joined(', ', Texts, List).
+packed_item(_, Scene, parameter(Declaration, "gpupp_objects.packed_units<const unsigned long>(false)")) :-
+    array_name(Scene, "the objects behind ", Name),
+    Declaration = "_named(~w) _global(gpupp_objects.packed_bytes(false) / 8) const unsigned long* gpupp_packed_data"-[Name].
+packed_item(_, Scene, Item) :-
+    Objects = Scene.objects,
+    Objects.written \== [],
+    (   array_name(Scene, "the written objects behind ", Name),
+        scalar_name(int(unsigned), Objects.grain, Unit),
+        findall(Word, check_word(Objects, Word), Words),
+        joined(' ', ['_in _out'|Words], Access),
+        Item = array("_named(~w) _global(gpupp_objects.packed_bytes(true) / ~w) ~w ~w* gpupp_written_data"-
+                     [Name, Objects.grain, Access, Unit],
+                     "gpupp_objects.packed_units<~w>(true)"-[Unit])
+    ;   Item = after("gpupp_objects.write_back();")
+    ).
+
+check_word(Objects, Word) :-
+    (   Objects.may_meet == true, Word = '_may_meet(true)'
+    ;   Objects.updates \== [], Word = '_tally'
+    ;   Objects.has_atomics == true, Word = '_atomics'
+    ).
+
+array_name(Scene, Start, Literal) :-
+    findall(Name, ( member(Root-_, Scene.entries), entry_name(Scene, Root, Name) ), Names),
+    atomic_list_concat(Names, ', ', List),
+    string_concat(Start, List, Text),
+    quoted(Text, Literal).
+
+may_dangle(Scene) :-
+    (   member(link(Node, Offset, leads(_, _)), Scene.objects.links)
+    ;   member(behind(Holder, Offset)-_, Scene.entries),
+        root_type(Scene, Holder, Type),
+        Node = node(Type, any, one)
+    ),
+    link_may_dangle(Node, Offset),
+    !.
+
+list_text(Scene, Goal, Text) :-
+    findall(Item, call(Goal, Scene, Item), Items),
+    joined(', ', Items, Text).
+
+kind_number(Scene, Node, Number) :-
+    once(nth0(Number, Scene.objects.nodes, Node)).
+
+kind_text(Scene, "{~w, ~w, ~w}"-[Size, IsWritten, Literal]) :-
+    member(Node, Scene.objects.nodes),
+    Node = node(Type, _, _),
+    type_size(Type, Size),
+    ( memberchk(Node, Scene.objects.written) -> IsWritten = true ; IsWritten = false ),
+    (   member(Root-Targets, Scene.entries),
+        memberchk(part_of(Node, _), Targets)
+    ->  entry_name(Scene, Root, Name)
+    ;   type_spelling(Type, Spelling),
+        format(atom(Name), "a linked ~w", [Spelling])
+    ),
+    quoted(Name, Literal).
+
+use_text(Scene, "{~w, ~w, ~w, ~w}"-[Number, Begin, End, IsWritten]) :-
+    member(touch(Node, Begin, End, IsWritten), Scene.objects.touches),
+    kind_number(Scene, Node, Number).
+
+class_text(Scene, "{~w, ~w}"-[Literal, Number]) :-
+    nth0(Number, Scene.objects.nodes, node(Class, _, class)),
+    once(reading(class(_, Class, Name))),
+    quoted(Name, Literal).
+
+link_text(Scene, "{~w, ~w, ~w, ~w, gpupp_glue::Leads::~w, ~w, ~w, ~w}"-[Holder, At, Count, Stride, Leads, Kind, Distance, Number]) :-
+    member(link(Node, Offset, Link), Scene.objects.links),
+    kind_number(Scene, Node, Holder),
+    link_form(Link, Scene, Offset, Leads, Kind, Other, Number),
+    Distance is Other - Offset,
+    Node = node(Type, _, _),
+    once(pointer_word(Type, Offset, Repeats)),
+    ( Repeats = [Count-Stride|Inner] -> true ; Count-Stride-Inner = 1-0-[] ),
+    repeated(Inner, Offset, At).
+
+repeated([], Offset, Offset).
+repeated([Count-Stride|Repeats], Offset0, Offset) :-
+    between(1, Count, Number),
+    Offset1 is Offset0 + (Number - 1) * Stride,
+    repeated(Repeats, Offset1, Offset).
+
+link_form(number(Number), _, Offset, nowhere, 0, Offset, Number).
+link_form(within(First), _, _, beside, 0, First, 0).
+link_form(leads(Targets, Extent), Scene, Offset, Leads, Kind, Other, Number) :-
+    pointee(Scene, Targets, Single, Kind),
+    (   memberchk(Extent-(Own-At-Count), [up_to(At)-(up_to-At-0), counted(At, Count)-(counted-At-Count),
+                                         fixed(Count)-(fixed-Offset-Count)])
+    ->  Leads-Other-Number = Own-At-Count
+    ;   Leads-Other-Number = Single-Offset-1
+    ).
+
+pointee(Scene, Targets, Leads, Kind) :-
+    (   Node = node(_, _, base),
+        memberchk(part_of(Node, _), Targets)
+    ->  ( memberchk(Node, Scene.objects.beyond) -> Leads = known_class ; Leads = any_class )
+    ;   Targets = [part_of(Node, _)],
+        Leads = fixed
+    ),
+    kind_number(Scene, Node, Kind).
+
+entry_text(Scene, "{~w, gpupp_glue::Leads::~w, ~w, ~w}"-[Address, Leads, Kind, Bytes]) :-
+    member(Root-Targets, Scene.entries),
+    pointee(Scene, Targets, Leads, Kind),
+    address_text(Scene, Root, 0, Address),
+    root_type(Scene, Root, Type),
+    (   Targets = [part_of(node(Element, _, many), _)],
+        Type = many(_)
+    ->  Root = behind(Holder, Offset),
+        root_slot(Scene, Holder, Offset, leads(_, Held)),
+        (   Held == unknown
+        ->  once(( member(Entry-Target, Scene.objects.listed), target_root(Target, Root) )),
+            type_size(Element, Size),
+            Bytes = "(gpupp_array_~w.from + gpupp_array_~w.stated) * ~w"-[Entry.number, Entry.number, Size]
+        ;   held_bytes(Scene, Root, Held, Bytes)
+        )
+    ;   ( Type = many(Whole) -> true ; Whole = Type ),
+        type_size(Whole, Bytes)
+    ).

@@ -1,0 +1,233 @@
+:- module(gpupp_objects,
+          [ packed_objects//5,          % +Scene, +Setting, +Listed, +Number, -Objects
+            entry_problems//3,          % +Header, +Whole, +Scene
+            entry_name/3                % +Scene, +Root, -Text
+          ]).
+:- use_module(library(apply), [exclude/3, foldl/4, include/3, maplist/3, partition/4]).
+:- use_module(library(lists), [member/2]).
+:- use_module(library(ordsets), [ord_memberchk/2, ord_subtract/3, ord_union/3]).
+:- use_module('../code/code').
+:- use_module('../code/layout').
+:- use_module('../code/nodes').
+:- use_module('../code/packing').
+:- use_module('../code/places').
+:- use_module('../code/problems').
+:- use_module(parts, [overlap/4]).
+:- use_module(tallies).
+
+/** <module> The nodes that travel, and how
+
+They lie in two arrays. One has the nodes that no iteration writes, and is neither checked nor brought back.
+A _touch_ is touch(Node, Begin, End, IsWritten), some bytes of each of a node's objects.
+*/
+
+%!  packed_objects(+Scene:dict, +Setting:dict, +Listed:list(pair), +Number:integer, -Objects)// is det.
+%
+%   Listed has Entry-Target for the annotation's arrays. Objects is `none`, or has
+%
+%     - nodes, written: ordered sets; touches; links: link(Node, Offset, Link) for each pointer that is rewritten
+%     - beyond: the bases that the code takes for objects of a derived class; listed: Listed
+%     - of the array of written nodes: its parameter's `number`, `grain`, `has_atomics` and `may_meet`; and
+%       `apart` and `updates` as in arrays.pl
+packed_objects(Scene, _, _, _, none) -->
+    { Scene.entries == [] },
+    !.
+packed_objects(Scene, Setting, Listed, Number, Objects) -->
+    { node_uses(Scene, Uses),
+      findall(Touch, ( member(Use, Uses), touch(Use, Touch) ), Found),
+      sort(Found, Touches),
+      nodes_and_links(Scene, Uses, Nodes, Links),
+      findall(Node, member(touch(Node, _, _, true), Touches), Changed),
+      sort(Changed, Seeds),
+      with_related(Seeds, Nodes, Written),
+      include(lies_in(Written), Uses, Watched),
+      meetings(Scene, Setting, Watched, Touches, Meetings),
+      findall(Node, member(use(_, _, _, _, part_of(Node, beyond)), Uses), Beyond),
+      Objects = Meetings.put(_{nodes: Nodes, written: Written, touches: Touches, links: Links, beyond: Beyond,
+                               listed: Listed, number: Number}),
+      findall(Id-Kind, ( member(Use, Uses), once(misuse(Scene, Links, Use, Kind)), arg(1, Use, Id) ), Misuses)
+    },
+    once_a_line(Scene, Misuses, misuse_words).
+
+touch(use(_, Kind, _, Length, Target), touch(Node, Begin, End, IsWritten)) :-
+    Target = part_of(Node, Offset),
+    Offset \== beyond,
+    touched_range(Target, Length, Begin, End),
+    ( Kind == read -> IsWritten = false ; IsWritten = true ).
+
+lies_in(Nodes, use(_, _, _, _, part_of(Node, _))) :-
+    ord_memberchk(Node, Nodes).
+
+% A pointer to what the code neither touches nor compares with other nodes keeps its address on the host.
+nodes_and_links(Scene, Uses, Nodes, Links) :-
+    findall(Node, needed_node(Scene, Uses, Node), Found),
+    sort(Found, Needed),
+    findall(Node-Offset,
+            ( member(use(_, read, _, Length, Target), Uses), Target = part_of(Node, _), covered_word(Target, Length, _, Offset) ),
+            Words),
+    sort(Words, Read),
+    findall(Link, ( member(Node-Offset, Read), rewritten(Node, Offset, Needed, Link) ), All),
+    sort(All, Links),
+    findall(Node, ( member(link(_, _, leads(Targets, _)), Links), member(part_of(Node, _), Targets) ), Led),
+    sort(Led, Others),
+    ord_union(Needed, Others, Nodes).
+
+needed_node(_, Uses, Node) :-
+    member(use(_, _, _, _, part_of(Node, _)), Uses).
+needed_node(Scene, _, Node) :-
+    member(_-Targets, Scene.entries),
+    member(part_of(Node, _), Targets).
+needed_node(Scene, _, Node) :-
+    compared_pointers(Scene, A, B),
+    maplist(targets(Scene), [A, B], [Left, Right]),
+    member(part_of(Node, _), Left),
+    once(( member(part_of(Other, _), Right), Other \== Node )).
+
+rewritten(Node, Offset, Needed, link(Node, At, Link)) :-
+    node_link(Node, Offset, Own),
+    (   Own = within(First)
+    ->  rewritten(Node, First, Needed, link(Node, At, Link))
+    ;   Own = leads(Targets, Extent)
+    ->  once(( member(part_of(Next, _), Targets), ord_memberchk(Next, Needed) )),
+        (   At-Link = Offset-Own
+        ;   Extent = up_to(_),
+            Node = node(Type, _, _),
+            pointer_word(Type, At, _),
+            Link = within(Offset),
+            node_link(Node, At, Link)
+        )
+    ;   At-Link = Offset-Own
+    ).
+
+% Two nodes that may share bytes must lie in the same array.
+with_related(Written0, Nodes, Written) :-
+    ord_subtract(Nodes, Written0, Others),
+    findall(Node, ( member(Node, Others), once(( member(Known, Written0), are_related(Node, Known) )) ), New),
+    ( New == [] -> Written = Written0 ; ord_union(Written0, New, Written1), with_related(Written1, Nodes, Written) ).
+
+are_related(First, Second) :-
+    (   First = node(Type, Owner, _),
+        Second = node(Type, Other, _),
+        ( Owner == Other ; memberchk(owned, [Owner, Other]) )
+    ;   may_lie_in(First, Second)
+    ;   may_lie_in(Second, First)
+    ).
+
+may_lie_in(node(Inner, any, Extent), node(Outer, _, _)) :-
+    Extent \== base,
+    type_within(Outer, Inner).
+
+meetings(Scene, Setting, Uses, Touches, _{apart: Apart, updates: Updates, may_meet: MayMeet, has_atomics: HasAtomics, grain: Grain}) :-
+    partition(meets_no_write(Touches), Uses, Quiet, Others),
+    findall(Id, ( member(use(Id, _, _, _, _), Quiet), \+ memberchk(use(Id, _, _, _, _), Others) ), Apart),
+    exclude(is_one_of(Apart), Uses, Involved),
+    (   ( Setting.independent == true ; forall(member(Use, Involved), arg(2, Use, atomic)) )
+    ->  MayMeet-Updates = false-[]
+    ;   MayMeet = true,
+        ( tally_updates(Scene, Involved, Found), \+ mixes_operators(Involved, Found) -> Updates = Found ; Updates = [] )
+    ),
+    ( memberchk(use(_, atomic, _, _, _), Uses) -> HasAtomics = true ; HasAtomics = false ),
+    foldl(finer_grain(Scene), Involved, 8, Grain).
+
+is_one_of(Ids, use(Id, _, _, _, _)) :-
+    memberchk(Id, Ids).
+
+meets_no_write(Touches, Use) :-
+    arg(2, Use, read),
+    \+ ( touch(Use, Read), Write = touch(_, _, _, true), member(Write, Touches), may_share_bytes(Read, Write) ).
+
+may_share_bytes(touch(First, Begin, End, _), touch(Second, From, To, _)) :-
+    (   maplist(arg(1), [First, Second], [Type, Type])
+    ->  overlap(Begin, End, From, To)
+    ;   ( may_lie_in(First, Second) ; may_lie_in(Second, First) )
+    ).
+
+mixes_operators(Uses, Updates) :-
+    member(First-update(Operator, _), Updates),
+    member(Second-update(Other, _), Updates),
+    Operator \== Other,
+    maplist(touch_of(Uses), [First, Second], [A, B]),
+    may_share_bytes(A, B).
+
+touch_of(Uses, Id, Touch) :-
+    Use = use(Id, _, _, _, _),
+    memberchk(Use, Uses),
+    touch(Use, Touch).
+
+finer_grain(Scene, use(Id, _, _, Length, _), Grain0, Grain) :-
+    instruction(Scene, Id, _, Operation),
+    (   ( Operation = load(_, Align) ; Operation = store(_, _, _, Align) ; Operation = call(_, [_, _, _, _-int(_, Align)]) )
+    ->  Aligned is gcd(Grain0, Align)
+    ;   Aligned = Grain0
+    ),
+    ( Length = int(_, Bytes) -> Grain is gcd(Aligned, Bytes) ; Grain = Aligned ).
+
+misuse(_, _, use(_, _, _, Length, Target), unsized) :-
+    \+ touched_range(Target, Length, _, _).
+misuse(_, _, use(_, Kind, _, Length, Target), changes_pointer) :-
+    Kind \== read,
+    covered_word(Target, Length, _, _).
+misuse(Scene, _, use(Id, atomic, _, _, _), order) :-
+    users(Scene, Id, [_|_]).
+misuse(Scene, Links, use(Id, read, _, Length, Target), address) :-
+    instruction(Scene, Id, _, call(intrinsic(_), [_-To|_])),
+    Target = part_of(Node, _),
+    covered_word(Target, Length, _, Offset),
+    memberchk(link(Node, Offset, _), Links),
+    real_targets(Scene, To, Targets),
+    member(Copy, Targets),
+    target_root(Copy, Root),
+    is_outside(Root).
+
+misuse_words(unsized, "this copies more than one object from a raw pointer whose size is unknown",
+             "hold the elements in a 'std::vector', or view them through a 'std::span'").
+misuse_words(changes_pointer, "this changes the size of a container, or where a pointer points, beyond the iteration",
+             "give each container its full size before the loop, and store an index in place of a pointer").
+misuse_words(order, "the value that this atomic update gives back depends on the order of the iterations",
+             "let each iteration write to a place of its own, and gather the results after the loop").
+misuse_words(address, "this keeps a pointer beyond the iteration, where a device's address means nothing",
+             "copy the other members one by one").
+
+%!  entry_problems(+Header:compound, +Whole:dict, +Scene:dict)// is det.
+%
+%   Objects are packed once, after the header has run. Scene has its `objects`.
+entry_problems(Header, Whole, Scene) -->
+    (   { member(Root-Targets, Scene.entries),
+          header_fault(Header, Whole, Scene, Root-Targets, Format, Advice),
+          entry_name(Scene, Root, Name)
+        }
+    ->  [problem(0, Format-[Name], [Advice])]
+    ;   []
+    ).
+
+header_fault(Header, _, _, Root-_, "the loop's header may change '~w', through which the body reaches other objects",
+             "count with an index, and subscript a container with it") :-
+    (   Header = walking(_, Holder, _),
+        Root = behind(Holder, _)
+    ;   Header = recorded(_, _, Changed, Sight),
+        ( Sight == blind ; memberchk(Root, Changed) ; memberchk(behind(_, _), Changed) )
+    ).
+header_fault(_, _, Scene, Root-_, "each iteration needs a copy of the private '~w', which holds other objects",
+             "declare it inside the loop") :-
+    Scene.objects.written \== [],
+    entry_name(Scene, Root, Name),
+    memberchk(Name-_, Scene.privatised).
+header_fault(_, Whole, Scene, Root-Targets, "the loop's header may read what the body writes through '~w'",
+             "the iterations are counted before the first one runs; let the header use a copy") :-
+    member(touch(Node, _, _, true), Scene.objects.touches),
+    instruction(Whole, _, Type, Operation),
+    memory_use(Operation, Type, read, Pointer-_),
+    Type \== ptr,
+    targets(Whole, Pointer, Read),
+    ( memberchk(lost(_), Read) ; memberchk(in(Root, _), Read), memberchk(part_of(Node, _), Targets) ).
+
+%!  entry_name(+Scene:dict, +Root, -Text:atom) is det.
+entry_name(Scene, Root, Text) :-
+    (   Root = behind(Holder, Offset)
+    ->  place_name(Scene, Holder, Offset, Name),
+        ( Name == gpupp_sequence -> Text = 'the range' ; Text = Name )
+    ;   Root = capture(Number)
+    ->  arg(Number, Scene.captures, capture(Text, _, _))
+    ;   Root = global(Symbol),
+        global(Scene, Symbol, variable(_, Text, _, _))
+    ).

@@ -1,0 +1,83 @@
+#include "runtime/data/marked_memory.h"
+
+
+namespace gpupp::detail {
+
+using Word = MarkedMemory::Word;
+
+bool MarkedMemory::holds_any(Word first, Word bytes) const {
+  const Word end = (first + bytes + 7) / 8;
+  bool is_found = false;
+  for (auto each = chunks_.lower_bound(first / 8 / chunk_words);
+       each != chunks_.end() && each->first * chunk_words < end; ++each) {
+    const Word from = std::max(first, 8 * each->first * chunk_words);
+    const Word to = std::min(first + bytes, 8 * (each->first + 1) * chunk_words);
+    for_each_mask(from, to - from,
+                  [&](Word word, Word mask) { is_found |= (each->second.marks[line_of(word)] & mask) != 0; });
+  }
+  return is_found;
+}
+
+Word MarkedMemory::common_word(const MarkedMemory& other) const {
+  for (const auto& [number, chunk] : chunks_) {
+    const auto same = other.chunks_.find(number);
+    for (Word line = 0; same != other.chunks_.end() && line < lines; ++line)
+      if (const Word both = chunk.marks[line] & same->second.marks[line]; both != 0)
+        return 8 * (number * chunk_words + 64 * line + std::countr_zero(both));
+  }
+  return 0;
+}
+
+Word MarkedMemory::lay_out(Word first) {
+  for (auto& [number, chunk] : chunks_) {
+    chunk.start = first;
+    for (Word line = 0; line < lines; ++line) {
+      chunk.before[line] = static_cast<std::uint16_t>(first - chunk.start);
+      first += ones_in(chunk.marks[line]);
+    }
+  }
+  return first;
+}
+
+template <class Visit>
+void MarkedMemory::for_each_run(const Visit& visit) const {
+  for (const auto& [number, chunk] : chunks_) {
+    Word place = chunk.start;
+    for (Word line = 0; line < lines; ++line) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr)
+      auto* words = reinterpret_cast<unsigned char*>(8 * (number * chunk_words + 64 * line));
+      for (Word marks = chunk.marks[line]; marks != 0;) {
+        const Word first = std::countr_zero(marks);
+        const Word count = std::countr_one(marks >> first);
+        visit(words + 8 * first, place, count);
+        place += count;
+        marks &= marks + (Word{1} << first);
+      }
+    }
+  }
+}
+
+// A word may reach beyond an allocation, though never beyond its page. So no sanitizer's memcpy is called.
+__attribute__((no_sanitize("address"))) static void copy_words(Word* to, const unsigned char* from, Word count) {
+  using AnyWord = Word __attribute__((may_alias));
+  const auto* words = reinterpret_cast<const volatile AnyWord*>(from);
+  for (Word at = 0; at < count; ++at) to[at] = words[at];
+}
+
+void MarkedMemory::copy_to(Word* copy) const {
+  for_each_run([&](const unsigned char* host, Word place, Word count) { copy_words(copy + place, host, count); });
+}
+
+void MarkedMemory::store_changes(const Word* copy, const Word* original) const {
+  for_each_run([&](unsigned char* host, Word place, Word count) {
+    for (Word at = place; at < place + count; ++at, host += 8) {
+      if (copy[at] == original[at]) continue;
+      const auto* now = reinterpret_cast<const unsigned char*>(copy + at);
+      const auto* before = reinterpret_cast<const unsigned char*>(original + at);
+      for (int byte = 0; byte < 8; ++byte)
+        if (now[byte] != before[byte]) host[byte] = now[byte];
+    }
+  });
+}
+
+}  // namespace gpupp::detail

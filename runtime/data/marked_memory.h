@@ -1,0 +1,102 @@
+// A set of words of the host's memory, and their places in a copy that has them side by side. The copy keeps
+// their order, so objects that overlap or point into each other still do.
+#ifndef GPUPP_RUNTIME_DATA_MARKED_MEMORY_H
+#define GPUPP_RUNTIME_DATA_MARKED_MEMORY_H
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <map>
+
+namespace gpupp::detail {
+
+class MarkedMemory {
+ public:
+  using Word = std::uint64_t;
+
+  /// Marks the words that hold any of these bytes.
+  void mark(Word first, Word bytes) {
+    for_each_mask(first, bytes, [&](Word word, Word mask) { chunk_of(word).marks[line_of(word)] |= mask; });
+  }
+
+  /// Marks one word, and tells whether that is new.
+  bool mark_once(Word address) {
+    Word& marks = chunk_of(address / 8).marks[line_of(address / 8)];
+    const Word mask = Word{1} << (address / 8 % 64);
+    const bool is_new = (marks & mask) == 0;
+    marks |= mask;
+    return is_new;
+  }
+
+  [[nodiscard]] bool holds_any(Word first, Word bytes) const;
+  /// The address of a word that both have, or 0.
+  [[nodiscard]] Word common_word(const MarkedMemory& other) const;
+
+  /// Gives the words their places, from the word `first` on, and returns the end. Mark nothing afterwards.
+  Word lay_out(Word first);
+
+  /// In bytes, for an address in a marked word.
+  Word place_of(Word address) {
+    const Word word = address / 8;
+    const Chunk& chunk = chunk_of(word);
+    const Word before = chunk.marks[line_of(word)] & ((Word{1} << (word % 64)) - 1);
+    return 8 * (chunk.start + chunk.before[line_of(word)] + ones_in(before)) + address % 8;
+  }
+
+  void copy_to(Word* copy) const;
+  /// Stores the bytes in which `copy` differs from `original` where they came from.
+  void store_changes(const Word* copy, const Word* original) const;
+
+ private:
+  static constexpr Word lines = 64;
+  static constexpr Word chunk_words = 64 * lines;
+
+  struct Chunk {
+    std::array<Word, lines> marks{};
+    std::array<std::uint16_t, lines> before{};
+    Word start = 0;
+  };
+
+  struct Recent {
+    Word number = ~Word{0};
+    Chunk* chunk = nullptr;
+  };
+
+  /// std::popcount is a call into libgcc unless the processor is named.
+  static Word ones_in(Word bits) {
+    bits -= bits >> 1 & 0x5555555555555555;
+    bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
+    return ((bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56;
+  }
+
+  static Word line_of(Word word) { return word / 64 % lines; }
+
+  template <class Visit>
+  static void for_each_mask(Word first, Word bytes, const Visit& visit) {
+    const Word end = bytes == 0 ? 0 : (first + bytes + 7) / 8;
+    for (Word word = first / 8; word < end;) {
+      const Word count = std::min(end - word, 64 - word % 64);
+      visit(word, ~Word{0} >> (64 - count) << (word % 64));
+      word += count;
+    }
+  }
+
+  /// Calls `visit` with each stretch of marked words: its address, its place in words, and its length.
+  template <class Visit>
+  void for_each_run(const Visit& visit) const;
+
+  Chunk& chunk_of(Word word) {
+    const Word number = word / chunk_words;
+    Recent& recent = recent_[number % recent_.size()];
+    if (recent.number != number) recent = {number, &chunks_[number]};
+    return *recent.chunk;
+  }
+
+  std::map<Word, Chunk> chunks_;
+  std::array<Recent, 4096> recent_;
+};
+
+}  // namespace gpupp::detail
+
+#endif

@@ -1,0 +1,313 @@
+// Packing marks all that the entries lead to, copies the marked words, and rewrites the links in the copies.
+// Each object is searched once for each of its kinds, so cycles end and the work is linear.
+#include <deque>
+#include <memory>
+#include <string_view>
+#include <typeinfo>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "gpupp/loop_objects.h"
+#include "runtime/data/kept_objects.h"
+#include "runtime/data/marked_memory.h"
+#include "runtime/failure.h"
+#include "runtime/opencl/device.h"
+#include "runtime/process.h"
+#include "runtime/settings.h"
+
+namespace gpupp::detail {
+namespace {
+
+using Word = MarkedMemory::Word;
+
+// As in runtime/kernels/tagged.cl.
+constexpr std::array<Word, 2> tags = {Word{0x70} << 56, Word{0x68} << 56};
+constexpr Word smallest_page = 4096;
+
+// NOLINTNEXTLINE(performance-no-int-to-ptr)
+Address address_at(Word number) { return reinterpret_cast<Address>(number); }
+Word word_at(Word address) { return peek<Word>(address_at(address)); }
+
+/// A device that cannot be opened is for the launch to report.
+bool may_use_device(const Placement& placement) {
+  if (!can_use_drivers()) return false;
+  try {
+    return check_setting() || (placement.use_device && device_for_loop(placement.device) != nullptr);
+  } catch (const Failure&) {
+    return true;
+  }
+}
+
+/// Objects side by side. With no bytes, there is nothing to send.
+struct Objects {
+  Word first = 0;
+  Word bytes = 0;
+  int kind = 0;
+};
+
+class ReadablePages {
+ public:
+  bool hold(Word first, Word bytes) {
+    if (first + bytes < first) return false;
+    for (Word page = first / smallest_page; page * smallest_page < first + bytes; ++page) {
+      Word& recent = recent_[page % recent_.size()];
+      if (recent == page + 1) continue;
+      char byte = 0;
+      if (!known_.contains(page) && !read_cautiously(&byte, address_at(page * smallest_page), 1)) return false;
+      known_.insert(page);
+      recent = page + 1;
+    }
+    return true;
+  }
+
+ private:
+  std::unordered_set<Word> known_;
+  std::array<Word, 4096> recent_{};
+};
+
+}  // namespace
+
+class PackedObjects::Packer {
+ public:
+  Packer(Site site, const ObjectLayout& layout) : site_(site), may_dangle_(layout.may_dangle), classes_(layout.classes) {
+    for (const ObjectKind& kind : layout.kinds) kinds_.push_back({kind});
+    for (const ObjectUse& use : layout.uses) kinds_[use.kind].uses.push_back(use);
+    for (const ObjectLink& link : layout.links) {
+      kinds_[link.holder].links.push_back(link);
+      if (link.leads != Leads::nowhere && link.leads != Leads::beside && link.leads != Leads::up_to &&
+          !kinds_[link.kind].searched)
+        kinds_[link.kind].searched = std::make_unique<MarkedMemory>();
+    }
+  }
+
+  void pack(std::initializer_list<ObjectEntry> entries) {
+    for (const ObjectEntry& entry : entries) {
+      starts_.push_back(entry.leads == Leads::fixed
+                            ? stretch(number_of(entry.first), std::max<Count>(entry.bytes, 0), entry.kind)
+                            : whole_object(number_of(entry.first), entry.leads, entry.kind));
+      search(starts_.back());
+    }
+    if (const Word both = marked_[1].common_word(marked_[0])) {
+      fail_loop(site_, "'%s' and '%s' are the same memory, which the body writes; use one name for it",
+                name_at(both, true), name_at(both, false));
+    }
+    for (const bool is_written : {false, true}) {
+      sizes_[is_written] = marked_[is_written].lay_out(is_written ? 1 : entries.size());
+      words_[is_written] = std::make_unique_for_overwrite<Word[]>(sizes_[is_written]);  // NOLINT(*-c-arrays)
+      words_[is_written][0] = 0;
+      marked_[is_written].copy_to(words_[is_written].get());
+    }
+    for (const Objects& holders : holders_) rewrite(holders);
+    for (std::size_t at = 0; at < entries.size(); ++at)
+      words_[0][at] = device_pointer(number_of(entries.begin()[at].first), starts_[at]);
+    original_.assign(words_[1].get(), words_[1].get() + sizes_[1]);
+    kept_ = kept_copy(site_, words_[0], sizes_[0]);
+  }
+
+  void check_apart_from(const UsedBytes& other) {
+    const Word first = number_of(other.bytes.begin);
+    const Word size = std::max<Count>(other.bytes.size, 0);
+    const bool is_written = other.use == Use::variable || other.use == Use::written_array;
+    if (!marked_[1].holds_any(first, size) && !(is_written && marked_[0].holds_any(first, size))) return;
+    for_all([&](const Objects& objects) {
+      const Kind& kind = kinds_[objects.kind];
+      Word object = objects.first + (first > objects.first ? (first - objects.first) / kind.size * kind.size : 0);
+      for (; object < std::min(objects.first + objects.bytes, first + size); object += kind.size)
+        for (const ObjectUse& use : kind.uses)
+          if ((is_written || use.is_written) && object + use.begin < first + size && first < object + use.end) {
+            fail_loop(site_, "'%s' and '%s' are the same memory, which the body writes; use one name for it",
+                      other.bytes.name, kind.name);
+          }
+    });
+  }
+
+  void* start(bool is_written) {
+    if (!is_written && kept_) return const_cast<Word*>(kept_.get());
+    return words_[is_written] ? words_[is_written].get() : &placeholders_[is_written];
+  }
+  [[nodiscard]] Count bytes(bool is_written) const { return static_cast<Count>(8 * sizes_[is_written]); }
+
+  void write_back() const { marked_[1].store_changes(words_[1].get(), original_.data()); }
+
+ private:
+  struct Kind : ObjectKind {
+    std::vector<ObjectUse> uses = {};
+    std::vector<ObjectLink> links = {};
+    std::unique_ptr<MarkedMemory> searched = {};  // Not for a kind that only its one owner leads to.
+  };
+
+  struct DynamicClass {
+    int kind = -1;
+    Word to_top = 0;
+    const char* name = nullptr;  // Null if the pointer leads to no vtable.
+  };
+
+  Objects stretch(Word first, Word bytes, int kind) {
+    return first == 0 || (may_dangle_ && !readable_.hold(first, bytes)) ? Objects{0, 0, kind} : Objects{first, bytes, kind};
+  }
+
+  /// The Itanium ABI puts the distance to the whole object, and the type_info, before a vtable's functions.
+  DynamicClass class_of(Word vtable) {
+    DynamicClass found;
+    if (!readable_.hold(vtable - 16, 16)) return found;
+    const Word type = word_at(vtable - 8);
+    if (type == 0) {
+      found.name = "(compiled without RTTI)";
+      return found;
+    }
+    if (!readable_.hold(type, 16) || !readable_.hold(word_at(type + 8), 1)) return found;
+    found.to_top = word_at(vtable - 16);
+    found.name = reinterpret_cast<const std::type_info*>(address_at(type))->name();
+    for (const ObjectClass& each : classes_)
+      if (std::string_view(each.name) == found.name) found.kind = each.kind;
+    return found;
+  }
+
+  Objects whole_object(Word pointer, Leads leads, int kind) {
+    if (stretch(pointer, 8, kind).bytes == 0) return {0, 0, kind};
+    const Word vtable = word_at(pointer);
+    auto known = dynamic_classes_.find(vtable);
+    if (known == dynamic_classes_.end()) known = dynamic_classes_.emplace(vtable, class_of(vtable)).first;
+    const DynamicClass& found = known->second;
+    if (found.kind >= 0) return stretch(pointer + found.to_top, kinds_[found.kind].size, found.kind);
+    if (leads == Leads::known_class && found.name != nullptr) {
+      fail_loop(site_, "'%s' holds an object of the class %s, which gpupp has not seen; include its header",
+                kinds_[kind].name, found.name);
+    }
+    return stretch(pointer, kinds_[kind].size, kind);
+  }
+
+  /// What the link at `slot` leads to.
+  Objects follow(const ObjectLink& link, Word slot) {
+    const Word pointer = word_at(slot);
+    const Word size = kinds_[link.kind].size;
+    switch (link.leads) {
+      case Leads::nowhere:
+      case Leads::beside:
+        return {};
+      case Leads::fixed:
+        return stretch(pointer, link.number * size, link.kind);
+      case Leads::counted:
+        return stretch(pointer, (word_at(slot + link.at) + link.number) * size, link.kind);
+      case Leads::up_to:
+        return stretch(pointer, word_at(slot + link.at) - pointer, link.kind);
+      default:
+        return whole_object(pointer, link.leads, link.kind);
+    }
+  }
+
+  template <class Visit>
+  void for_each_link(const Objects& holders, const Visit& visit) {
+    const Kind& kind = kinds_[holders.kind];
+    for (Word object = holders.first; object + kind.size <= holders.first + holders.bytes; object += kind.size)
+      for (const ObjectLink& link : kind.links)
+        for (Count repeat = 0; repeat < link.repeats; ++repeat) visit(link, object + link.offset + repeat * link.stride);
+  }
+
+  template <class Visit>
+  void for_all(const Visit& visit) {
+    for (const Objects& objects : starts_) visit(objects);
+    for (const Objects& holders : holders_)
+      for_each_link(holders, [&](const ObjectLink& link, Word slot) { visit(follow(link, slot)); });
+  }
+
+  const char* name_at(Word word, bool is_written) {
+    const char* name = "";
+    for_all([&](const Objects& objects) {
+      if (kinds_[objects.kind].is_written == is_written && objects.first < word + 8 &&
+          word < objects.first + objects.bytes)
+        name = kinds_[objects.kind].name;
+    });
+    return name;
+  }
+
+  void add(const Objects& objects) {
+    const Kind& kind = kinds_[objects.kind];
+    marked_[kind.is_written].mark(objects.first, objects.bytes);
+    if (kind.links.empty() || objects.bytes == 0) return;
+    if (!kind.searched) return waiting_.push_back(objects);
+    for (Word object = objects.first; object < objects.first + objects.bytes; object += kind.size)
+      if (kind.searched->mark_once(object)) waiting_.push_back({object, static_cast<Word>(kind.size), objects.kind});
+  }
+
+  void search(const Objects& start) {
+    for (add(start); !waiting_.empty();) {
+      const Objects holders = waiting_.back();
+      waiting_.pop_back();
+      holders_.push_back(holders);
+      for_each_link(holders, [&](const ObjectLink& link, Word slot) { add(follow(link, slot)); });
+    }
+  }
+
+  Word device_pointer(Word pointer, const Objects& targets) {
+    if (pointer == 0) return 0;
+    const bool is_written = kinds_[targets.kind].is_written;
+    return tags[is_written] + (targets.bytes == 0 ? 0 : marked_[is_written].place_of(pointer));
+  }
+
+  void rewrite(const Objects& holders) {
+    const bool is_written = kinds_[holders.kind].is_written;
+    const auto copy = reinterpret_cast<Word>(words_[is_written].get());
+    const Word shift = copy + marked_[is_written].place_of(holders.first) - holders.first;
+    for_each_link(holders, [&](const ObjectLink& link, Word slot) {
+      Word value = link.number;
+      if (link.leads == Leads::beside)
+        value = word_at(slot + link.at + shift) + (word_at(slot) - word_at(slot + link.at));
+      else if (link.leads != Leads::nowhere)
+        value = device_pointer(word_at(slot), follow(link, slot));
+      poke(address_at(slot + shift), value);
+    });
+  }
+
+  Site site_;
+  bool may_dangle_;
+  std::vector<ObjectClass> classes_;
+  std::vector<Kind> kinds_;
+  std::unordered_map<Word, DynamicClass> dynamic_classes_;
+  ReadablePages readable_;
+  std::vector<Objects> starts_, waiting_;
+  std::deque<Objects> holders_;
+
+  // Each has one for what is only read, and one for the rest.
+  std::array<MarkedMemory, 2> marked_;
+  std::array<PackedWords, 2> words_;
+  std::array<Word, 2> sizes_ = {1, 1};
+  std::array<Word, 2> placeholders_ = {};
+
+  std::vector<Word> original_;
+  std::shared_ptr<const Word> kept_;
+};
+
+PackedObjects::PackedObjects(Site site, const Placement& placement, const ObjectLayout& layout,
+                             std::initializer_list<ObjectEntry> entries) {
+  auto packer = std::make_unique<Packer>(site, layout);
+  if (may_use_device(placement)) packer->pack(entries);
+  packer_ = packer.release();
+}
+
+PackedObjects::~PackedObjects() { delete packer_; }
+
+void PackedObjects::check_apart_from(std::initializer_list<UsedBytes> others) const {
+  for (const UsedBytes& other : others) packer_->check_apart_from(other);
+}
+
+void* PackedObjects::start(bool is_written) const { return packer_->start(is_written); }
+Count PackedObjects::packed_bytes(bool is_written) const { return packer_->bytes(is_written); }
+void PackedObjects::write_back() const { packer_->write_back(); }
+
+UnpackedBits::UnpackedBits(const Placement& placement, const Extent& words)
+    : words_(words.base),
+      count_(may_use_device(placement) ? 8 * words.end_element * words.element_bytes : 0),
+      bytes_(new unsigned char[2 * count_ + 1]()) {
+  for (Count bit = 0; bit < count_; ++bit) bytes_[bit] = bytes_[count_ + bit] = words_[bit / 8] >> bit % 8 & 1;
+}
+
+UnpackedBits::~UnpackedBits() { delete[] bytes_; }
+
+void UnpackedBits::write_back() const {
+  for (Count bit = 0; bit < count_; ++bit)
+    if (bytes_[bit] != bytes_[count_ + bit]) words_[bit / 8] ^= 1 << bit % 8;
+}
+
+}  // namespace gpupp::detail
