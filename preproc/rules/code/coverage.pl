@@ -50,7 +50,13 @@ is_written_before(Coverage, Use) :-
     Coverage = coverage(Scene, _, _, _),
     Use = use(Id, _, _, _, _),
     block_of(Scene, Id, Block),
-    is_in_iteration(Scene, Block),
+    (   is_in_iteration(Scene, Block)
+    ->  is_written_at(Coverage, Block, Id, Use)
+    ;   forall(( instruction(Scene, Call, _, call(defined(_), _)), block_of(Scene, Call, From), is_in_iteration(Scene, From) ),
+               is_written_at(Coverage, From, Call, Use))
+    ).
+
+is_written_at(Coverage, Block, Id, Use) :-
     at_start(Coverage, Block, Start),
     with_writes(Coverage, Block, Id, Start, Stretches),
     lies_in(Coverage, Use, Stretches).
