@@ -6,6 +6,7 @@ gpupp_program_test(loop.devices SOURCES devices.cpp other_unit.cpp ON host openc
 gpupp_program_test(loop.twin SOURCES devices.cpp other_unit.cpp ON host TRANSLATE --serial
   COMPILE -DTWIN)
 gpupp_program_test(loop.plain SOURCES plain.cpp EXPECT plain.stdout ON host)
+gpupp_program_test(loop.near_misses SOURCES near_misses.cpp ON opencl-off COMPILE ${strict})
 
 gpupp_error_test(loop.mismatches SOURCE mismatches.cpp COMPILER EXPECT
   "mismatches.cpp:7:" "'doubles' is not an array, a pointer or a contiguous container of 'float'"

@@ -1,6 +1,7 @@
 :- module(gpupp_aliases,
           [ alias_checks//2,            % +Plan, +Moment
             used_bytes/2,               % +Plan, -Texts
+            with_comparison/3,          % +Plan, +Array0, -Array
             header_fetches//1           % +Plan
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
@@ -85,6 +86,22 @@ may_clash(stretch(Root, Use, _), stretch(Other, OtherUse, _)) :-
 
 stretch_text(Roots, stretch(Root, Use, Bytes), "{~w, gpupp_glue::Use::~w, ~w}"-[Number, Use, Bytes]) :-
     once(nth1(Number, Roots, Root)).
+
+%!  with_comparison(+Plan:dict, +Array0:dict, -Array:dict) is det.
+%
+%   Array has `is_compared`: a variable may be one of its elements, so it matters which of them the loop uses.
+with_comparison(Plan, Array0, Array) :-
+    (   ( is_written(Array0) -> Uses = [header, value, variable] ; Uses = [variable] ),
+        stretch(Plan, before_call, stretch(Root, Use, _)),
+        memberchk(Use, Uses),
+        \+ ( Root = capture(Number),
+             arg(Number, Plan.scene.captures, capture(Name, _, Traits)),
+             Name \== this,
+             \+ memberchk(reference, Traits)
+           )
+    ->  Array = Array0.put(is_compared, true)
+    ;   Array = Array0.put(is_compared, false)
+    ).
 
 %!  header_fetches(+Plan:dict)// is det.
 %

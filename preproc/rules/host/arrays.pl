@@ -66,6 +66,7 @@ array_key(Array, Key) :-
 has_footprint(Array) :-
     (   memberchk(Array.extent, [listed, inferred])
     ;   Array.meets == tested
+    ;   Array.is_compared == true, Array.walks \== unknown
     ;   Array.own = tested(_)
     ;   Array.cover \== none, \+ covers_row(Array)
     ),

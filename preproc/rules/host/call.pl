@@ -30,7 +30,8 @@ header changes it, to each its own in a _column_.
 
 %!  loop_call(+Construct:dict, +Plan:dict)// is det.
 loop_call(Construct, Plan) -->
-    { partition(is_shared, Plan.parts, Arrays, Variables),
+    { partition(is_shared, Plan.parts, Shared, Variables),
+      maplist(with_comparison(Plan), Shared, Arrays),
       maplist(variable_glue(Plan.scene), Variables, Glues),
       findall(Key, ( member(Key, Plan.kernel.keys) ; member(Array, Arrays), array_key(Array, Key) ), Found),
       sort(Found, Keys),

@@ -9,6 +9,7 @@
 :- use_module('../code/places').
 :- use_module('../code/polynomial').
 :- use_module('../code/problems').
+:- use_module(closures).
 :- use_module(parts).
 :- use_module(tallies).
 :- use_module(walks).
@@ -18,7 +19,7 @@
 
 %!  shared_array(+Scene:dict, +Setting:dict, +Part:dict, -Array:dict)// is det.
 %
-%   Setting has `levels`, their number; `steps_by_one`; and `independent`. Array is Part with
+%   Setting has `levels`, their number; `steps_by_one`; `independent`; and `entries`. Array is Part with
 %
 %     - element: element(Shape, Bytes), where Shape is a scalar's or `blob`
 %     - extent: listed, fixed(Bytes), sizeof, held(Extent of layout.pl), inferred, or missing(Use)
@@ -36,14 +37,15 @@ shared_array(Scene, Setting, Part, Array) -->
       partition(is_read, Placed, Reads, Writes),
       findall(Id, ( member(Read, Reads), Read = use(Id, _, _, _, _)-_, \+ meets_one(Period, Read, Writes) ), Apart),
       part_walks(Scene, Part, Offsets, Apart, Walks),
-      extent(Scene, Part, Walks, Extent),
+      extent(Scene, Part, Walks, Known),
+      captured_entry(Scene, Setting, Part, Known, Extent-Entry),
       own(Walks, Size, Own),
       cover(Scene, Part, Own, Cover),
       meetings(Scene, Setting, Part, Walks, Own, Apart, Meets),
       updates(Scene, Meets, Period, Placed, Apart, Updates),
       foldl(finer_grain, Placed, Size, Grain),
       Array = Part.put(_{element: Element, extent: Extent, walks: Walks, cover: Cover, own: Own, meets: Meets,
-                         apart: Apart, updates: Updates, grain: Grain})
+                         apart: Apart, updates: Updates, grain: Grain, entry: Entry})
     },
     ( { Meets \== never, Updates == [] } -> disproved(Scene, Setting, Part, Walks, Placed) ; [] ).
 
@@ -78,6 +80,15 @@ extent(Scene, Part, Walks, Extent) :-
         \+ part_walks(Scene, Part.put(uses, [Use]), [Offset], [], walks(_, _, affine))
     ->  arg(1, Use, Id),
         Extent = missing(Id)
+    ).
+
+captured_entry(Scene, Setting, Part, Known, Found) :-
+    (   Known = missing(_),
+        captured_name(Scene, Part, Name),
+        member(Entry, Setting.entries),
+        _{kind: global, label: Name} :< Entry
+    ->  Found = listed-Entry
+    ;   Found = Known-Part.entry
     ).
 
 is_read(use(_, read, _, _, _)-_).

@@ -13,6 +13,7 @@
 :- use_module('../code/problems').
 :- use_module('../device/library').
 :- use_module(generators).
+:- use_module(closures).
 :- use_module(parts).
 
 /** <module> What no device can run, and what to do about it
@@ -225,13 +226,19 @@ uncertain_layouts(Scene, Parts) -->
 
 %!  missing_sizes(+Scene:dict, +Arrays:list(dict))// is det.
 missing_sizes(Scene, Arrays) -->
-    { findall(Name-Id, ( member(Array, Arrays), get_dict(extent, Array, missing(Id)), part_name(Scene, Array, Name) ), Missing),
+    { findall(Name-Id, ( member(Array, Arrays), get_dict(extent, Array, missing(Id)), entry_name(Scene, Array, Name) ), Missing),
       findall(note(At, "gpupp cannot work out how far this reaches into '~w'"-[Name]),
               ( member(Name-Id, Missing), located(Scene, Id, At, _) ),
-              Notes, ["list the number of elements in place of each 'n': 'gpu<~w>'"-[List]]),
+              Notes, ["list the number of elements in place of each 'n': 'gpu<~w>'"-[List]|ForLambdas]),
+      findall("a lambda has captured '~w'; if the loop cannot name it, let the lambda capture a 'std::span'"-[Name],
+              ( member(Array, Arrays), get_dict(extent, Array, missing(_)), captured_name(Scene, Array, Name) ),
+              ForLambdas),
       findall(Entry, ( member(Name-_, Missing), atom_concat(Name, '[n]', Entry) ), Entries),
       atomic_list_concat(Entries, ', ', List),
       findall(Name, member(Name-_, Missing), Names),
       atomic_list_concat(Names, '\', \'', Named)
     },
     ( { Missing == [] } -> [] ; [problem(0, "the size of '~w' is unknown"-[Named], Notes)] ).
+
+entry_name(Scene, Array, Name) :-
+    ( captured_name(Scene, Array, Captured) -> Name = Captured ; part_name(Scene, Array, Name) ).

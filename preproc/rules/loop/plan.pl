@@ -104,7 +104,7 @@ is_known_to(_, capture(_)).
 is_known_to(Body, global(Symbol)) :- global(Body, Symbol, _).
 is_known_to(Body, behind(Root, _)) :- is_known_to(Body, Root).
 
-setting(Construct, Header, _{levels: Levels, steps_by_one: ByOne, independent: Independent}) :-
+setting(Construct, Header, _{levels: Levels, steps_by_one: ByOne, independent: Independent, entries: Construct.entries}) :-
     ( Header = counted(Counters) -> length(Counters, Levels) ; Levels = 1 ),
     ( Header = counted([Counter]), Counter.step = _-one -> ByOne = true ; ByOne = false ),
     ( member(Entry, Construct.entries), Entry.kind == independent -> Independent = true ; Independent = false ).

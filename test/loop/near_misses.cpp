@@ -1,0 +1,39 @@
+// Loops that look like faults from afar must run, and the faults beside them must still be found.
+#include <vector>
+
+#include "expect.h"
+#include "gpu_parallelize.h"
+
+static void subtract(std::vector<int>& values, const int& amount) {
+  gpu for (std::size_t i = 1; i < values.size(); i++) values[i] -= amount;
+}
+
+static void reference_to_an_element() {
+  std::vector<int> values = {2, 5, 9};
+  subtract(values, values[0]);
+  EXPECT(values == std::vector<int>{2, 3, 7});
+  EXPECT(fails_with("'amount' and 'values' are the same memory", [&] { subtract(values, values[1]); }));
+}
+
+struct Scatter {
+  int* marks;
+
+  void run(const int* to, int* copies, int stated) {
+    const auto step = [&](int i) { marks[to[i]] = copies[to[i]] = i; };
+    gpu<marks[3], copies[stated]> for (int i = 0; i < 3; i++) step(i);
+  }
+};
+
+static void sizes_of_captured_pointers() {
+  const int to[] = {2, 0, 1};
+  std::vector<int> marks(3), copies(3);
+  Scatter{marks.data()}.run(to, copies.data(), 3);
+  EXPECT(marks == std::vector<int>{1, 2, 0} && copies == marks);
+  EXPECT(fails_with("outside its size of 2", [&] { Scatter{marks.data()}.run(to, copies.data(), 2); }));
+}
+
+int main() {
+  reference_to_an_element();
+  sizes_of_captured_pointers();
+  return failures;
+}
