@@ -60,7 +60,7 @@ counter(Scenes, Shape, Shape.put(cell, value(Root, Offset, Type)), Level, Next) 
         forall(member(Write, Writes), Write = use(_, _, _, _, at(Root, Offset, _)))
     ;   true
     ),
-    place_name(Step, Root, Offset, Shape.name),
+    is_named(Step, Root, Offset, Type, Shape.name),
     root_type(Step, Root, Holder),
     leaf_at(Holder, Offset, leaf(_, _, Leaf)),
     type_spelling(Leaf, Spelling),
@@ -87,6 +87,15 @@ has_hidden_use(Scenes, Counters) :-
                   ),
                   Count),
     Count > Allowed.
+
+% An iterator goes by its own name, and not by that of the pointer in it.
+is_named(Step, Root, Offset, Type, Name) :-
+    (   place_name(Step, Root, Offset, Name)
+    ->  true
+    ;   Type == ptr,
+        Root = capture(Number),
+        arg(Number, Step.captures, capture(Name, _, _))
+    ).
 
 writes(Scene, Writes) :-
     \+ blind_call(Scene, _),
