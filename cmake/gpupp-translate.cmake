@@ -1,7 +1,8 @@
 # gpupp_translate(TARGET [SOURCES file...] [OPTIONS flag...])
 #
 # Passes TARGET's C++ sources (or only those in SOURCES) through gpupp, with the target's compiler, standard,
-# include folders and definitions, and links the runtime. OPTIONS go to gpupp. It takes effect at the end of the
+# include folders and definitions, and links the runtime. Loops may call into the target's other sources, and
+# into those of the project's libraries that it links. OPTIONS go to gpupp. It takes effect at the end of the
 # calling CMakeLists.txt, so it may stand before the target has all its sources.
 
 cmake_policy(PUSH)
@@ -62,9 +63,23 @@ function(_gpupp_standard_flags target out_flags)
   set(${out_flags} "${flags}" PARENT_SCOPE)
 endfunction()
 
-# Writes the flags that the compiler gets for `source`, one to a line. It takes a file because a custom
-# command cannot evaluate $<COMPILE_LANGUAGE>; CMake touches the file only when a flag changes.
-function(_gpupp_write_flags target source configuration file)
+function(_gpupp_configurations out_configurations)
+  set(configurations "${CMAKE_BUILD_TYPE}")
+  get_property(is_multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  if(is_multi_config)
+    set(configurations "${CMAKE_CONFIGURATION_TYPES}")
+  endif()
+  set(${out_configurations} "${configurations}" PARENT_SCOPE)
+endfunction()
+
+# A custom command cannot evaluate $<COMPILE_LANGUAGE>, but a file can. CMake touches it only when it changes.
+function(_gpupp_generate target language configuration file text)
+  file(GENERATE OUTPUT "${file}" CONTENT "${text}" TARGET ${target}
+    CONDITION "$<AND:$<COMPILE_LANGUAGE:${language}>,$<STREQUAL:$<CONFIG>,${configuration}>>")
+endfunction()
+
+# The flags that the compiler gets for `source`, one to a line.
+function(_gpupp_flags target source language configuration out_text)
   foreach(property IN ITEMS INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS COMPILE_FLAGS)
     get_property(own_${property} SOURCE "${source}" TARGET_DIRECTORY ${target} PROPERTY ${property})
   endforeach()
@@ -82,7 +97,10 @@ function(_gpupp_write_flags target source configuration file)
   endif()
   string(TOUPPER "${configuration}" upper)
   get_property(target_flags TARGET ${target} PROPERTY COMPILE_FLAGS)
-  separate_arguments(flags UNIX_COMMAND "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${upper}} ${target_flags}")
+  get_target_property(home ${target} BINARY_DIR)
+  get_directory_property(always DIRECTORY "${home}" DEFINITION CMAKE_${language}_FLAGS)
+  get_directory_property(configured DIRECTORY "${home}" DEFINITION CMAKE_${language}_FLAGS_${upper})
+  separate_arguments(flags UNIX_COMMAND "${always} ${configured} ${target_flags}")
   separate_arguments(own_COMPILE_FLAGS UNIX_COMMAND "${own_COMPILE_FLAGS}")
 
   list(JOIN own_COMPILE_DEFINITIONS "\n-D\n" definitions)
@@ -99,8 +117,7 @@ function(_gpupp_write_flags target source configuration file)
     -I "${folders}" -I "$<JOIN:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,\n-I\n>"
     ${flags} ${options} ${own_COMPILE_FLAGS} ${own_COMPILE_OPTIONS} "")
   list(JOIN lines "\n" text)
-  file(GENERATE OUTPUT "${file}" CONTENT "${text}" TARGET ${target}
-    CONDITION "$<AND:$<COMPILE_LANGUAGE:CXX>,$<STREQUAL:$<CONFIG>,${configuration}>>")
+  set(${out_text} "${text}" PARENT_SCOPE)
 endfunction()
 
 # The translation is compiled as its source would have been, and finds the headers beside that source.
@@ -124,18 +141,16 @@ function(_gpupp_add_translation target source prerequisites out_translation)
   cmake_path(GET source FILENAME name)
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}.gpupp/${key}")
 
-  set(configurations "${CMAKE_BUILD_TYPE}")
-  get_property(is_multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
-  if(is_multi_config)
-    set(configurations "${CMAKE_CONFIGURATION_TYPES}")
-  endif()
+  _gpupp_configurations(configurations)
   list(POP_FRONT configurations first)
   foreach(configuration IN ITEMS "${first}" ${configurations})
-    _gpupp_write_flags(${target} "${source}" "${configuration}" "${folder}${configuration}/${name}.flags")
+    _gpupp_flags(${target} "${source}" CXX "${configuration}" flags)
+    _gpupp_generate(${target} CXX "${configuration}" "${folder}${configuration}/${name}.flags" "${flags}")
     _gpupp_inherit_properties(${target} "${source}" "${folder}${configuration}/${name}")
   endforeach()
 
   set(translation "${folder}$<CONFIG>/${name}")
+  set(others "${CMAKE_CURRENT_BINARY_DIR}/${target}.gpupp/others$<CONFIG>")
   get_property(options TARGET ${target} PROPERTY GPUPP_OPTIONS)
   get_property(declared SOURCE "${source}" TARGET_DIRECTORY ${target} PROPERTY OBJECT_DEPENDS)
   # The Makefile generators add each depfile to what they remember, so a deleted header would have the source
@@ -146,11 +161,11 @@ function(_gpupp_add_translation target source prerequisites out_translation)
       CMakeFiles/${target}_gpupp.dir/compiler_depend.internal)
   endif()
   add_custom_command(OUTPUT "${translation}"
-    COMMAND sh "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/gpupp-translate.sh" "${translation}.flags"
+    COMMAND sh "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/gpupp-translate.sh" "${translation}.flags" "${others}" "${source}"
       "\"${CMAKE_CXX_COMPILER}\"${CMAKE_CXX_COMPILER_ARG1}"
       "$<TARGET_FILE:gpupp::gpupp>" ${options} -MD -MF "${translation}.d" -o "${translation}" "${source}"
     ${forget}
-    DEPENDS "${source}" "${translation}.flags" gpupp::gpupp ${declared} ${prerequisites}
+    DEPENDS "${source}" "${translation}.flags" "${others}.C" "${others}.CXX" gpupp::gpupp ${declared} ${prerequisites}
     DEPFILE "${translation}.d"
     COMMENT "Translating ${source}"
     VERBATIM)
@@ -181,8 +196,109 @@ function(_gpupp_generated_headers target out_headers)
   set(${out_headers} "${headers}" PARENT_SCOPE)
 endfunction()
 
+# Sets `entries` to the sources that `target` was given, before any became its translation.
+macro(_gpupp_written_sources target)
+  get_property(entries TARGET ${target} PROPERTY GPUPP_WRITTEN_SOURCES)
+  get_property(built TARGET ${target} PROPERTY SOURCES)
+  list(FILTER built EXCLUDE REGEX "\\.gpupp/")
+  list(APPEND entries ${built})
+  list(REMOVE_DUPLICATES entries)
+endmacro()
+
+# `target` and the project's libraries that it links. Each is inside the conditions that it is linked under.
+function(_gpupp_linked_targets target out_entries)
+  set(found)
+  set(pending ${target})
+  while(pending)
+    list(POP_FRONT pending entry)
+    string(REGEX REPLACE "\\$<(LINK_ONLY|BUILD_INTERFACE|TARGET_OBJECTS):([^<>]*)>" "\\2" entry "${entry}")
+    if(entry IN_LIST found OR NOT entry MATCHES "^(.*>:)?([^<>]+)(>*)$")
+      continue()
+    endif()
+    set(before "${CMAKE_MATCH_1}")
+    set(library "${CMAKE_MATCH_2}")
+    set(after "${CMAKE_MATCH_3}")
+    # A cycle of conditional links would nest its conditions without end.
+    string(LENGTH "${after}" depth)
+    if(NOT TARGET "${library}" OR library MATCHES "^gpupp::" OR library IN_LIST found OR depth GREATER 8)
+      continue()
+    endif()
+    get_target_property(is_imported ${library} IMPORTED)
+    if(is_imported)
+      continue()
+    endif()
+    list(APPEND found "${entry}")
+    get_property(links TARGET ${library} PROPERTY LINK_LIBRARIES)
+    get_property(passed_on TARGET ${library} PROPERTY INTERFACE_LINK_LIBRARIES)
+    get_property(objects TARGET ${library} PROPERTY SOURCES)
+    list(FILTER objects INCLUDE REGEX "TARGET_OBJECTS:")
+    foreach(link IN LISTS links passed_on objects)
+      list(APPEND pending "${before}${link}${after}")
+    endforeach()
+  endwhile()
+  set(${out_entries} "${found}" PARENT_SCOPE)
+endfunction()
+
+# For the sources of `library` in `language`: their flags, and then a line `--with=PATH` for each that has them.
+function(_gpupp_other_sources library language configuration out_text)
+  set(extensions_C "c")
+  set(extensions_CXX "cpp|cc|cxx|c\\+\\+|C|CPP")
+  set(text)
+  set(last_flags)
+  _gpupp_written_sources(${library})
+  foreach(entry IN LISTS entries)
+    if(entry MATCHES "^(\\$<.*:)?([^<>]+\\.(${extensions_${language}}))(>*)$")
+      set(before "${CMAKE_MATCH_1}")
+      set(after "${CMAKE_MATCH_4}")
+      _gpupp_locate(${library} "${CMAKE_MATCH_2}" source)
+      get_property(is_unbuilt SOURCE "${source}" TARGET_DIRECTORY ${library} PROPERTY HEADER_FILE_ONLY)
+      get_property(is_generated SOURCE "${source}" TARGET_DIRECTORY ${library} PROPERTY GENERATED)
+      if(NOT is_unbuilt AND NOT is_generated AND EXISTS "${source}")
+        _gpupp_flags(${library} "${source}" ${language} "${configuration}" flags)
+        if(NOT flags STREQUAL "${last_flags}")
+          string(APPEND text "--\n${flags}")
+          set(last_flags "${flags}")
+        endif()
+        string(APPEND text "@gpupp_before@${before}--with=${source}${after}@gpupp_after@\n")
+      endif()
+    endif()
+  endforeach()
+  set(${out_text} "${text}" PARENT_SCOPE)
+endfunction()
+
+# Runs at the end of the whole project, when all libraries are known.
+function(_gpupp_write_other_sources target folder)
+  _gpupp_linked_targets(${target} libraries)
+  _gpupp_configurations(configurations)
+  list(POP_FRONT configurations first)
+  get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+  foreach(configuration IN ITEMS "${first}" ${configurations})
+    foreach(language IN ITEMS C CXX)
+      set(text)
+      foreach(entry IN LISTS libraries)
+        string(REGEX MATCH "^(.*>:)?([^<>]+)(>*)$" entry "${entry}")
+        set(before "${CMAKE_MATCH_1}")
+        set(after "${CMAKE_MATCH_3}")
+        _gpupp_other_sources(${CMAKE_MATCH_2} ${language} "${configuration}" lines)
+        string(REPLACE "@gpupp_before@" "${before}" lines "${lines}")
+        string(REPLACE "@gpupp_after@" "${after}" lines "${lines}")
+        string(APPEND text "${lines}")
+      endforeach()
+      set(file "${folder}/${target}.gpupp/others${configuration}.${language}")
+      if(language IN_LIST languages)
+        _gpupp_generate(${target} ${language} "${configuration}" "${file}" "${text}")
+      else()
+        _gpupp_generate(${target} CXX "${configuration}" "${file}" "")
+      endif()
+    endforeach()
+  endforeach()
+endfunction()
+
 function(_gpupp_replace_sources target)
+  cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${CMAKE_SOURCE_DIR}]]
+    CALL _gpupp_write_other_sources [[${target}]] [[${CMAKE_CURRENT_BINARY_DIR}]])")
   get_property(entries TARGET ${target} PROPERTY SOURCES)
+  set_property(TARGET ${target} PROPERTY GPUPP_WRITTEN_SOURCES "${entries}")
   get_property(chosen TARGET ${target} PROPERTY GPUPP_SOURCES)
   _gpupp_generated_headers(${target} headers)
 

@@ -112,6 +112,21 @@ T taken_at([[maybe_unused]] const Object& object) {
   }
 }
 
+template <class T>
+struct PrivateObject {
+  T gpupp_object;
+};
+
+/// OpenMP's `private`: a class's constructor runs anew. For anything else the rules make the copy.
+template <class T>
+auto private_object([[maybe_unused]] T& original) {
+  if constexpr (std::is_trivially_default_constructible_v<T>) {
+    return PrivateObject<T&>{original};
+  } else {
+    return PrivateObject<T>();
+  }
+}
+
 /// The factors are multiplied from 1 on, where they may overflow although the serial product does not.
 template <class Real>
 void multiply_by_product(Site site, const char* name, Address variable, Real product) {

@@ -29,6 +29,7 @@ Translation:
   -std=STANDARD           read C++ in this standard; give the compiler the same
   --compiler CMD          read C++ with this compiler's headers and macros; default $CXX, else g++
   --with FILE             another C or C++ source that defines what a loop calls; repeatable
+  --with-flags FLAGS      the -I, -D and -U flags of the --with files that follow, if they have their own
   -nosourcelines          write no #line directives
   -extensionsonly         stop after the meta passes; also --stop-after=meta
   -check                  also build every kernel now, and report its errors
@@ -67,6 +68,7 @@ enum LongOption : int {
   standard,
   compiler,
   with,
+  with_flags,
   nosourcelines,
   extensionsonly,
   stop_after,
@@ -101,6 +103,7 @@ constexpr std::array long_options = {valued("passes", passes),
                                      valued("std", standard),
                                      valued("compiler", compiler),
                                      valued("with", with),
+                                     valued("with-flags", with_flags),
                                      flag("nosourcelines", nosourcelines),
                                      flag("extensionsonly", extensionsonly),
                                      valued("stop-after", stop_after),
@@ -231,7 +234,11 @@ class Parser {
       case compiler:
         options_.compiler = not_empty("--compiler", value);
         break;
+      case with_flags:
+        options_.with_words.insert(options_.with_words.end(), {"--with-flags", value});
+        break;
       case with:
+        options_.with_words.insert(options_.with_words.end(), {"--with", value});
         return options_.other_sources.push_back(not_empty("--with", value));
       case passes:
         options_.passes = number<int>("-passes", value, 1, limits::passes);

@@ -30,6 +30,7 @@ struct Options {
   std::string compiler = "g++";
   std::vector<std::string> reader_flags;   ///< The folders, macros and standard, as a compiler takes them.
   std::vector<std::string> other_sources;  ///< --with
+  std::vector<std::string> with_words;     ///< each --with and --with-flags, and its value
   std::optional<int> passes;
   std::optional<DependencyOptions> dependencies;
   prolog::Options rules;

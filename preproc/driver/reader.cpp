@@ -76,8 +76,8 @@ Words reader_command(const Options& options, const Installation& installation) {
     if (access(file.c_str(), R_OK) != 0) {
       throw Error(no_location, "cannot read '" + file + "', which --with names: " + std::strerror(errno));
     }
-    words.insert(words.end(), {"--with", file});
   }
+  words.insert(words.end(), options.with_words.begin(), options.with_words.end());
   for (const std::string& file : library_files(installation)) words.insert(words.end(), {"--library", file});
   return words;
 }

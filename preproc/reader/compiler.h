@@ -12,6 +12,7 @@ struct Options {
   std::string standard;            ///< the whole -std= flag, or empty
   std::vector<std::string> flags;  ///< -I, -iquote, -isystem, -D and -U, each joined with its value
   std::vector<std::string> with, libraries;
+  std::map<std::string, std::string> with_flags;  ///< for those of `with` that have flags of their own
   std::string file;
 };
 

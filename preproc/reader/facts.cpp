@@ -4,7 +4,9 @@
 #include <clang/AST/DeclCXX.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Linker/Linker.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/StringSaver.h>
 
 #include <stdexcept>
 
@@ -29,6 +31,28 @@ struct Source {
   Declarations roots = {};
   Generated generated = {};
 };
+
+/// A file's own flags replace the main file's macros, and come before its folders.
+Options options_for(const std::string& file, Options options) {
+  const auto own = options.with_flags.find(file);
+  if (own == options.with_flags.end()) return options;
+  llvm::BumpPtrAllocator memory;
+  llvm::StringSaver saver(memory);
+  llvm::SmallVector<const char*> words;
+  llvm::cl::TokenizeGNUCommandLine(own->second, saver, words);
+  std::vector<std::string> flags;
+  for (const llvm::StringRef word : words) {
+    const auto has_value_after = [&](llvm::StringRef flag) { return word.starts_with(flag) && word != flag; };
+    if (llvm::none_of(std::array{"-I", "-D", "-U", "-iquote", "-isystem"}, has_value_after))
+      throw std::runtime_error("--with-flags takes -I, -iquote, -isystem, -D and -U, each joined to its value; not '" +
+                               word.str() + "'");
+    flags.push_back(word.str());
+  }
+  for (const std::string& flag : options.flags)
+    if (!flag.starts_with("-D") && !flag.starts_with("-U")) flags.push_back(flag);
+  options.flags = std::move(flags);
+  return options;
+}
 
 class Reading {
  public:
@@ -107,8 +131,8 @@ class Reading {
   /// Makes `source` define the symbol if it can.
   bool take_from(Source& source, const std::string& symbol) {
     if (source.unit == nullptr) {
-      const Compiler compiler = !is_c_source(source.file) ? main_.compiler : c_compiler();
-      source.unit = &parse(source.file, source.role, options_, compiler);
+      const Compiler compiler = !is_c_source(source.file, source.role) ? main_.compiler : c_compiler();
+      source.unit = &parse(source.file, source.role, options_for(source.file, options_), compiler);
       source.exported = exported_functions(*source.unit);
     }
     clang::Decl* definition = source.exported.lookup(symbol);
@@ -138,6 +162,8 @@ class Reading {
     for (const bool is_spelled : {true, false})
       for (Source& source : sources_) {
         const bool is_candidate = source.role == Role::library ? is_spelled : function.is_users;
+        // Only a mangled name calls for C that is read as C++.
+        if (source.role == Role::c_as_cpp && !(is_spelled && function.symbol.starts_with("_Z"))) continue;
         if (is_candidate && mentions(source, function.name) == is_spelled &&
             take_from(source, function.symbol))
           return;
@@ -152,6 +178,8 @@ class Reading {
     sources_.push_back({options_.file, Role::main, &main_});
     if (!options_.with.empty()) sources_.back().exported = exported_functions(main_);
     for (const std::string& file : options_.with) sources_.push_back({file, Role::other});
+    for (const std::string& file : options_.with)
+      if (is_c_source(file, Role::other)) sources_.push_back({file, Role::c_as_cpp});
     for (const std::string& file : options_.libraries) sources_.push_back({file, Role::library});
     for (const Instance& instance : instances_) sources_[0].roots.set_union(instance.bodies);
 

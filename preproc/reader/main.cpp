@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <optional>
 #include <stdexcept>
 
 #include "facts.h"
@@ -16,6 +17,7 @@ constexpr unsigned stack_bytes = 1U << 29;
 
 Options read_options(const std::vector<std::string>& words) {
   Options options;
+  std::optional<std::string> with_flags;
   for (auto word = words.begin(); word != words.end(); ++word) {
     const auto is = [&](const std::string& option, std::string& value) {
       const std::string joiner = option.starts_with("--") ? "=" : "";
@@ -33,16 +35,20 @@ Options read_options(const std::vector<std::string>& words) {
     if (is("--compiler", options.compiler) || is_flag("-I") || is_flag("-iquote") || is_flag("-isystem") ||
         is_flag("-D") || is_flag("-U"))
       continue;
-    if (is("--with", value))
+    if (is("--with-flags", value)) {
+      with_flags = value;
+    } else if (is("--with", value)) {
       options.with.push_back(value);
-    else if (is("--library", value))
+      if (with_flags) options.with_flags[value] = *with_flags;
+    } else if (is("--library", value)) {
       options.libraries.push_back(value);
-    else if (word->starts_with("-std="))
+    } else if (word->starts_with("-std=")) {
       options.standard = *word;
-    else if (word->starts_with("-") || !options.file.empty())
+    } else if (word->starts_with("-") || !options.file.empty()) {
       throw std::runtime_error("unexpected argument '" + *word + "'");
-    else
+    } else {
       options.file = *word;
+    }
   }
   if (options.file.empty()) throw std::runtime_error("no file to read");
   return options;

@@ -251,7 +251,7 @@ std::vector<std::string> clang_flags(const std::string& file, Role role, const O
   if (compiler.macros.contains("__AVX__")) flags.emplace_back("-mavx");
   if (compiler.macros.contains("__AVX512F__")) flags.emplace_back("-mavx512f");
   flags.insert(flags.end(), compiler.flags.begin(), compiler.flags.end());
-  flags.insert(flags.end(), {"-x", is_c_source(file) && role != Role::main ? "c" : "c++", "--", file});
+  flags.insert(flags.end(), {"-x", is_c_source(file, role) ? "c" : "c++", "--", file});
   return flags;
 }
 
@@ -287,7 +287,9 @@ void Unit::lex(SourceRange range, llvm::function_ref<void(const Token&, StringRe
   }
 }
 
-bool is_c_source(const std::string& file) { return file.ends_with(".c"); }
+bool is_c_source(const std::string& file, Role role) {
+  return file.ends_with(".c") && role != Role::main && role != Role::c_as_cpp;
+}
 
 DiagnosticConsumer* error_collector(std::vector<Error>& errors) { return new ErrorCollector(errors); }
 

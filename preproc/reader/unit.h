@@ -68,9 +68,10 @@ struct Unit {
            llvm::function_ref<void(const clang::Token&, llvm::StringRef)> visit) const;
 };
 
-enum class Role { main, other, library };
+/// `c_as_cpp` is a C source of a program whose C++ compiler takes all its files.
+enum class Role { main, other, c_as_cpp, library };
 
-bool is_c_source(const std::string& file);
+bool is_c_source(const std::string& file, Role role);
 
 /// Throws std::runtime_error if Clang cannot start. Mistakes in the source go to Unit::errors.
 Unit& parse(const std::string& file, Role role, const Options& options, const Compiler& compiler);

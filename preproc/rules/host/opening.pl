@@ -83,6 +83,7 @@ body(Construct) -->
     ;   []
     ),
     foldl(type_check, Entries),
+    foldl(private_object, Construct.privatised),
     check(origin, "do {", []),
     [source(Span)],
     line("} while (false);", []).
@@ -90,6 +91,13 @@ body(Construct) -->
 own_part(Entry) -->
     (   { Entry.kind == local }
     ->  line(Entry.at, "[[maybe_unused]] auto* const ~w = gpupp_own_~w;", [Entry.name, Entry.number])
+    ;   []
+    ).
+
+private_object(Name-Clause) -->
+    (   { Clause == private }
+    ->  check(origin, "auto gpupp_own_private_~w = gpupp_glue::private_object(~w); \c
+                       [[maybe_unused]] auto& ~w = gpupp_own_private_~w.gpupp_object;", [Name, Name, Name, Name])
     ;   []
     ).
 

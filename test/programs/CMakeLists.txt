@@ -1,0 +1,29 @@
+# Programs as people have them: OpenMP loops, exceptions, generators and several files.
+set(here "${CMAKE_CURRENT_SOURCE_DIR}")
+set(strict -std=c++17 -Wall -Wextra -Werror)
+
+foreach(name IN ITEMS at_throws exception loop_calls_own_method omp_atomic omp_line_left_above openmp_loop
+                      red_complex struct_unused_pointer)
+  gpupp_program_test(programs.${name} SOURCES cases/${name}.cpp EXPECT cases/${name}.stdout ON host opencl-off)
+endforeach()
+gpupp_program_test(programs.c_library SOURCES cases/c_library.cpp EXPECT cases/c_library.stdout ON host opencl-off
+  TRANSLATE --with "${here}/cases/c_library_lookup.c" LINK -x c "${here}/cases/c_library_lookup.c")
+
+gpupp_program_test(programs.openmp SOURCES openmp.cpp ON host opencl-off COMPILE ${strict})
+gpupp_program_test(programs.exceptions SOURCES exceptions.cpp COMPILE ${strict} -O2)
+gpupp_program_test(programs.engines SOURCES engines.cpp ON host opencl-off COMPILE ${strict})
+gpupp_program_test(programs.other_file SOURCES other_file.cpp other_file_weights.cpp other_file_scaled.c
+  ON host opencl-off COMPILE ${strict}
+  TRANSLATE --with "${here}/other_file_weights.cpp" --with "${here}/other_file_scaled.c")
+
+set(shared "error: all iterations draw from this one generator")
+gpupp_error_test(programs.refusals SOURCE refusals.cpp TRANSLATE --with "${here}/other_file_weights.cpp" EXPECT
+  "refusals.cpp:18:44: ${shared}" "refusals.cpp:11:10: ${shared}" "refusals.cpp:21:44: ${shared}"
+  "'gpupp::random_engine random(seed, i)"
+  "the loop cannot reach 'hidden_count', a 'static' variable of another file"
+  "the threadprivate 'ticket' may carry a value" "the firstprivate 'previous' may carry a value"
+  "'#pragma omp barrier' cannot stand in a gpu loop" "a device cannot run a 'catch'")
+gpupp_error_test(programs.refused_lines SOURCE refused_lines.cpp EXPECT
+  "refused_lines.cpp:5:1: error: only 'omp parallel for' or 'omp simd' can stand on a gpu loop"
+  "refused_lines.cpp:7:26: error: a gpu loop cannot have the OpenMP clause 'ordered'"
+  "refused_lines.cpp:10:1: error: an OpenMP line above a gpu loop cannot stand in a conditional")

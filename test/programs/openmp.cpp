@@ -1,0 +1,106 @@
+// The clauses of an OpenMP loop hold where they say more than the code does.
+#include <cstdlib>
+#include <vector>
+
+#include "../loop/expect.h"
+#include "gpu_parallelize.h"
+
+constexpr int n = 1000;
+
+int digit_sum(int value) { return value == 0 ? 0 : value % 10 + digit_sum(value / 10); }
+
+void private_array_needs_no_proof() {
+  int stack[8] = {77}, top = 55;
+  std::vector<int> sums(n);
+#pragma omp parallel for private(stack, top) \
+    schedule(static)
+  gpu for (int i = 0; i < n; i++) {
+    top = 0;
+    for (int v = i; v != 0; v /= 10) stack[top++] = v % 10;
+    while (top > 0) sums[i] += stack[--top];
+  }
+  for (int i = 0; i < n; i++) EXPECT(sums[i] == digit_sum(i));
+  EXPECT(stack[0] == 77 && top == 55);
+}
+
+struct Total {
+  int value = 3;
+};
+
+void private_object_is_constructed() {
+  Total total{100};
+  int out[n];
+  gpu
+#ifdef _OPENMP
+#pragma omp parallel for private(total)
+#endif
+  for (int i = 0; i < n; i++) {
+    total.value += i;
+    out[i] = total.value;
+    total = Total();
+  }
+  EXPECT(out[0] == 3 && out[n - 1] == n + 2 && total.value == 100);
+}
+
+void first_and_last() {
+  int scale = 4, last = 0, table[4] = {1, 2, 3, 4};
+  long sum = 0;
+  gpu
+#pragma omp parallel for simd firstprivate(scale, table) lastprivate(last) reduction(+ : sum)
+  for (int i = 0; i < n; i++) {
+    last = scale * table[i % 4];
+    sum += last;
+  }
+  EXPECT(sum == 10 * n && last == 16);
+}
+
+void section_gives_the_size(int* bins, int count) {
+  gpu
+#pragma omp parallel for reduction(+ : bins[0 : count])
+  for (int i = 0; i < n; i++) bins[digit_sum(i) % count]++;
+  std::vector<int> expected(count);
+  for (int i = 0; i < n; i++) expected[digit_sum(i) % count]++;
+  EXPECT(std::vector<int>(bins, bins + count) == expected);
+}
+
+void critical_update() {
+  int best = -1, where = -1;
+  gpu
+#pragma omp parallel for
+  for (int i = 0; i < n; i++) {
+    const int value = i * 37 % 501;
+#pragma omp critical
+    if (value > best) best = value, where = i;
+  }
+  EXPECT(best == 500 && where == 176);
+}
+
+int seen[16];
+#pragma omp threadprivate(seen)
+
+// A host thread runs such a loop in order, which gives the serial answer.
+void carried_value_never_gives_another_answer() {
+  int fresh = 0;
+  const auto count = [&] {
+    gpu
+#pragma omp parallel for reduction(+ : fresh)
+    for (int i = 0; i < n; i++) {
+      for (int k = 0; k < i % 3; k++) {
+        fresh += seen[(i + k) % 16] == 0;
+        seen[(i + k) % 16] = 1;
+      }
+    }
+  };
+  EXPECT(fails_with("reads 'seen' where the iteration has not assigned it", count) || fresh == 16);
+}
+
+int main() {
+  private_array_needs_no_proof();
+  private_object_is_constructed();
+  first_and_last();
+  int bins[7] = {};
+  section_gives_the_size(bins, 7);
+  critical_update();
+  carried_value_never_gives_another_answer();
+  return failures;
+}
