@@ -6,6 +6,7 @@ endfunction()
 
 consumer_test(moved_tree moved-tree)
 consumer_test(flags flags)
+consumer_test(libraries libraries)
 consumer_test(deb deb)
 consumer_test(git_url git-url)
 consumer_test(runtime_alone runtime-alone)

@@ -54,7 +54,8 @@ expect_exact_rebuilds() {
   expect_build tools/main.cpp "goodbye 227 8"
   mv "$project"/left/{offset,shift}.h
   sed -i s/offset.h/shift.h/ "$project/left/loop.cpp"
-  expect_build left/loop.cpp "goodbye 227 8"
+  # A loop may call what the other sources define.
+  expect_build "left/loop.cpp right/loop.cpp" "goodbye 227 8"
   configure_consumer
   expect_build "" "goodbye 227 8"
 }

@@ -18,7 +18,7 @@ gpupp_program_test(programs.other_file SOURCES other_file.cpp other_file_weights
 
 set(shared "error: all iterations draw from this one generator")
 gpupp_error_test(programs.refusals SOURCE refusals.cpp TRANSLATE --with "${here}/other_file_weights.cpp" EXPECT
-  "refusals.cpp:18:44: ${shared}" "refusals.cpp:11:10: ${shared}" "refusals.cpp:21:44: ${shared}"
+  "refusals.cpp:18:44: ${shared}" "refusals.cpp:10:23: ${shared}" "refusals.cpp:21:44: ${shared}"
   "'gpupp::random_engine random(seed, i)"
   "the loop cannot reach 'hidden_count', a 'static' variable of another file"
   "the threadprivate 'ticket' may carry a value" "the firstprivate 'previous' may carry a value"

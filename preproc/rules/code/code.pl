@@ -32,8 +32,8 @@
 
 The terms are the reader's (docs/reader.md), with one change. A block that
 cannot reach a return has lost its instructions and ends in fail(Call, Position),
-where Call is the one that never returns, or `none`. What only such blocks reach
-is gone.
+where Call is the one that never returns, `caught` if a handler may go on from it, or
+`none`. What only such blocks reach is gone.
 
 A value's users are instructions, and end(Block) for a terminator.
 */
@@ -139,6 +139,8 @@ last_call([Id|Ids], Seen, All-Raw, Call, Position) :-
     arg(Id, Raw, block(_, _, _, _, Instructions, End)),
     (   memberchk(Id, Seen)
     ->  last_call(Ids, Seen, All-Raw, Call, Position)
+    ;   memberchk(i(_, _, unsupported(catch), Position), Instructions)
+    ->  Call = caught
     ;   End == unreachable,
         reverse(Instructions, Backwards),
         memberchk(i(_, _, call(Callee, Arguments), Position), Backwards)

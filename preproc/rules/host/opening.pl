@@ -83,8 +83,8 @@ body(Construct) -->
     ;   []
     ),
     foldl(type_check, Entries),
-    foldl(private_object, Construct.privatised),
     check(origin, "do {", []),
+    foldl(private_object, Construct.privatised),
     [source(Span)],
     line("} while (false);", []).
 

@@ -25,6 +25,10 @@ Of the obstacles of one kind on one line of the user's, only the first is report
 obstacles(Scene) -->
     { findall(Id-Kind, ( instruction(Scene, Id, Type, Operation), once(obstacle(Operation, Type, Scene, Kind)) ), Found) },
     foldl(remark, Scene.remarks),
+    (   { block(Scene, Block, block(_, _, _, _, _, fail(caught, Position))), \+ memberchk(_-unsupported(catch), Found) }
+    ->  report(Scene, catch-(at(Block, Position)-unsupported(catch)))
+    ;   []
+    ),
     (   { memberchk(remark(probe, _), Scene.remarks) }
     ->  []
     ;   reported(Scene, Found)

@@ -152,7 +152,7 @@ branch(Branch) -->
 conditional(Depth0, [Token|Tokens]) -->
     [Token],
     {   Token = directive([t(_, Word, _, _)|_], _, _)
-    ->  memberchk(Word-Change, [if-1, ifdef-1, ifndef-1, elif-0, else-0, endif-(-1)]),
+    ->  memberchk(Word-Change, [if-1, ifdef-1, ifndef-1, elif-0, else-0, pragma-0, endif-(-1)]),
         Depth is Depth0 + Change
     ;   Depth = Depth0
     },
