@@ -1,6 +1,7 @@
 // Bottom-up inlining. Each function is simplified once, after its callees, and the copies of one callee add
 // a bounded amount of code. A large callee is only chosen on the way up, and inlined at the end, from the
 // top. So no code is simplified again for each call above it, and the work is linear in what is reached.
+#include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/BasicAliasAnalysis.h>
@@ -13,6 +14,8 @@
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -129,6 +132,89 @@ void prepare(Function& function) {
   }
 }
 
+/// The type as which `accesses` load and store `variable`, if they do nothing else with its address.
+Type* plain_type(const Value& variable, ArrayRef<Instruction*> accesses) {
+  Type* type = nullptr;
+  for (Instruction* access : accesses) {
+    if (getLoadStorePointerOperand(access) != &variable || count(access->operands(), &variable) > 1)
+      return nullptr;
+    if (type != nullptr && type != getLoadStoreType(access)) return nullptr;
+    type = getLoadStoreType(access);
+  }
+  return type;
+}
+
+bool may_load_before_store(const Function& entry, const Value& variable) {
+  SetVector<const BasicBlock*> reached;
+  reached.insert(&entry.getEntryBlock());
+  for (std::size_t next = 0; next < reached.size(); next++) {
+    const BasicBlock& block = *reached[next];
+    const auto first = find_if(
+        block, [&](const Instruction& each) { return getLoadStorePointerOperand(&each) == &variable; });
+    if (first == block.end()) {
+      reached.insert(succ_begin(&block), succ_end(&block));
+    } else if (isa<LoadInst>(*first)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// The captures and globals that `entry` names, with the instructions that do. A call may use any global.
+MapVector<Value*, SmallVector<Instruction*>> outside_variables(Function& entry) {
+  const bool has_calls = any_of(instructions(entry), [](const Instruction& each) {
+    return defined_callee(each) != nullptr || is_indirect_call(each);
+  });
+  MapVector<Value*, SmallVector<Instruction*>> variables;
+  for (Instruction& instruction : instructions(entry))
+    for (Value* operand : instruction.operands()) {
+      Value* const variable = isa<ConstantExpr>(operand) ? getUnderlyingObject(operand) : operand;
+      if (isa<Argument>(variable) || (isa<GlobalVariable>(variable) && !has_calls))
+        variables[variable].push_back(&instruction);
+    }
+  return variables;
+}
+
+/// An inner loop's counter is often declared outside. Its values then come from a local copy, so that they
+/// form an induction. Its loads stay, so that they can still be seen.
+bool copy_scratch_variables(Function& entry) {
+  bool has_changed = false;
+  for (const auto& [variable, accesses] : outside_variables(entry)) {
+    Type* const type = plain_type(*variable, accesses);
+    if (type == nullptr || !type->isIntOrPtrTy() || may_load_before_store(entry, *variable) ||
+        none_of(accesses, IsaPred<LoadInst>))
+      continue;
+    IRBuilder<> builder(&entry.getEntryBlock().front());
+    AllocaInst* const copy = builder.CreateAlloca(type);
+    for (Instruction* access : accesses) {
+      builder.SetInsertPoint(access);
+      if (auto* load = dyn_cast<LoadInst>(access)) {
+        load->replaceAllUsesWith(builder.CreateLoad(type, copy));
+        load->setVolatile(true);
+      } else {
+        builder.CreateStore(cast<StoreInst>(access)->getValueOperand(), copy);
+      }
+    }
+    has_changed = true;
+  }
+  return has_changed;
+}
+
+/// LLVM's passes miss those that list their blocks in different orders.
+void merge_equal_phis(Function& function) {
+  for (BasicBlock& block : function)
+    for (PHINode& phi : make_early_inc_range(block.phis())) {
+      PHINode& first = *find_if(block.phis(), [&](const PHINode& other) {
+        return all_of(phi.blocks(), [&](const BasicBlock* from) {
+          return phi.getIncomingValueForBlock(from) == other.getIncomingValueForBlock(from);
+        });
+      });
+      if (&first == &phi) continue;
+      phi.replaceAllUsesWith(&first);
+      phi.eraseFromParent();
+    }
+}
+
 class Simplifier {
  public:
   explicit Simplifier(const Module& module) {
@@ -163,6 +249,10 @@ class Simplifier {
     for (int round = 0; inline_postponed(function); round++) {
       clean(function);
       if (round < round_limit) inline_all(function);
+    }
+    if (is_entry && copy_scratch_variables(function)) {
+      clean(function);
+      merge_equal_phis(function);
     }
     for (int round = 0; round < 3 && forward_stores(function); round++) clean(function);
     if (run(function, LowerConstantIntrinsicsPass())) clean(function);

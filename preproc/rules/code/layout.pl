@@ -211,7 +211,8 @@ member_path(Type, Offset, Names) :-
 
 path_names([step(Outer, Begin, _), step(Inner, InnerBegin, Name)|Steps], Names) :-
     \+ ( type_shape(Outer, record(Template, _, _, _)),
-         ( sub_atom(Template, 0, _, _, 'std::') ; sub_atom(Template, 0, _, _, 'Eigen::') )
+         member(Library, ['std::', '__gnu_cxx::', 'Eigen::']),
+         sub_atom(Template, 0, _, _, Library)
        ),
     path_names([step(Inner, InnerBegin, Name)|Steps], Rest),
     (   Name == element

@@ -26,6 +26,7 @@ procedure(Construct, Plan, Parameters, Cells) -->
       findall(Clause, clause_text(Plan, File-Line, Clause), Clauses),
       joined(' ', Clauses, ClauseText)
     },
+    array_pointers(Scene, Parts),
     line("reenterable static gpupp_Loop(~w)", [List]),
     line("~w plan_device {", [ClauseText]),
     line("#ifdef __GPU__", []),

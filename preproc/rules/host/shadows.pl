@@ -1,5 +1,6 @@
 :- module(gpupp_shadows,
           [ runs_in_order/2,            % +Scene, +Parts
+            array_pointers//2,          % +Scene, +Parts
             host_item//4                % +Scene, +Construct, +Cells, +Parts
           ]).
 :- use_module(library(apply), [foldl/4]).
@@ -67,6 +68,26 @@ is_filled(Scene, Parts, Holder) :-
     ),
     !.
 
+%!  array_pointers(+Scene:dict, +Parts:list(dict))// is det.
+%
+%   g++ cannot capture an array of varying size in the procedure's lambdas, so the body gets a pointer.
+array_pointers(Scene, Parts) -->
+    { varying_arrays(Scene, Parts, Names) },
+    foldl(array_pointer, Names).
+
+varying_arrays(Scene, Parts, Names) :-
+    findall(Name,
+            ( member(Part, Parts),
+              _{role: shared, root: capture(Number)} :< Part,
+              arg(Number, Scene.captures, capture(Name, Type, _)),
+              type_shape(Type, array(_, unknown))
+            ),
+            Names).
+
+array_pointer(Name) --> line("auto* const gpupp_start_of_~w = +~w;", [Name, Name]).
+
+array_shadow(Name) --> check(origin, "auto* const ~w = gpupp_start_of_~w;", [Name, Name]).
+
 %!  host_item(+Scene:dict, +Construct:dict, +Cells:list, +Parts:list(dict))// is det.
 %
 %   Cells has cell(Root, Offset, Glue) for what differs between iterations, with Glue as in variables.pl.
@@ -79,13 +100,15 @@ host_item(Scene, Construct, Cells, Parts) -->
               ),
               Pairs),
       keysort(Pairs, Sorted),
-      group_pairs_by_key(Sorted, Shadows)
+      group_pairs_by_key(Sorted, Shadows),
+      varying_arrays(Scene, Parts, Varying)
     },
     foldl(real_value(Scene), Cells),
     foldl(own_part, Construct.entries),
     foldl(copy(Scene, Parts), Shadows),
     check(origin, "{", []),
     foldl(shadow, Shadows),
+    foldl(array_shadow, Varying),
     body(Construct),
     foldl(results, Shadows),
     check(origin, "}", []).

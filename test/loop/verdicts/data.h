@@ -30,13 +30,13 @@ void show(const Values&... values) {
 }
 
 /// The vectors a, d, b and h, and the pointers pa, pd and pb to others like them.
-#define CASE_DATA                                                               \
-  int n = 60, m = 5, p = 3;                                                     \
-  auto a = numbers<double>(1), d = numbers<double>(2);                          \
-  auto b = numbers<int>(3), h = numbers<int>(4), behind_pb = numbers<int>(5);   \
-  auto behind_pa = numbers<double>(6), behind_pd = numbers<double>(7);          \
-  [[maybe_unused]] double* pa = behind_pa.data();                               \
-  [[maybe_unused]] const double* pd = behind_pd.data();                         \
+#define CASE_DATA                                                             \
+  int n = 60, m = 5, p = 3;                                                   \
+  auto a = numbers<double>(1), d = numbers<double>(2);                        \
+  auto b = numbers<int>(3), h = numbers<int>(4), behind_pb = numbers<int>(5); \
+  auto behind_pa = numbers<double>(6), behind_pd = numbers<double>(7);        \
+  [[maybe_unused]] double* pa = behind_pa.data();                             \
+  [[maybe_unused]] const double* pd = behind_pd.data();                       \
   [[maybe_unused]] int* pb = behind_pb.data();
 #define SHOW_CASE_DATA show(n, m, p, a, d, b, h, behind_pa, behind_pb);
 
