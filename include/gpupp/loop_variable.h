@@ -136,7 +136,8 @@ void multiply_by_product(Site site, const char* name, Address variable, Real pro
   const bool has_vanished = product < Limits::min() && product > -Limits::min();
   if (__builtin_isnan(product) || (__builtin_isinf(product) && size < 1) ||
       (has_vanished && size > 1 / Limits::epsilon())) {
-    fail_loop(site, "the factors of '%s' overflow or are no numbers, so their order matters; add logarithms", name);
+    fail_loop(site, "the factors of '%s' overflow or are no numbers, so their order matters; add logarithms",
+              name);
   }
   poke(variable, static_cast<Real>(earlier * product));
 }
@@ -144,7 +145,8 @@ void multiply_by_product(Site site, const char* name, Address variable, Real pro
 template <class Real>
 void check_no_nan(Site site, const char* name, Real value) {
   if (__builtin_isnan(value)) {
-    fail_loop(site, "a NaN has replaced '%s', so the result depends on the order; use 'std::fmin' or 'std::fmax'",
+    fail_loop(site,
+              "a NaN has replaced '%s', so the result depends on the order; use 'std::fmin' or 'std::fmax'",
               name);
   }
 }
