@@ -36,6 +36,7 @@ enum class Leads : unsigned char {
   fixed,        ///< To `number` objects.
   counted,      ///< To `number` more objects than the word at the distance `at` says.
   up_to,        ///< To the objects before the pointer at the distance `at`.
+  listed,       ///< Into an entry of the same kind, or to its end.
   any_class,    ///< Into an object of one of the classes, or else to one of the link's kind.
   known_class,  ///< Into an object of one of the classes.
 };
@@ -68,7 +69,7 @@ struct ObjectLayout {
   bool may_dangle;  ///< A pointer that the loop never follows may lead nowhere.
 };
 
-/// Two arrays: the objects that are only read, after a word for each entry's pointer, and the others.
+/// Two arrays: the objects that are only read, after the entries' starts and ends, and the others.
 class PackedObjects {
  public:
   /// Packs nothing if the call will not use a device.

@@ -5,6 +5,24 @@ namespace gpupp::detail {
 
 using Word = MarkedMemory::Word;
 
+MarkedMemory::Chunk& MarkedMemory::numbered_chunk(Word number) { return chunks_[number]; }
+
+void MarkedMemory::mark_from_each(const MarkedMemory& starts, Word count) {
+  if (count > 16) return starts.for_each_word([&](Word address) { mark(address, 8 * count); });
+  for (const auto& [number, chunk] : starts.chunks_)
+    for (Word line = 0; line < lines; ++line) {
+      Word own = chunk.marks[line];
+      Word next = 0;
+      for (Word shift = 1; own != 0 && shift < count; ++shift) {
+        own |= chunk.marks[line] << shift;
+        next |= chunk.marks[line] >> (64 - shift);
+      }
+      const Word word = number * chunk_words + 64 * line;
+      if (own != 0) chunk_of(word).marks[line] |= own;
+      if (next != 0) chunk_of(word + 64).marks[line_of(word + 64)] |= next;
+    }
+}
+
 bool MarkedMemory::holds_any(Word first, Word bytes) const {
   const Word end = (first + bytes + 7) / 8;
   bool is_found = false;

@@ -29,6 +29,18 @@ class MarkedMemory {
     return is_new;
   }
 
+  /// Marks `count` words from each of those of `starts` on.
+  void mark_from_each(const MarkedMemory& starts, Word count);
+
+  /// Calls `visit` with the address of each word, in order.
+  template <class Visit>
+  void for_each_word(const Visit& visit) const {
+    for (const auto& [number, chunk] : chunks_)
+      for (Word line = 0; line < lines; ++line)
+        for (Word marks = chunk.marks[line]; marks != 0; marks &= marks - 1)
+          visit(8 * (number * chunk_words + 64 * line + std::countr_zero(marks)));
+  }
+
   [[nodiscard]] bool holds_any(Word first, Word bytes) const;
   /// The address of a word that both have, or 0.
   [[nodiscard]] Word common_word(const MarkedMemory& other) const;
@@ -37,7 +49,7 @@ class MarkedMemory {
   Word lay_out(Word first);
 
   /// In bytes, for an address in a marked word.
-  Word place_of(Word address) {
+  [[gnu::always_inline]] Word place_of(Word address) {
     const Word word = address / 8;
     const Chunk& chunk = chunk_of(word);
     const Word before = chunk.marks[line_of(word)] & ((Word{1} << (word % 64)) - 1);
@@ -89,9 +101,11 @@ class MarkedMemory {
   Chunk& chunk_of(Word word) {
     const Word number = word / chunk_words;
     Recent& recent = recent_[number % recent_.size()];
-    if (recent.number != number) recent = {number, &chunks_[number]};
+    if (recent.number != number) recent = {number, &numbered_chunk(number)};
     return *recent.chunk;
   }
+
+  Chunk& numbered_chunk(Word number);
 
   std::map<Word, Chunk> chunks_;
   std::array<Recent, 4096> recent_;

@@ -1,7 +1,10 @@
 // Packing marks all that the entries lead to, copies the marked words, and rewrites the links in the copies.
 // Each object is searched once for each of its kinds, so cycles end and the work is linear.
+#include <sys/mman.h>
+
 #include <deque>
 #include <memory>
+#include <set>
 #include <string_view>
 #include <typeinfo>
 #include <unordered_map>
@@ -39,16 +42,35 @@ bool may_use_device(const Placement& placement) {
   }
 }
 
+/// Faults on small pages would take longer than the copy.
+PackedWords new_words(Word count) {
+  auto words = std::make_unique_for_overwrite<Word[]>(count);  // NOLINT(*-avoid-c-arrays)
+  constexpr Word huge_page = Word{1} << 21;
+  const Word first = (reinterpret_cast<Word>(words.get()) + huge_page - 1) & -huge_page;
+  const Word end = reinterpret_cast<Word>(words.get() + count) & -huge_page;
+  if (first < end) madvise(address_at(first), end - first, MADV_HUGEPAGE);
+  return words;
+}
+
 /// Objects side by side. With no bytes, there is nothing to send.
 struct Objects {
   Word first = 0;
   Word bytes = 0;
   int kind = 0;
+
+  friend auto operator<=>(const Objects&, const Objects&) = default;
 };
 
 class ReadablePages {
  public:
   bool hold(Word first, Word bytes) {
+    const Word page = first / smallest_page;
+    return (bytes <= smallest_page - first % smallest_page && recent_[page % recent_.size()] == page + 1) ||
+           probe(first, bytes);
+  }
+
+ private:
+  [[gnu::noinline]] bool probe(Word first, Word bytes) {
     if (first + bytes < first) return false;
     for (Word page = first / smallest_page; page * smallest_page < first + bytes; ++page) {
       Word& recent = recent_[page % recent_.size()];
@@ -61,7 +83,6 @@ class ReadablePages {
     return true;
   }
 
- private:
   std::unordered_set<Word> known_;
   std::array<Word, 4096> recent_{};
 };
@@ -73,12 +94,13 @@ class PackedObjects::Packer {
   Packer(Site site, const ObjectLayout& layout) : site_(site), may_dangle_(layout.may_dangle), classes_(layout.classes) {
     for (const ObjectKind& kind : layout.kinds) kinds_.push_back({kind});
     for (const ObjectUse& use : layout.uses) kinds_[use.kind].uses.push_back(use);
+    for (const ObjectLink& link : layout.links) kinds_[link.holder].links.push_back(link);
     for (const ObjectLink& link : layout.links) {
-      kinds_[link.holder].links.push_back(link);
       if (link.leads != Leads::nowhere && link.leads != Leads::beside && link.leads != Leads::up_to &&
-          !kinds_[link.kind].searched)
-        kinds_[link.kind].searched = std::make_unique<MarkedMemory>();
+          link.leads != Leads::listed)
+        let_be_shared(kinds_[link.kind]);
     }
+    for (const ObjectClass& each : classes_) let_be_shared(kinds_[each.kind]);
   }
 
   void pack(std::initializer_list<ObjectEntry> entries) {
@@ -86,21 +108,24 @@ class PackedObjects::Packer {
       starts_.push_back(entry.leads == Leads::fixed
                             ? stretch(number_of(entry.first), std::max<Count>(entry.bytes, 0), entry.kind)
                             : whole_object(number_of(entry.first), entry.leads, entry.kind));
-      search(starts_.back());
+      add(starts_.back().first, starts_.back().bytes, starts_.back().kind);
     }
+    search();
     if (const Word both = marked_[1].common_word(marked_[0])) {
       fail_loop(site_, "'%s' and '%s' are the same memory, which the body writes; use one name for it",
                 name_at(both, true), name_at(both, false));
     }
     for (const bool is_written : {false, true}) {
-      sizes_[is_written] = marked_[is_written].lay_out(is_written ? 1 : entries.size());
-      words_[is_written] = std::make_unique_for_overwrite<Word[]>(sizes_[is_written]);  // NOLINT(*-c-arrays)
+      sizes_[is_written] = marked_[is_written].lay_out(is_written ? 1 : 2 * entries.size());
+      words_[is_written] = new_words(sizes_[is_written]);
       words_[is_written][0] = 0;
       marked_[is_written].copy_to(words_[is_written].get());
     }
-    for (const Objects& holders : holders_) rewrite(holders);
-    for (std::size_t at = 0; at < entries.size(); ++at)
+    for_each_holder([&](const Objects& holders) { rewrite(holders); });
+    for (std::size_t at = 0; at < entries.size(); ++at) {
       words_[0][at] = device_pointer(number_of(entries.begin()[at].first), starts_[at]);
+      words_[0][entries.size() + at] = words_[0][at] + starts_[at].bytes;
+    }
     original_.assign(words_[1].get(), words_[1].get() + sizes_[1]);
     kept_ = kept_copy(site_, words_[0], sizes_[0]);
   }
@@ -134,7 +159,8 @@ class PackedObjects::Packer {
   struct Kind : ObjectKind {
     std::vector<ObjectUse> uses = {};
     std::vector<ObjectLink> links = {};
-    std::unique_ptr<MarkedMemory> searched = {};  // Not for a kind that only its one owner leads to.
+    std::unique_ptr<MarkedMemory> searched = {};  // The starts of single objects, if several links may lead to one.
+    std::vector<Word> waiting = {};
   };
 
   struct DynamicClass {
@@ -143,7 +169,11 @@ class PackedObjects::Packer {
     const char* name = nullptr;  // Null if the pointer leads to no vtable.
   };
 
-  Objects stretch(Word first, Word bytes, int kind) {
+  static void let_be_shared(Kind& kind) {
+    if (!kind.links.empty() && !kind.searched) kind.searched = std::make_unique<MarkedMemory>();
+  }
+
+  [[gnu::always_inline]] Objects stretch(Word first, Word bytes, int kind) {
     return first == 0 || (may_dangle_ && !readable_.hold(first, bytes)) ? Objects{0, 0, kind} : Objects{first, bytes, kind};
   }
 
@@ -179,12 +209,14 @@ class PackedObjects::Packer {
   }
 
   /// What the link at `slot` leads to.
-  Objects follow(const ObjectLink& link, Word slot) {
+  [[gnu::always_inline]] Objects follow(const ObjectLink& link, Word slot) {
     const Word pointer = word_at(slot);
+    if (pointer == 0) return {};
     const Word size = kinds_[link.kind].size;
     switch (link.leads) {
       case Leads::nowhere:
       case Leads::beside:
+      case Leads::listed:
         return {};
       case Leads::fixed:
         return stretch(pointer, link.number * size, link.kind);
@@ -198,18 +230,33 @@ class PackedObjects::Packer {
   }
 
   template <class Visit>
-  void for_each_link(const Objects& holders, const Visit& visit) {
+  [[gnu::always_inline]] static void for_each_link(const Kind& kind, Word object, const Visit& visit) {
+    for (const ObjectLink& link : kind.links)
+      for (Count repeat = 0; repeat < link.repeats; ++repeat) visit(link, object + link.offset + repeat * link.stride);
+  }
+
+  template <class Visit>
+  void for_each_link(Objects holders, const Visit& visit) {
     const Kind& kind = kinds_[holders.kind];
     for (Word object = holders.first; object + kind.size <= holders.first + holders.bytes; object += kind.size)
-      for (const ObjectLink& link : kind.links)
-        for (Count repeat = 0; repeat < link.repeats; ++repeat) visit(link, object + link.offset + repeat * link.stride);
+      for_each_link(kind, object, visit);
+  }
+
+  /// All that have links.
+  template <class Visit>
+  void for_each_holder(const Visit& visit) {
+    for (const Objects& holders : stretches_) visit(holders);
+    for (int number = 0; number < std::ssize(kinds_); ++number)
+      if (const Kind& kind = kinds_[number]; kind.searched)
+        kind.searched->for_each_word([&](Word object) { visit(Objects{object, static_cast<Word>(kind.size), number}); });
   }
 
   template <class Visit>
   void for_all(const Visit& visit) {
     for (const Objects& objects : starts_) visit(objects);
-    for (const Objects& holders : holders_)
+    for_each_holder([&](const Objects& holders) {
       for_each_link(holders, [&](const ObjectLink& link, Word slot) { visit(follow(link, slot)); });
+    });
   }
 
   const char* name_at(Word word, bool is_written) {
@@ -222,28 +269,52 @@ class PackedObjects::Packer {
     return name;
   }
 
-  void add(const Objects& objects) {
-    const Kind& kind = kinds_[objects.kind];
-    marked_[kind.is_written].mark(objects.first, objects.bytes);
-    if (kind.links.empty() || objects.bytes == 0) return;
-    if (!kind.searched) return waiting_.push_back(objects);
-    for (Word object = objects.first; object < objects.first + objects.bytes; object += kind.size)
-      if (kind.searched->mark_once(object)) waiting_.push_back({object, static_cast<Word>(kind.size), objects.kind});
-  }
-
-  void search(const Objects& start) {
-    for (add(start); !waiting_.empty();) {
-      const Objects holders = waiting_.back();
-      waiting_.pop_back();
-      holders_.push_back(holders);
-      for_each_link(holders, [&](const ObjectLink& link, Word slot) { add(follow(link, slot)); });
+  [[gnu::always_inline]] void add(Word first, Word bytes, int number) {
+    if (bytes == 0) return;
+    Kind& kind = kinds_[number];
+    if (kind.searched && bytes == static_cast<Word>(kind.size) && first % 8 == 0) {
+      __builtin_prefetch(address_at(first));
+      if (kind.searched->mark_once(first)) kind.waiting.push_back(first);
+      return;
     }
+    marked_[kind.is_written].mark(first, bytes);
+    if (!kind.links.empty() && (!kind.searched || stretches_seen_.insert({first, bytes, number}).second))
+      stretches_.push_back({first, bytes, number});
   }
 
-  Word device_pointer(Word pointer, const Objects& targets) {
+  void search() {
+    const auto add_target = [&](const ObjectLink& link, Word slot) {
+      const Objects targets = follow(link, slot);
+      add(targets.first, targets.bytes, targets.kind);
+    };
+    const auto is_due = [](const Kind& kind) { return !kind.waiting.empty(); };
+    for (std::size_t next = 0; next < stretches_.size() || std::ranges::any_of(kinds_, is_due);) {
+      while (next < stretches_.size()) for_each_link(stretches_[next++], add_target);
+      for (Kind& kind : kinds_)
+        while (is_due(kind)) {
+          const Word object = kind.waiting.back();
+          kind.waiting.pop_back();
+          for_each_link(kind, object, add_target);
+        }
+    }
+    for (const Kind& kind : kinds_)
+      if (kind.searched) marked_[kind.is_written].mark_from_each(*kind.searched, (kind.size + 7) / 8);
+  }
+
+  [[gnu::always_inline]] Word device_pointer(Word pointer, const Objects& targets) {
     if (pointer == 0) return 0;
     const bool is_written = kinds_[targets.kind].is_written;
     return tags[is_written] + (targets.bytes == 0 ? 0 : marked_[is_written].place_of(pointer));
+  }
+
+  /// A pointer into none of the entries fails the kernel's check of their sizes, if it is followed.
+  Word listed_pointer(Word pointer, int kind) {
+    Word found = device_pointer(pointer, {0, 0, kind});
+    for (const Objects& array : starts_) {
+      if (array.kind != kind || array.bytes == 0 || pointer - array.first > array.bytes) continue;
+      found = device_pointer(array.first, array) + (pointer - array.first);
+    }
+    return found;
   }
 
   void rewrite(const Objects& holders) {
@@ -254,6 +325,8 @@ class PackedObjects::Packer {
       Word value = link.number;
       if (link.leads == Leads::beside)
         value = word_at(slot + link.at + shift) + (word_at(slot) - word_at(slot + link.at));
+      else if (link.leads == Leads::listed)
+        value = listed_pointer(word_at(slot), link.kind);
       else if (link.leads != Leads::nowhere)
         value = device_pointer(word_at(slot), follow(link, slot));
       poke(address_at(slot + shift), value);
@@ -266,8 +339,9 @@ class PackedObjects::Packer {
   std::vector<Kind> kinds_;
   std::unordered_map<Word, DynamicClass> dynamic_classes_;
   ReadablePages readable_;
-  std::vector<Objects> starts_, waiting_;
-  std::deque<Objects> holders_;
+  std::vector<Objects> starts_;
+  std::deque<Objects> stretches_;  // Those with links that are not in a kind's `searched`.
+  std::set<Objects> stretches_seen_;
 
   // Each has one for what is only read, and one for the rest.
   std::array<MarkedMemory, 2> marked_;

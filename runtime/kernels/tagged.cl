@@ -21,4 +21,9 @@ typedef char gpupp_tags_need_addresses_of_64_bits[sizeof(__global char*) == 8 ? 
 #define gpupp_in_packed(...) (gpupp_packed + ((__VA_ARGS__) - (GPUPP_PACKED_TAG << 56)))
 #define gpupp_in_written(...) (gpupp_written + ((__VA_ARGS__) - (GPUPP_WRITTEN_TAG << 56)))
 
+// The words before the objects have the start of each of `count` entries, and then their ends.
+#define gpupp_entry_holds(entry, count, pointer, bytes)   \
+  ((pointer) >= ((__global ulong*)gpupp_packed)[entry] && \
+   (pointer) + (bytes) <= ((__global ulong*)gpupp_packed)[(count) + (entry)])
+
 #endif

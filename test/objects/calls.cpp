@@ -49,6 +49,11 @@ struct Negation : Term {
   const Term* inner;
 };
 
+struct Countdown : Term {
+  [[nodiscard]] int at(int x) const override { return x <= 0 ? 0 : 1 + next->at(x - 3); }
+  const Term* next = nullptr;
+};
+
 template <int Factor>
 struct Scaled : Named, Term {
   [[nodiscard]] int at(int x) const override { return Factor * x + static_cast<int>(padding) + letter(); }
@@ -70,6 +75,10 @@ void hierarchy() {
   Sum all;
   for (const auto& term : terms) all.terms.push_back(term.get());
   all.terms.push_back(terms[1].get());
+  Countdown first, second;
+  first.next = &second;
+  second.next = &first;
+  all.terms.push_back(&first);
   std::printf("%d %d\n", sum_of(all), sum_of(*terms[2]));
   gpu for (std::size_t i = 0; i < terms.size(); i++) terms[i]->step();
   std::printf("%d %d %d\n", terms[0]->uses, terms[1]->at(0), terms[2]->uses);

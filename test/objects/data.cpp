@@ -129,6 +129,23 @@ void listed_and_global(const std::vector<int>* rows, int count) {
   std::printf("listed %d\n", sum);
 }
 
+struct Sparse {
+  long count, entries;
+  int** rows;
+  int* columns;
+};
+
+void pointers_into_a_listed_array() {
+  int columns[] = {1, 2, 2, 0, 1};
+  int* rows[] = {columns, columns + 2, columns + 2, columns + 5};
+  const Sparse matrix{3, 5, rows, columns};
+  long sum = 0;
+  gpu<matrix.rows[matrix.count + 1], matrix.columns[matrix.entries]> for (int i = 0; i < matrix.count; i++)
+    for (int* column = matrix.rows[i]; column != matrix.rows[i + 1]; column++)
+      sum += 10 * *column + (matrix.rows[*column + 1] - matrix.rows[*column]);
+  std::printf("sparse %ld\n", sum);
+}
+
 void bits() {
   std::vector<bool> flags(200, true);
   gpu for (int i = 0; i < 150; i++) flags[i] = flags[i] && i % 3 == 0;
@@ -159,6 +176,7 @@ int main() {
   ring();
   pointers_into_an_array();
   listed_and_global(ragged(9).data(), 9);
+  pointers_into_a_listed_array();
   bits();
   kept();
 }

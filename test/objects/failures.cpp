@@ -64,5 +64,16 @@ int main() {
     std::vector<int>& first = rows[0];
     gpu for (int i = 0; i < 8; i++) first[i] = rows[i][0] + 1;
   });
+  expect({"failures.cpp:70", "beyond the listed size of 'rows'"}, [&] {
+    const std::vector<std::vector<int>> all(8, std::vector<int>(8));
+    const std::vector<int>* const rows = all.data();
+    gpu<rows[7]> for (int i = 0; i < 8; i++) sum += rows[i][0];
+  });
+  expect({"failures.cpp:76", "beyond the listed size of 'pool'"}, [&] {
+    const int pool[4] = {};
+    const int other[4] = {};
+    const std::vector<const int*> starts = {pool, other};
+    gpu<pool[4]> for (int i = 0; i < 2; i++) sum += starts[i][i];
+  });
   return wrong == 0 ? 0 : 1;
 }

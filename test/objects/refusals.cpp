@@ -1,4 +1,5 @@
 #include <functional>
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -8,7 +9,6 @@ struct Row {
   const double* values;
   int count;
 };
-
 struct Choice {
   union {
     const int* pointer;
@@ -31,5 +31,8 @@ long refused(std::vector<Row>& rows, std::vector<std::vector<int>>& lists, std::
   gpu for (int i = 0; i < 8; i++) sum += bare[i][0];
   gpu for (auto list = lists.begin(); list != lists.end(); ++list) sum += list->front();
   gpu for (int i = 0; i < lists[sum][0]; i++) lists[i][0] = i;
+  gpu for (int i = 0; i < 8; i++) sum += *kept[i] + (kept[i + 1] - kept[i]);
+  const std::map<int, int> table;
+  gpu for (int i = 0; i < 8; i++) sum += table.at(i);
   return sum;
 }

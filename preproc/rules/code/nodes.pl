@@ -1,5 +1,7 @@
 :- module(gpupp_nodes,
           [ pointee_targets/2,          % +Type, -Targets
+            pooled/3,                   % +Pools, +Target0, -Target
+            is_view/1,                  % +Node
             moved_in_node/3,            % +From, +Bytes, -Target
             stepped_in_node/3,          % +From, +Bytes, -Target
             node_link/3,                % +Node, +Offset, -Link
@@ -26,6 +28,7 @@ structures lead to. It is node(Type, Owner, Extent). The Extent is
   - base: such a Type within an object of a class that gpupp has not seen
 
 The Owner is `any` where a pointer or a view may lead into anything that has a Type in it.
+It is `listed` for such elements of an array whose size the annotation states.
 Otherwise a vector owns the elements. It lies at some depth in the root Owner, or else Owner is `owned`.
 
 The target part_of(Node, Offset) counts every subscript within the object as 0, so there
@@ -49,6 +52,20 @@ pointee_targets(Type, Targets) :-
     ;   Targets = [part_of(node(Type, any, one), 0)]
     ).
 
+%!  pooled(+Pools:list(integer), +Target0, -Target) is det.
+%
+%   A raw pointer to one of the types Pools leads into a listed array.
+pooled(Pools, Target0, Target) :-
+    (   Target0 = part_of(node(Type, any, one), 0),
+        memberchk(Type, Pools)
+    ->  Target = part_of(node(Type, listed, many), 0)
+    ;   Target = Target0
+    ).
+
+%!  is_view(+Node:compound) is semidet.
+is_view(node(_, Owner, _)) :-
+    memberchk(Owner, [any, listed]).
+
 % By name, as each source file has types of its own.
 base_at(Class, Name, Offset) :-
     (   type_spelling(Class, Name)
@@ -71,6 +88,9 @@ moved_in_node(part_of(Node, Offset0), Bytes, Target) :-
         ->  Within is Moved mod Size,
             without_subscripts(Type, Within, Offset),
             Target = part_of(Node, Offset)
+        ;   type_shape(Type, record(Template, _, _, _)),
+            wildcard_match('std::*_node_base', Template)
+        ->  Target = lost(container)
         ;   memberchk(Extent-Target, [one-lost(unsized), base-part_of(Node, beyond)])
         )
     ;   Target = part_of(Node, Offset0)
@@ -138,7 +158,7 @@ node_link(Node, Offset, Link) :-
         ->  ( Pointee = many(Element) -> true ; Element = Pointee ),
             (   memberchk(Extent, [object, unknown])
             ->  pointee_targets(Element, Targets)
-            ;   ( Extent \= up_to(_) -> Own = any ; Owner == any -> Own = owned ; Own = Owner ),
+            ;   ( Extent \= up_to(_) -> Own = any ; is_view(Node) -> Own = owned ; Own = Owner ),
                 Targets = [part_of(node(Element, Own, many), 0)]
             ),
             Link = leads(Targets, Extent)

@@ -2,9 +2,10 @@
           [ read_body_scene/4,          % +Facts, +Captures, +Sized, -Scene
             node_uses/2,                % +Scene, -Uses
             compared_pointers/3,        % +Scene, -A, -B
+            subtracted_singles/3,       % +Scene, -Id, -Node
             followed_pointer/3          % +Operation, +Type, -Pointer
           ]).
-:- use_module(library(apply), [exclude/3, maplist/3]).
+:- use_module(library(apply), [exclude/3, maplist/3, partition/4]).
 :- use_module(library(lists), [last/2, member/2]).
 :- use_module(library(ordsets), [ord_union/3]).
 :- use_module(code).
@@ -16,7 +17,8 @@
 
 A root travels as it lies on the host while the host can pass each of its pointers that the
 code follows. Otherwise it is an _entry_: it is packed along with what it leads to, and the code
-sees nodes (nodes.pl) in its place. Each round makes more entries of a finite number of roots.
+sees nodes (nodes.pl) in its place. A listed array is also an entry, a _pool_, if raw pointers
+to its type of element are subscripted. Each round makes more entries of a finite number of roots.
 */
 
 %!  read_body_scene(+Facts:compound, +Captures:list, +Sized:list, -Scene:dict) is det.
@@ -32,9 +34,11 @@ with_entries(Scene0, Facts-Captures, Sized, Known, Scene) :-
     ord_union(Known, New, All),
     (   All == Known
     ->  Scene = Scene0
-    ;   exclude(lies_behind_one_of(All), All, Roots),
-        maplist(entry(Scene0, Sized), Roots, Entries),
-        read_scene(Facts, Captures, Entries, Scene1),
+    ;   partition(is_outside, All, Packed, Others),
+        findall(Type, member(pool(Type), Others), Pools),
+        exclude(lies_behind_one_of(Packed), Packed, Roots),
+        maplist(entry(Scene0, Sized, Pools), Roots, Entries),
+        read_scene(Facts, Captures, Entries, Pools, Scene1),
         with_entries(Scene1, Facts-Captures, Sized, All, Scene)
     ).
 
@@ -46,13 +50,16 @@ lies_behind_one_of(Roots, Root) :-
 holder_of(behind(Root, _), Holder) :-
     ( Holder = Root ; holder_of(Root, Holder) ).
 
-entry(Scene, Sized, Root, Root-Targets) :-
+entry(Scene, Sized, Pools, Root, Root-Targets) :-
     root_type(Scene, Root, Type),
-    (   Type = many(Element)
+    (   memberchk(Root, Sized),
+        type_shape(Type, array(Element, _)),
+        ( memberchk(Element, Pools) ; Root = behind(Holder, Offset), root_slot(Scene, Holder, Offset, leads(_, unknown)) )
+    ->  Targets = [part_of(node(Element, listed, many), 0)]
+    ;   Type = many(Element)
     ->  Root = behind(Holder, Offset),
         root_slot(Scene, Holder, Offset, leads(_, Extent)),
-        (   Extent == unknown,
-            \+ memberchk(Root, Sized)
+        (   Extent == unknown
         ->  pointee_targets(Element, Targets)
         ;   ( Extent = up_to(_) -> Owner = Root ; Owner = any ),
             Targets = [part_of(node(Element, Owner, many), 0)]
@@ -108,9 +115,44 @@ must_be_packed(Scene, Sized, Root) :-
     root_slot(Scene, Holder, Offset, leads(many(Element), Extent)),
     ( Extent == unknown -> memberchk(Root, Sized) ; true ),
     once(( member(Type-Other, Structs), Own-Other \== read-read, type_within(Element, Type) )).
+must_be_packed(Scene, Sized, What) :-
+    Scene.entries \== [],
+    setof(Type, has_arithmetic(Scene, Type), Types),
+    member(Root, Sized),
+    root_type(Scene, Root, Array),
+    type_shape(Array, array(Type, _)),
+    memberchk(Type, Types),
+    member(What, [Root, pool(Type)]).
+
+has_arithmetic(Scene, Type) :-
+    Single = part_of(node(Type, any, one), _),
+    (   instruction(Scene, Id, _, element(Pointer, _, _)),
+        targets(Scene, Id, Results),
+        memberchk(lost(unsized), Results),
+        targets(Scene, Pointer, Targets),
+        member(Single, Targets)
+    ;   node_uses(Scene, Uses),
+        member(use(_, _, _, Length, Single), Uses),
+        \+ touched_range(Single, Length, _, _)
+    ;   subtracted_singles(Scene, _, node(Type, _, _))
+    ).
+
+%!  subtracted_singles(+Scene:dict, -Id:integer, -Node:compound) is nondet.
+%
+%   The instruction takes the distance between two single objects, which packing does not keep.
+subtracted_singles(Scene, Id, Node) :-
+    instruction(Scene, Id, _, binary(sub, A, B, _)),
+    maplist(targets(Scene), [A, B], [Left, Right]),
+    Node = node(_, _, one),
+    member(part_of(Node, Offset), Left),
+    memberchk(part_of(Node, Offset), Right),
+    Node = node(Type, _, _),
+    \+ ( integer(Offset), leaf_at(Type, Offset, leaf(_, _, Leaf)), type_shape(Leaf, array(_, _)) ; Offset == any ).
 
 shared_struct(Uses, Type, Kind) :-
-    member(use(_, Kind, _, _, part_of(node(Type, any, _), _)), Uses),
+    member(use(_, Kind, _, _, part_of(Node, _)), Uses),
+    is_view(Node),
+    arg(1, Node, Type),
     type_shape(Type, record(_, _, _, _)).
 
 root_use(Uses, Root, Kind) :-

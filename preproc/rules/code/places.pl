@@ -1,6 +1,6 @@
 :- module(gpupp_places,
           [ read_scene/3,               % +Facts, +Captures, -Scene
-            read_scene/4,               % +Facts, +Captures, +Entries, -Scene
+            read_scene/5,               % +Facts, +Captures, +Entries, +Pools, -Scene
             targets/3,                  % +Scene, +Operand, -Targets
             real_targets/3,             % +Scene, +Operand, -Targets
             target_root/2,              % +Target, -Root
@@ -41,22 +41,23 @@ search ends.
 */
 
 %!  read_scene(+Facts:compound, +Captures:list, -Scene:dict) is det.
-%!  read_scene(+Facts:compound, +Captures:list, +Entries:list(pair), -Scene:dict) is det.
+%!  read_scene(+Facts:compound, +Captures:list, +Entries:list(pair), +Pools:list(integer), -Scene:dict) is det.
 %
-%   Entries has Root-Targets for each root that is packed (packing.pl).
+%   Entries has Root-Targets for each root that is packed (packing.pl), and Pools is for pooled/3.
 %   Scene is the Code of code.pl with `captures` as a compound; `assigned`, the
 %   pointer variables from outside that it assigns; and what targets/3 needs.
 read_scene(Facts, Captures, Scene) :-
-    read_scene(Facts, Captures, [], Scene).
+    read_scene(Facts, Captures, [], [], Scene).
 
-read_scene(Facts, Captures, Entries, Scene) :-
+read_scene(Facts, Captures, Entries, Pools, Scene) :-
     indexed_code(Facts, Code),
     new_table(Code, values, Targets),
     compound_name_arguments(Table, captures, Captures),
     ( instruction(Code, _, _, cast(inttoptr, _, _)) -> Numbers = true ; Numbers = false ),
     findall(Root, ( instruction(Code, _, _, store(ptr, _, Root, _)), is_outside(Root), \+ memberchk(Root-_, Entries) ),
             Assigned),
-    Start = Code.put(_{captures: Table, targets: Targets, numbers_point: Numbers, assigned: Assigned, entries: Entries}),
+    Start = Code.put(_{captures: Table, targets: Targets, numbers_point: Numbers, assigned: Assigned,
+                       entries: Entries, pools: Pools}),
     findall(Id, ( instruction(Code, Id, Type, Operation), may_move_pointers(Operation, Type, Numbers) ), Ids),
     empty_assoc(Empty),
     settle(Ids, Start, Empty, Memory),
@@ -256,7 +257,8 @@ held(From, Type, Id, Scene, Memory, Target) :-
             Target = lost(Id)
         )
     ;   From = part_of(_, _)
-    ->  loaded_from_node(From, Type, Target)
+    ->  loaded_from_node(From, Type, Found),
+        pooled(Scene.pools, Found, Target)
     ;   Type == ptr,
         From = lost(_),
         Target = From
@@ -330,9 +332,9 @@ local_place(Scene, Pointer, Local, Where) :-
     ( Target = at(Local, Where, _) ; Target = in(Local, _), Where = any ),
     is_tracked(Scene, Local).
 
-copied(part_of(Node, Start), _, Length, _, _, _, Within, Targets) :-
+copied(part_of(Node, Start), _, Length, Id, Scene, Memory, Within, Targets) :-
     covered_word(part_of(Node, Start), Length, Within, Offset),
-    findall(Target, loaded_from_node(part_of(Node, Offset), ptr, Target), Targets).
+    findall(Target, held(part_of(Node, Offset), ptr, Id, Scene, Memory, Target), Targets).
 copied(Source, Sources, Length, Id, Scene, Memory, Within, Targets) :-
     target_root(Source, Root),
     (   contents(Root, Scene, Memory, Contents)

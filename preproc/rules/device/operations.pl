@@ -15,6 +15,7 @@
 :- use_module(heap).
 :- use_module(library).
 :- use_module(memory).
+:- use_module(objects, [size_check/5]).
 :- use_module(pointers).
 
 /** <module> One instruction as a statement of OpenCL C
@@ -90,7 +91,10 @@ failure(Scene, Position, Words, ['{ gpupp_fail(', failure(Place, Words), '); got
 %!  statement(+Scene:dict, +Instruction:compound, -Text) is det.
 %
 %   Not for a phi, an alloca or a call of a defined function.
-statement(Scene, i(Id, Type, Operation, Position), [Text, After]) :-
+statement(Scene, i(Id, Type, Operation, Position), [Checks, Text, After]) :-
+    findall(Check,
+            ( memory_use(Operation, Type, _, Address-Length), value_text(Scene, Length, Bytes), size_check(Scene, Id, Address, Bytes, Check) ),
+            Checks),
     get_dict(notes, Scene, Table),
     arg(Id, Table, Found),
     ( var(Found) -> Notes = [] ; Notes = Found ),

@@ -128,10 +128,11 @@ repeated([Count-Stride|Repeats], Offset0, Offset) :-
 link_form(number(Number), _, Offset, nowhere, 0, Offset, Number).
 link_form(within(First), _, _, beside, 0, First, 0).
 link_form(leads(Targets, Extent), Scene, Offset, Leads, Kind, Other, Number) :-
-    pointee(Scene, Targets, Single, Kind),
-    (   memberchk(Extent-(Own-At-Count), [up_to(At)-(up_to-At-0), counted(At, Count)-(counted-At-Count),
+    pointee(Scene, Targets, Own, Kind),
+    ( Targets = [part_of(node(_, listed, _), _)] -> Single = listed ; Single = Own ),
+    (   memberchk(Extent-(Held-At-Count), [up_to(At)-(up_to-At-0), counted(At, Count)-(counted-At-Count),
                                          fixed(Count)-(fixed-Offset-Count)])
-    ->  Leads-Other-Number = Own-At-Count
+    ->  Leads-Other-Number = Held-At-Count
     ;   Leads-Other-Number = Single-Offset-1
     ).
 

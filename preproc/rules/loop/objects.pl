@@ -45,7 +45,10 @@ packed_objects(Scene, Setting, Listed, Number, Objects) -->
       findall(Node, member(use(_, _, _, _, part_of(Node, beyond)), Uses), Beyond),
       Objects = Meetings.put(_{nodes: Nodes, written: Written, touches: Touches, links: Links, beyond: Beyond,
                                listed: Listed, number: Number}),
-      findall(Id-Kind, ( member(Use, Uses), once(misuse(Scene, Links, Use, Kind)), arg(1, Use, Id) ), Misuses)
+      findall(Id-Kind, ( member(Use, Uses), once(misuse(Scene, Links, Use, Kind)), arg(1, Use, Id)
+                       ; subtracted_singles(Scene, Id, Node), ord_memberchk(Node, Nodes), Kind = unsized
+                       ),
+              Misuses)
     },
     once_a_line(Scene, Misuses, misuse_words).
 
@@ -66,7 +69,7 @@ nodes_and_links(Scene, Uses, Nodes, Links) :-
             ( member(use(_, read, _, Length, Target), Uses), Target = part_of(Node, _), covered_word(Target, Length, _, Offset) ),
             Words),
     sort(Words, Read),
-    findall(Link, ( member(Node-Offset, Read), rewritten(Node, Offset, Needed, Link) ), All),
+    findall(Link, ( member(Node-Offset, Read), rewritten(Scene, Node, Offset, Needed, Link) ), All),
     sort(All, Links),
     findall(Node, ( member(link(_, _, leads(Targets, _)), Links), member(part_of(Node, _), Targets) ), Led),
     sort(Led, Others),
@@ -83,10 +86,11 @@ needed_node(Scene, _, Node) :-
     member(part_of(Node, _), Left),
     once(( member(part_of(Other, _), Right), Other \== Node )).
 
-rewritten(Node, Offset, Needed, link(Node, At, Link)) :-
-    node_link(Node, Offset, Own),
+rewritten(Scene, Node, Offset, Needed, link(Node, At, Link)) :-
+    node_link(Node, Offset, Plain),
+    ( Plain = leads(Singles, Held) -> maplist(pooled(Scene.pools), Singles, Pooled), Own = leads(Pooled, Held) ; Own = Plain ),
     (   Own = within(First)
-    ->  rewritten(Node, First, Needed, link(Node, At, Link))
+    ->  rewritten(Scene, Node, First, Needed, link(Node, At, Link))
     ;   Own = leads(Targets, Extent)
     ->  once(( member(part_of(Next, _), Targets), ord_memberchk(Next, Needed) )),
         (   At-Link = Offset-Own
@@ -113,7 +117,8 @@ are_related(First, Second) :-
     ;   may_lie_in(Second, First)
     ).
 
-may_lie_in(node(Inner, any, Extent), node(Outer, _, _)) :-
+may_lie_in(node(Inner, Owner, Extent), node(Outer, _, _)) :-
+    is_view(node(Inner, Owner, Extent)),
     Extent \== base,
     type_within(Outer, Inner).
 
@@ -179,8 +184,8 @@ misuse(Scene, Links, use(Id, read, _, Length, Target), address) :-
     target_root(Copy, Root),
     is_outside(Root).
 
-misuse_words(unsized, "this copies more than one object from a raw pointer whose size is unknown",
-             "hold the elements in a 'std::vector', or view them through a 'std::span'").
+misuse_words(unsized, "this takes a raw pointer for several objects, and the size behind it is unknown",
+             "list the array that it points into, as in 'gpu<p[n]>', or use a 'std::vector' or a 'std::span'").
 misuse_words(changes_pointer, "this changes the size of a container, or where a pointer points, beyond the iteration",
              "give each container its full size before the loop, and store an index in place of a pointer").
 misuse_words(order, "the value that this atomic update gives back depends on the order of the iterations",

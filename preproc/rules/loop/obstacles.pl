@@ -64,7 +64,7 @@ obstacle(Operation, Type, Scene, Kind) :-
     member(Target, Targets),
     (   Target = lost(Why)
     ->  \+ Why-Operation = vtable-call(external('gpupp.class', _), _),
-        ( integer(Why) -> Kind = lost(opaque) ; Kind = Target )
+        ( integer(Why) -> Kind = lost(opaque) ; Why == container -> Kind = container ; Kind = Target )
     ;   target_root(Target, Root),
         hidden_root(Scene, Root, Name, Why),
         (   is_generator(Scene, Target)
@@ -87,7 +87,8 @@ hidden_root(Scene, behind(Holder, _), Name, Why) :-
 
 foreign_kind(Name, Kind) :-
     member(Kind-Patterns,
-           [ container-[ 'std::*basic_string::*', 'std::_Rb_tree*', 'std::__detail::_List*', 'std::__detail::_Prime*' ],
+           [ container-['std::_Rb_tree*', 'std::__detail::_List*', 'std::__detail::_Prime*'],
+             string-['std::*basic_string::*'],
              generator-[rand, random, srand, '?rand48', 'std::random_device*'],
              printing-[printf, puts, fprintf, fputs, fwrite, fflush, 'std::*ostream*', 'std::operator<<', 'std::endl'],
              openmp-['omp_*'],
@@ -111,8 +112,9 @@ words(unsupported(What), "a device cannot run ~w"-[Thing], Advice) :-
 words(indirect, "gpupp has seen no function that this may call",
       "include the classes or functions that it calls, and name their sources with '--with FILE'; in place of a \c
        'std::function' or a lambda's pointer from outside the loop, use the lambda itself").
-words(container, "this container's code is in the C++ library, where gpupp cannot see it",
-      "use a 'std::vector', which may be sorted; a 'std::string' needs '-std=c++20'").
+words(container, "a device cannot use a map, a set or a list", "use a 'std::vector', sorted for 'std::lower_bound' if need be").
+words(string, "the code of this 'std::string' operation is in the C++ library, where gpupp cannot see it",
+      "give gpupp and the compiler '-std=c++20'").
 words(generator, Message, Advice) :-
     generator_words(Message, Advice).
 words(printing, "a device cannot print like this",
@@ -123,8 +125,7 @@ words(undefined(Name), "'~w' has no definition that gpupp can see"-[Name],
       "define it in this file or a header, or name its source file with '--with FILE'; what only a library has must be \c
        called outside the loop").
 words(lost(unsized), "this goes beyond the one object that a raw pointer leads to, and the size behind it is unknown",
-      "hold the elements in a 'std::vector' or view them through a 'std::span'; a pointer that is in no element can be \c
-       listed with its size, as in 'gpu<p[n]>'").
+      "list the array that it points into, as in 'gpu<p[n]>', or use a 'std::vector' or a 'std::span'").
 words(lost(union), "this follows a pointer in a union, where the host cannot tell it from the other members",
       "make the pointer a member of its own").
 words(lost(opaque), "gpupp cannot tell what this pointer leads to",

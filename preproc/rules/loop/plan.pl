@@ -3,6 +3,7 @@
           ]).
 :- use_module(library(apply), [foldl/4]).
 :- use_module(library(lists), [member/2]).
+:- use_module(library(occurs), [sub_term/2]).
 :- use_module(library(pairs), [pairs_keys/2, pairs_keys_values/3]).
 :- use_module(library(gpupp)).
 :- use_module('../code/code').
@@ -38,7 +39,7 @@ loop_plan(Construct, instance(_, Key, Captures, [Body|Codes]), Plan, Problems) :
     pairs_keys(Texts, Names),
     foldl(other_scene(Captures), Codes, Others, []),
     pairs_keys_values(Scenes, Names, Others),
-    findall(Root, sized_root(Scenes, Root), Sized),
+    findall(Root, sized_root(Scenes, Body, Root), Sized),
     read_body_scene(Body, Captures, Sized, Scene),
     phrase(obstacles(Scene), Obstacles),
     (   Obstacles == []
@@ -59,11 +60,12 @@ loop_plan(Construct, instance(_, Key, Captures, [Body|Codes]), Plan, Problems) :
 other_scene(Captures, Code, [Scene|Scenes], Scenes) :-
     read_scene(Code, Captures, Scene).
 
-sized_root(Scenes, Root) :-
+sized_root(Scenes, code(_, Globals, _, _, _), Root) :-
     member(array(Entry)-Own, Scenes),
     Entry.kind \== local,
     block(Own, _, block(_, _, _, _, _, return([_-Pointer]))),
-    real_targets(Own, Pointer, [at(Root, 0, _)]).
+    real_targets(Own, Pointer, [at(Root, 0, _)]),
+    \+ ( sub_term(global(Symbol), Root), \+ memberchk(variable(Symbol, _, _, _), Globals) ).
 
 analysis(Construct, Scene0, Scenes, Analysis) -->
     { header_kind(Construct.levels, Scenes, Header),
