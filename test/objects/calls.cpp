@@ -93,6 +93,26 @@ void hierarchy() {
   std::printf("%d\n", sum);
 }
 
+/// The loop calls a virtual function of its own object, and writes that object's members.
+struct Model {
+  virtual ~Model() = default;
+  [[nodiscard]] virtual int rate(int x) const = 0;
+  void run() {
+    gpu for (int i = 0; i < count; i++) {
+      rates[i] = rate(i);
+      total += rates[i];
+      if (rates[i] > most) most = rates[i];
+    }
+    std::printf("%d %d %d\n", rates[4], total, most);
+  }
+  int count = 10, total = 0, most = 0;
+  std::vector<int> rates = std::vector<int>(10);
+};
+
+struct Wavy : Model {
+  [[nodiscard]] int rate(int x) const override { return x * x % 7; }
+};
+
 double twice(double x) { return 2 * x; }
 double halve(double x) { return x / 2; }
 double descend(double x);
@@ -114,6 +134,7 @@ void pointers(double (*given)(double)) {
 
 int main() {
   hierarchy();
+  Wavy().run();
   pointers(twice);
   pointers(halve);
 }

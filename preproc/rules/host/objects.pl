@@ -51,18 +51,11 @@ packed_item(_, Scene, Item) :-
     Objects.written \== [],
     (   array_name(Scene, "the written objects behind ", Name),
         scalar_name(int(unsigned), Objects.grain, Unit),
-        findall(Word, check_word(Objects, Word), Words),
-        joined(' ', ['_in _out'|Words], Access),
+        joined(' ', ['_in _out'|Objects.words], Access),
         Item = array("_named(~w) _global(gpupp_objects.packed_bytes(true) / ~w) ~w ~w* gpupp_written_data"-
                      [Name, Objects.grain, Access, Unit],
                      "gpupp_objects.packed_units<~w>(true)"-[Unit])
     ;   Item = after("gpupp_objects.write_back();")
-    ).
-
-check_word(Objects, Word) :-
-    (   Objects.may_meet == true, Word = '_may_meet(true)'
-    ;   Objects.updates \== [], Word = '_tally'
-    ;   Objects.has_atomics == true, Word = '_atomics'
     ).
 
 array_name(Scene, Start, Literal) :-

@@ -4,7 +4,7 @@
             entry_name/3                % +Scene, +Root, -Text
           ]).
 :- use_module(library(apply), [exclude/3, foldl/4, include/3, maplist/3, partition/4]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(lists), [append/3, member/2, same_length/2]).
 :- use_module(library(ordsets), [ord_memberchk/2, ord_subtract/3, ord_union/3]).
 :- use_module('../code/code').
 :- use_module('../code/layout').
@@ -27,7 +27,7 @@ A _touch_ is touch(Node, Begin, End, IsWritten), some bytes of each of a node's 
 %
 %     - nodes, written: ordered sets; touches; links: link(Node, Offset, Link) for each pointer that is rewritten
 %     - beyond: the bases that the code takes for objects of a derived class; listed: Listed
-%     - of the array of written nodes: its parameter's `number`, `grain`, `has_atomics` and `may_meet`; and
+%     - of the array of written nodes: its parameter's `number`, `grain` and the `words` that ask for checks; and
 %       `apart` and `updates` as in arrays.pl
 packed_objects(Scene, _, _, _, none) -->
     { Scene.entries == [] },
@@ -122,17 +122,40 @@ may_lie_in(node(Inner, Owner, Extent), node(Outer, _, _)) :-
     Extent \== base,
     type_within(Outer, Inner).
 
-meetings(Scene, Setting, Uses, Touches, _{apart: Apart, updates: Updates, may_meet: MayMeet, has_atomics: HasAtomics, grain: Grain}) :-
+meetings(Scene, Setting, Uses, Touches, _{apart: Apart, updates: Updates, words: Words, grain: Grain}) :-
     partition(meets_no_write(Touches), Uses, Quiet, Others),
-    findall(Id, ( member(use(Id, _, _, _, _), Quiet), \+ memberchk(use(Id, _, _, _, _), Others) ), Apart),
-    exclude(is_one_of(Apart), Uses, Involved),
+    findall(Id, ( member(use(Id, _, _, _, _), Quiet), \+ memberchk(use(Id, _, _, _, _), Others) ), Unwritten),
+    exclude(is_one_of(Unwritten), Uses, Involved),
     (   ( Setting.independent == true ; forall(member(Use, Involved), arg(2, Use, atomic)) )
-    ->  MayMeet-Updates = false-[]
-    ;   MayMeet = true,
-        ( tally_updates(Scene, Involved, Found), \+ mixes_operators(Involved, Found) -> Updates = Found ; Updates = [] )
+    ->  Checks-Updates-Tallied = []-[]-[]
+    ;   tallies(Involved, Scene, Tallied, Updates),
+        ( same_length(Tallied, Involved) -> Checks = ['_may_meet(true)', '_tally'] ; Checks = ['_may_meet(true)'] )
     ),
-    ( memberchk(use(_, atomic, _, _, _), Uses) -> HasAtomics = true ; HasAtomics = false ),
+    ( ( memberchk(use(_, atomic, _, _, _), Uses) ; Updates \== [], Checks = [_] ) -> Words = ['_atomics'|Checks] ; Words = Checks ),
+    findall(Id, member(use(Id, read, _, _, _), Tallied), Apart, Unwritten),
     foldl(finer_grain(Scene), Involved, 8, Grain).
+
+% Of the groups of uses that share no bytes with each other, those that only update.
+tallies([], _, [], []).
+tallies([Use|Uses], Scene, Tallied, Updates) :-
+    linked([Use], Uses, Group, Others),
+    (   tally_updates(Scene, Group, Own),
+        \+ mixes_operators(Group, Own)
+    ->  append(Group, Tallied0, Tallied),
+        append(Own, Updates0, Updates)
+    ;   Tallied-Updates = Tallied0-Updates0
+    ),
+    tallies(Others, Scene, Tallied0, Updates0).
+
+linked([], Others, [], Others).
+linked([Use|Waiting], Uses, [Use|Group], Others) :-
+    partition(is_linked(Use), Uses, Near, Far),
+    append(Waiting, Near, Next),
+    linked(Next, Far, Group, Others).
+
+is_linked(First, Second) :-
+    maplist(touch, [First, Second], [A, B]),
+    may_share_bytes(A, B).
 
 is_one_of(Ids, use(Id, _, _, _, _)) :-
     memberchk(Id, Ids).
