@@ -20,7 +20,7 @@ gpupp_error_test(objects.refusals SOURCE refusals.cpp EXPECT
   "refusals.cpp:29:42: error: this follows a pointer in a union"
   "refusals.cpp:30:42: error: gpupp has seen no function that this may call"
   "refusals.cpp:31:42: error: this goes beyond the one object that a raw pointer leads to"
-  "refusals.cpp:32:75: error: the body uses"
+  "refusals.cpp:32:3: error: the loop's header may change 'lists'"
   "refusals.cpp:33:3: error: the loop's header may read what the body writes through 'lists'"
   "refusals.cpp:34:66: error: this takes a raw pointer for several objects"
   "refusals.cpp:36:" "a device cannot use a map, a set or a list")

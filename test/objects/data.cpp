@@ -129,6 +129,16 @@ void listed_and_global(const std::vector<int>* rows, int count) {
   std::printf("listed %d\n", sum);
 }
 
+void moving_pointers() {
+  Rows rows = ragged(20);
+  long sum = 0;
+  gpu for (auto row = rows.begin(); row != rows.end(); ++row) sum += row->empty() ? 1 : row->back();
+  std::vector<int>* const first = rows.data();
+  gpu for (std::vector<int>* row = first + 19; row > first + 2; row -= 3)
+    for (int& value : *row) value = -value;
+  std::printf("moving %ld %ld\n", sum, checksum(rows));
+}
+
 struct Sparse {
   long count, entries;
   int** rows;
@@ -177,6 +187,7 @@ int main() {
   pointers_into_an_array();
   listed_and_global(ragged(9).data(), 9);
   pointers_into_a_listed_array();
+  moving_pointers();
   bits();
   kept();
 }

@@ -15,7 +15,7 @@ struct Choice {
     long number;
   };
 };
-
+bool goes_on(int i);
 long refused(std::vector<Row>& rows, std::vector<std::vector<int>>& lists, std::vector<int*>& kept,
              std::vector<std::shared_ptr<int>>& owners, std::vector<Choice>& choices,
              const std::function<int(int)>& step, const std::vector<int>* bare) {
@@ -29,7 +29,7 @@ long refused(std::vector<Row>& rows, std::vector<std::vector<int>>& lists, std::
   gpu for (int i = 0; i < 8; i++) sum += *choices[i].pointer;
   gpu for (int i = 0; i < 8; i++) sum += step(i);
   gpu for (int i = 0; i < 8; i++) sum += bare[i][0];
-  gpu for (auto list = lists.begin(); list != lists.end(); ++list) sum += list->front();
+  gpu for (int i = 0; goes_on(i); i++) sum += lists[i][0];
   gpu for (int i = 0; i < lists[sum][0]; i++) lists[i][0] = i;
   gpu for (int i = 0; i < 8; i++) sum += *kept[i] + (kept[i + 1] - kept[i]);
   const std::map<int, int> table;

@@ -23,7 +23,8 @@ to its type of element are subscripted. Each round makes more entries of a finit
 
 %!  read_body_scene(+Facts:compound, +Captures:list, +Sized:list, -Scene:dict) is det.
 %
-%   As read_scene/3, with entries where they are needed. The annotation gives a size to the roots Sized.
+%   As read_scene/3, with entries where they are needed. The annotation or the header gives a size to the
+%   roots Sized. It also has walked(Root) if the header moves the pointer to Root.
 read_body_scene(Facts, Captures, Sized, Scene) :-
     read_scene(Facts, Captures, Plain),
     with_entries(Plain, Facts-Captures, Sized, [], Scene).
@@ -86,6 +87,14 @@ must_be_packed(Scene, _, Root) :-
     memory_use(Operation, Type, read, From-_),
     outside_root(Scene, From, Holder),
     first_of_its_type(Scene, Holder, Root).
+must_be_packed(Scene, Sized, Root) :-
+    memberchk(walked(Root), Sized),
+    outside_uses(Scene, Uses),
+    once(( member(use(_, read, _, int(_, Bytes), at(Root, Begin, _)), Uses),
+           root_type(Scene, Root, Type),
+           End is Begin + Bytes,
+           slots_within(Type, Begin, End, [_|_])
+         )).
 % The host can stand in for a load only if it knows every place that the load may read.
 must_be_packed(Scene, _, Root) :-
     instruction(Scene, _, ptr, load(Pointer, _)),
@@ -119,6 +128,7 @@ must_be_packed(Scene, Sized, What) :-
     Scene.entries \== [],
     setof(Type, has_arithmetic(Scene, Type), Types),
     member(Root, Sized),
+    is_outside(Root),
     root_type(Scene, Root, Array),
     type_shape(Array, array(Type, _)),
     memberchk(Type, Types),

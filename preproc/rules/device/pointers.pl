@@ -108,8 +108,20 @@ pointer_in(Scene, Operand, Space, Text) :-
     ;   converted(Scene, tagged, Space, '0UL', Text)
     ).
 
-entry_pointer(Scene, Root, ['((__global ulong*)gpupp_packed)[', Number, ']']) :-
-    once(nth0(Number, Scene.entries, Root-_)).
+% The packed objects follow the starts of the entries, and their ends.
+entry_pointer(Scene, Root, Text) :-
+    once(nth0(Number, Scene.entries, Root-Targets)),
+    (   Root = behind(Holder, Slot),
+        memberchk(slot(Holder, Slot)-walks(Step), Scene.symbols),
+        Step < 0
+    ->  length(Scene.entries, Count),
+        Word is Count + Number,
+        Targets = [part_of(node(Type, _, _), _)],
+        type_size(Type, Size),
+        Bytes is -Size
+    ;   Word-Bytes = Number-0
+    ),
+    moved(Scene, Root, Bytes, ['((__global ulong*)gpupp_packed)[', Word, ']'], Text).
 
 %!  address_in(+Scene:dict, +Target, +Space:atom, -Text) is det.
 address_in(Scene, Target, Space, Text) :-

@@ -141,7 +141,20 @@ pointee(Scene, Targets, Leads, Kind) :-
 entry_text(Scene, "{~w, gpupp_glue::Leads::~w, ~w, ~w}"-[Address, Leads, Kind, Bytes]) :-
     member(Root-Targets, Scene.entries),
     pointee(Scene, Targets, Leads, Kind),
-    address_text(Scene, Root, 0, Address),
+    address_text(Scene, Root, 0, Start),
+    (   Root = behind(Holder, Slot),
+        memberchk(slot(Holder, Slot)-walks(Step), Scene.symbols)
+    ->  Targets = [part_of(node(Element, _, _), _)],
+        type_size(Element, Size),
+        Length is abs(Step),
+        Back is min(Step, 0),
+        Address = "gpupp_glue::moved(~w, (gpupp_items - 1) * ~w)"-[Start, Back],
+        Bytes = "(gpupp_items - 1) * ~w + ~w"-[Length, Size]
+    ;   Address = Start,
+        entry_bytes(Scene, Root, Targets, Bytes)
+    ).
+
+entry_bytes(Scene, Root, Targets, Bytes) :-
     root_type(Scene, Root, Type),
     (   Targets = [part_of(node(Element, _, many), _)],
         Type = many(_)

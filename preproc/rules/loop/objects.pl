@@ -139,7 +139,8 @@ meetings(Scene, Setting, Uses, Touches, _{apart: Apart, updates: Updates, words:
 tallies([], _, [], []).
 tallies([Use|Uses], Scene, Tallied, Updates) :-
     linked([Use], Uses, Group, Others),
-    (   tally_updates(Scene, Group, Own),
+    sort(1, @<, Group, Distinct),
+    (   tally_updates(Scene, Distinct, Own),
         \+ mixes_operators(Group, Own)
     ->  append(Group, Tallied0, Tallied),
         append(Own, Updates0, Updates)
@@ -154,8 +155,8 @@ linked([Use|Waiting], Uses, [Use|Group], Others) :-
     linked(Next, Far, Group, Others).
 
 is_linked(First, Second) :-
-    maplist(touch, [First, Second], [A, B]),
-    may_share_bytes(A, B).
+    ( maplist(arg(1), [First, Second], [Id, Id]) ; maplist(touch, [First, Second], [A, B]), may_share_bytes(A, B) ),
+    !.
 
 is_one_of(Ids, use(Id, _, _, _, _)) :-
     memberchk(Id, Ids).
@@ -179,7 +180,7 @@ mixes_operators(Uses, Updates) :-
 
 touch_of(Uses, Id, Touch) :-
     Use = use(Id, _, _, _, _),
-    memberchk(Use, Uses),
+    member(Use, Uses),
     touch(Use, Touch).
 
 finer_grain(Scene, use(Id, _, _, Length, _), Grain0, Grain) :-
@@ -230,11 +231,8 @@ entry_problems(Header, Whole, Scene) -->
 
 header_fault(Header, _, _, Root-_, "the loop's header may change '~w', through which the body reaches other objects",
              "count with an index, and subscript a container with it") :-
-    (   Header = walking(_, Holder, _),
-        Root = behind(Holder, _)
-    ;   Header = recorded(_, _, Changed, Sight),
-        ( Sight == blind ; memberchk(Root, Changed) ; memberchk(behind(_, _), Changed) )
-    ).
+    Header = recorded(_, _, Changed, Sight),
+    ( Sight == blind ; memberchk(Root, Changed) ; memberchk(behind(_, _), Changed) ).
 header_fault(_, _, Scene, Root-_, "each iteration needs a copy of the private '~w', which holds other objects",
              "declare it inside the loop") :-
     Scene.objects.written \== [],

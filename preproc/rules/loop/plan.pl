@@ -39,7 +39,11 @@ loop_plan(Construct, instance(_, Key, Captures, [Body|Codes]), Plan, Problems) :
     pairs_keys(Texts, Names),
     foldl(other_scene(Captures), Codes, Others, []),
     pairs_keys_values(Scenes, Names, Others),
-    findall(Root, sized_root(Scenes, Body, Root), Sized),
+    findall(Root, sized_root(Scenes, Body, Root), Listed),
+    (   header_kind(Construct.levels, Scenes, walking(_, Walker, _))
+    ->  Sized = [walked(behind(Walker, 0)), behind(Walker, 0)|Listed]
+    ;   Sized = Listed
+    ),
     read_body_scene(Body, Captures, Sized, Scene),
     phrase(obstacles(Scene), Obstacles),
     (   Obstacles == []
