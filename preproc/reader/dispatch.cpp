@@ -92,7 +92,7 @@ Choices choices_of(CallInst& call, const Named& named) {
   Choices choices;
   for (Function& target : *call.getModule())
     if (target.getFunctionType() == call.getFunctionType() &&
-        (named.contains(&target) || (target.hasFnAttribute(address_text) &&
+        (named.contains(&target) || (target.hasFnAttribute(is_addressed) &&
                                      (!target.isDeclaration() || target.hasFnAttribute(is_library)))))
       choices[&target];
   return choices;

@@ -217,10 +217,12 @@ class Reading {
         const clang::ASTContext& ast = record->getASTContext();
         targets_.push_back(term("class", number, types_.id(ast, ast.getRecordType(record)), atom(symbol.substr(4))));
       }
-    for (const llvm::Function& function : *module_)
-      if (function.hasFnAttribute(address_text))
-        targets_.push_back(term("addressed", atom(function.getName()),
-                                atom(function.getFnAttribute(address_text).getValueAsString())));
+    // A definition from another source has replaced the declaration and its attributes.
+    for (const auto& [symbol, text] : sources_[0].generated.addressed)
+      if (llvm::Function* function = module_->getFunction(symbol)) {
+        function->addFnAttr(is_addressed);
+        targets_.push_back(term("addressed", atom(symbol), atom(text)));
+      }
   }
 
   bool build() {

@@ -151,7 +151,7 @@ void describe_functions(const Unit& unit, CodeGenerator& generator, Generated& g
                         Declarations& missed) {
   for (llvm::Function& function : *generated.module) {
     if (!function.isDeclaration() || function.isIntrinsic() ||
-        (function.use_empty() && !function.hasFnAttribute(address_text)))
+        (function.use_empty() && !function.hasFnAttribute(is_addressed)))
       continue;
     const auto* declaration =
         dyn_cast_or_null<FunctionDecl>(generator.GetDeclForMangledName(function.getName()));
@@ -189,10 +189,11 @@ std::vector<const FunctionDecl*> add_addressed(const Unit& unit, const Declarati
 }
 
 void describe_addressed(const Unit& unit, const FunctionDecl& declaration, CodeGenerator& generator,
-                        llvm::Module& module) {
-  llvm::Function* function = module.getFunction(generator.GetMangledName(&declaration));
+                        Generated& generated) {
+  llvm::Function* function = generated.module->getFunction(generator.GetMangledName(&declaration));
   if (function == nullptr) return;
-  function->addFnAttr(address_text, address_spelling(declaration));
+  function->addFnAttr(is_addressed);
+  generated.addressed.emplace_back(function->getName(), address_spelling(declaration));
   if (unit.sources->isInSystemHeader(declaration.getMostRecentDecl()->getLocation()))
     function->addFnAttr(is_library);
 }
@@ -239,7 +240,7 @@ void emit(const Unit& unit, const Declarations& reached, const std::vector<Insta
       add_entry(entry_name(number, index), instance, *lambda,
                 *generated.module->getFunction(generator.GetMangledName(lambda->getCallOperator())));
   call_library_frexp(*generated.module);
-  for (const FunctionDecl* function : addressed) describe_addressed(unit, *function, generator, *generated.module);
+  for (const FunctionDecl* function : addressed) describe_addressed(unit, *function, generator, generated);
   // The linker drops a vtable that nothing names, unless it is weak.
   for (const CXXRecordDecl* record : generated.classes)
     if (llvm::GlobalVariable* table = generated.module->getNamedGlobal(vtable_symbol(*record));

@@ -18,8 +18,8 @@ constexpr const char* unsupported_text = "gpupp-unsupported";
 /// An attribute of the vtable of a class whose objects may come from outside: its number in class/3.
 constexpr const char* class_number = "gpupp-class";
 
-/// Attributes of a function whose address may come from outside: C++ for that, and that a library has it.
-constexpr const char* address_text = "gpupp-address";
+/// Attributes of a function whose address may come from outside, and of such a one in a system header.
+constexpr const char* is_addressed = "gpupp-addressed";
 constexpr const char* is_library = "gpupp-library";
 
 /// A local has its source name as metadata of that kind, since names of values slow the inliner down.

@@ -8,6 +8,8 @@ foreach(name IN ITEMS auto_copy_vector class_with_vectors loop_calls_own_method 
   gpupp_program_test(objects.${name} SOURCES ${name}.cpp EXPECT ${name}.stdout ON opencl-on)
 endforeach()
 
+set(other "${CMAKE_CURRENT_SOURCE_DIR}/elsewhere_code.cpp")
+gpupp_program_test(objects.elsewhere SOURCES elsewhere.cpp ON opencl-off TRANSLATE --with "${other}" LINK "${other}")
 gpupp_program_test(objects.failures SOURCES failures.cpp ON opencl-off LINK "${CMAKE_CURRENT_SOURCE_DIR}/unseen.cpp")
 
 gpupp_error_test(objects.refusals SOURCE refusals.cpp EXPECT

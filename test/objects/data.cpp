@@ -116,6 +116,13 @@ void pointers_into_an_array() {
     bodies[i].pull = pull;
   }
   std::printf("neighbours %g %g\n", bodies[0].pull, bodies[29].pull);
+
+  // These pointers are only compared.
+  const std::vector<const Body*>& cell = cells[0];
+  float found = 0;
+  gpu for (int i = 0; i < 30; i++)
+    if (cell[i % 10] == &bodies[i]) found += bodies[i].place + 1;
+  std::printf("found %g\n", found);
 }
 
 std::vector<int> buckets[4] = {{1}, {2, 3}, {}, {4, 5, 6}};

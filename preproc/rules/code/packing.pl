@@ -74,11 +74,12 @@ entry(Scene, Sized, Pools, Root, Root-Targets) :-
 
 must_be_packed(Scene, _, Root) :-
     findall(Load,
-            ( instruction(Scene, _, Type, Operation),
-              followed_pointer(Operation, Type, Pointer),
-              targets(Scene, Pointer, Targets),
-              member(lost(Load), Targets),
-              integer(Load)
+            (   instruction(Scene, _, Type, Operation),
+                followed_pointer(Operation, Type, Pointer),
+                lost_by(Scene, Pointer, Load)
+            ;   compared_pointers(Scene, Pointer, Other),
+                lost_by(Scene, Pointer, Load),
+                once(has_device_address(Scene, Other))
             ),
             Found),
     sort(Found, Loads),
@@ -158,6 +159,20 @@ subtracted_singles(Scene, Id, Node) :-
     memberchk(part_of(Node, Offset), Right),
     Node = node(Type, _, _),
     \+ ( integer(Offset), leaf_at(Type, Offset, leaf(_, _, Leaf)), type_shape(Leaf, array(_, _)) ; Offset == any ).
+
+lost_by(Scene, Pointer, Load) :-
+    targets(Scene, Pointer, Targets),
+    member(lost(Load), Targets),
+    integer(Load).
+
+% A pointer that is loaded as it is on the host cannot be compared with such a one.
+has_device_address(Scene, Pointer) :-
+    targets(Scene, Pointer, Targets),
+    (   memberchk(part_of(_, _), Targets)
+    ;   outside_root(Scene, Pointer, Root),
+        outside_uses(Scene, Uses),
+        root_use(Uses, Root, _)
+    ).
 
 shared_struct(Uses, Type, Kind) :-
     member(use(_, Kind, _, _, part_of(Node, _)), Uses),

@@ -74,11 +74,23 @@ obstacle(Operation, Type, Scene, Kind) :-
         ;   Kind = hidden(Name, Why)
         )
     ).
+obstacle(compare(_, ptr, A, B), _, Scene, lost(opaque)) :-
+    member(Packed-Other, [A-B, B-A]),
+    targets(Scene, Packed, Nodes),
+    memberchk(part_of(_, _), Nodes),
+    targets(Scene, Other, Targets),
+    \+ memberchk(part_of(_, _), Targets),
+    ( memberchk(lost(_), Targets) ; member(at(Root, _, _), Targets), is_void(Scene, Root) ).
 obstacle(Operation, _, Scene, hidden(Name, Why)) :-
     member(Root-_, Scene.entries),
     hidden_root(Scene, Root, Name, Why),
     operand(Operation, Global),
     ( Root = Global ; Root = behind(Global, _) ).
+
+is_void(Scene, Root) :-
+    Root = behind(_, _),
+    root_type(Scene, Root, many(Element)),
+    type_size(Element, unknown).
 
 hidden_root(Scene, global(Symbol), Name, Why) :-
     global(Scene, Symbol, variable(_, Name, _, hidden(Why))).
