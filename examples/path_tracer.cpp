@@ -26,7 +26,9 @@ struct Vec {
 };
 
 double dot(const Vec& a, const Vec& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-Vec cross(const Vec& a, const Vec& b) { return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x}; }
+Vec cross(const Vec& a, const Vec& b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
 Vec unit(const Vec& a) { return a * (1 / std::sqrt(dot(a, a))); }
 Vec mirrored(const Vec& way, const Vec& normal) { return way - normal * (2 * dot(way, normal)); }
 
@@ -163,10 +165,12 @@ class Tree : public Shape {
     std::sort(shapes.begin(), shapes.end(),
               [&](const auto& a, const auto& b) { return a->bounds().low[axis] < b->bounds().low[axis]; });
     const auto middle = shapes.begin() + shapes.size() / 2;
-    return std::make_shared<Tree>(of({shapes.begin(), middle}, 2 - axis), of({middle, shapes.end()}, 2 - axis));
+    return std::make_shared<Tree>(of({shapes.begin(), middle}, 2 - axis),
+                                  of({middle, shapes.end()}, 2 - axis));
   }
 
-  Tree(std::shared_ptr<Shape> left, std::shared_ptr<Shape> right) : halves_{std::move(left), std::move(right)} {
+  Tree(std::shared_ptr<Shape> left, std::shared_ptr<Shape> right)
+      : halves_{std::move(left), std::move(right)} {
     const Box a = halves_[0]->bounds(), b = halves_[1]->bounds();
     box_.low = {std::min(a.low.x, b.low.x), std::min(a.low.y, b.low.y), std::min(a.low.z, b.low.z)};
     box_.high = {std::max(a.high.x, b.high.x), std::max(a.high.y, b.high.y), std::max(a.high.z, b.high.z)};
@@ -187,18 +191,22 @@ class Tree : public Shape {
 // A spiral of small balls around three large ones, on a tiled floor.
 std::shared_ptr<Shape> make_scene() {
   const auto glass = std::make_shared<Glass>();
-  Shapes balls = {std::make_shared<Ball>(Vec{0, 1, 0.6}, 1, glass),
-                  std::make_shared<Ball>(Vec{-1.7, 1, -0.9}, 1, std::make_shared<Paint>(Vec{0.8, 0.2, 0.15})),
-                  std::make_shared<Ball>(Vec{1.7, 1, -0.9}, 1, std::make_shared<Metal>(Vec{0.9, 0.75, 0.4}, 0.03))};
+  Shapes balls = {
+      std::make_shared<Ball>(Vec{0, 1, 0.6}, 1, glass),
+      std::make_shared<Ball>(Vec{-1.7, 1, -0.9}, 1, std::make_shared<Paint>(Vec{0.8, 0.2, 0.15})),
+      std::make_shared<Ball>(Vec{1.7, 1, -0.9}, 1, std::make_shared<Metal>(Vec{0.9, 0.75, 0.4}, 0.03))};
   for (int k = 0; k < 200; k++) {
     const double angle = 2.39996 * k, reach = std::sqrt(10 + 0.3 * k);
-    const Vec colour = Vec{0.5, 0.5, 0.5} + Vec{std::cos(angle), std::cos(angle + 2.1), std::cos(angle + 4.2)} * 0.4;
+    const Vec colour =
+        Vec{0.5, 0.5, 0.5} + Vec{std::cos(angle), std::cos(angle + 2.1), std::cos(angle + 4.2)} * 0.4;
     std::shared_ptr<Material> material = glass;
     if (k % 7 > 0) material = std::make_shared<Paint>(colour);
     if (k % 7 > 4) material = std::make_shared<Metal>(colour, 0.2);
-    balls.push_back(std::make_shared<Ball>(Vec{reach * std::cos(angle), 0.22, reach * std::sin(angle)}, 0.22, material));
+    balls.push_back(
+        std::make_shared<Ball>(Vec{reach * std::cos(angle), 0.22, reach * std::sin(angle)}, 0.22, material));
   }
-  const auto floor = std::make_shared<Ball>(Vec{0, -2000, 0}, 2000, std::make_shared<Tiles>(Vec{0.7, 0.7, 0.7}));
+  const auto floor =
+      std::make_shared<Ball>(Vec{0, -2000, 0}, 2000, std::make_shared<Tiles>(Vec{0.7, 0.7, 0.7}));
   return std::make_shared<Tree>(Tree::of(balls), floor);
 }
 
@@ -236,7 +244,8 @@ class Camera {
     std::ofstream file(name, std::ios::binary);
     file << "P6\n" << width_ << ' ' << height_ << "\n255\n";
     for (const Vec& colour : picture)
-      for (int part = 0; part < 3; part++) file.put(static_cast<char>(std::lround(255 * std::sqrt(colour[part]))));
+      for (int part = 0; part < 3; part++)
+        file.put(static_cast<char>(std::lround(255 * std::sqrt(colour[part]))));
     return file.flush().good();
   }
 

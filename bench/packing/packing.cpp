@@ -1,5 +1,5 @@
-// What it costs to send many small objects, beside a copy of them on the host. The loop has one iteration, so a
-// call's time is that of packing and sending.
+// What it costs to send many small objects, beside a copy of them on the host. The loop has one iteration, so
+// a call's time is that of packing and sending.
 #include <gpupp/devices.h>
 
 #include <algorithm>
@@ -42,7 +42,9 @@ int send(const Rows& rows) {
 int send(const Node* root) {
   int sum = 0;
   gpu for (int i = 0; i < 1; i++) {
-    for (const Node* node = root; node != nullptr; node = (node->value % 2 == 0 ? node->left : node->right).get()) sum += node->value;
+    for (const Node* node = root; node != nullptr;
+         node = (node->value % 2 == 0 ? node->left : node->right).get())
+      sum += node->value;
   }
   return sum;
 }
@@ -67,12 +69,15 @@ void print(const char* name, int count, double copying, double sending) {
 }  // namespace
 
 int main() {
-  std::printf("on %s\n%-8s %9s %10s %10s %7s\n", gpupp::default_device_name(), "", "objects", "copy, ms", "send, ms", "ratio");
+  std::printf("on %s\n%-8s %9s %10s %10s %7s\n", gpupp::default_device_name(), "", "objects", "copy, ms",
+              "send, ms", "ratio");
   for (const int count : {250000, 1000000, 4000000}) {
     Rows rows(count);
     for (int i = 0; i < count; i++) rows[i].assign(1 + i % 7, i);
-    print("vectors", count, milliseconds([&] { return Rows(rows); }), milliseconds([&] { return send(rows); }));
+    print("vectors", count, milliseconds([&] { return Rows(rows); }),
+          milliseconds([&] { return send(rows); }));
     const auto root = tree_of(count);
-    print("tree", count, milliseconds([&] { return copy_of(root.get()); }), milliseconds([&] { return send(root.get()); }));
+    print("tree", count, milliseconds([&] { return copy_of(root.get()); }),
+          milliseconds([&] { return send(root.get()); }));
   }
 }

@@ -45,10 +45,12 @@ class resident {
   explicit resident(T (&array)[Size]) : resident(array, Size) {}
   /// Any other object, such as a scene or a vector of vectors. Host code may change it at any time.
   template <class Object, std::enable_if_t<std::is_class_v<Object> && !detail::is_plain_array<Object> &&
-                                               !std::is_same_v<const Object, const resident>, int> = 0>
+                                               !std::is_same_v<const Object, const resident>,
+                                           int> = 0>
   explicit resident(Object& /*object*/) : first_(nullptr), bytes_(0), objects_(true) {}
 
-  resident(resident&& other) noexcept : first_(other.first_), bytes_(other.bytes_), array_(other.array_), objects_(other.objects_) {
+  resident(resident&& other) noexcept
+      : first_(other.first_), bytes_(other.bytes_), array_(other.array_), objects_(other.objects_) {
     other.array_ = nullptr;
   }
   resident(const resident&) = delete;

@@ -43,7 +43,8 @@ void add_addresses(Value* value, Named& named) {
   auto* constant = dyn_cast<Constant>(value);
   if (constant == nullptr || isa<ConstantData, BlockAddress>(constant)) return;
   if (auto* global = dyn_cast<GlobalValue>(constant);
-      global != nullptr && (!named.insert(global) || isa<Function>(global) || global->getName().starts_with("_ZTV")))
+      global != nullptr &&
+      (!named.insert(global) || isa<Function>(global) || global->getName().starts_with("_ZTV")))
     return;
   for (Value* operand : constant->operands()) add_addresses(operand, named);
 }
@@ -59,8 +60,8 @@ Named addresses_in(const SetVector<Function*>& functions) {
 }
 
 std::uint64_t subobject_offset(GlobalVariable& table, std::uint64_t point) {
-  const auto* to_top =
-      dyn_cast_or_null<ConstantExpr>(getPointerAtOffset(table.getInitializer(), point - 16, *table.getParent()));
+  const auto* to_top = dyn_cast_or_null<ConstantExpr>(
+      getPointerAtOffset(table.getInitializer(), point - 16, *table.getParent()));
   return to_top != nullptr ? -cast<ConstantInt>(to_top->getOperand(0))->getSExtValue() : 0;
 }
 
@@ -81,7 +82,8 @@ Choices overriders(CallInst& call, const MDNode& tag, const Named& named) {
         continue;
       std::uint64_t number = 0;
       if (table.getAttribute(class_number).getValueAsString().getAsInteger(10, number)) number = --unnumbered;
-      choices[target].push_back({&table, point, number + (subobject_offset(table, point) << subobject_shift)});
+      choices[target].push_back(
+          {&table, point, number + (subobject_offset(table, point) << subobject_shift)});
     }
   }
   return choices;
@@ -126,7 +128,8 @@ Value* class_code(IRBuilder<>& builder, CallInst& call, const Choices& choices, 
     for (const AddressPoint& point : points)
       if (named.contains(point.table)) {
         Value* address = builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), point.table, point.offset);
-        code = builder.CreateSelect(builder.CreateICmpEQ(pointer, address), builder.getInt64(point.code), code);
+        code =
+            builder.CreateSelect(builder.CreateICmpEQ(pointer, address), builder.getInt64(point.code), code);
       }
   return code;
 }
@@ -140,8 +143,10 @@ void expand_call(CallInst& call, const Choices& choices, const Named& named) {
   builder.SetCurrentDebugLocation(call.getDebugLoc());
   const bool is_virtual = call.hasMetadata(virtual_call);
   BasicBlock* unseen = new_block();
-  SwitchInst* choice = is_virtual ? builder.CreateSwitch(class_code(builder, call, choices, named), unseen) : nullptr;
-  PHINode* result = call.getType()->isVoidTy() ? nullptr : PHINode::Create(call.getType(), 0, "", after->begin());
+  SwitchInst* choice =
+      is_virtual ? builder.CreateSwitch(class_code(builder, call, choices, named), unseen) : nullptr;
+  PHINode* result =
+      call.getType()->isVoidTy() ? nullptr : PHINode::Create(call.getType(), 0, "", after->begin());
 
   for (const auto& [target, points] : choices) {
     BasicBlock* arm = new_block();
@@ -186,7 +191,8 @@ bool makes_shared_objects(const std::vector<Function*>& entries) {
   for (std::size_t start = 0, next = 0; start < starts.size(); start++)
     for (reached.set_union(functions_from(*starts[start])); next < reached.size(); next++)
       starts.set_union(outside_targets(*reached[next]));
-  return any_of(reached, [](const Function* each) { return is_named(*each, "_ZNSt16_Sp_counted_base", {"EC2Ev"}); });
+  return any_of(reached,
+                [](const Function* each) { return is_named(*each, "_ZNSt16_Sp_counted_base", {"EC2Ev"}); });
 }
 
 }  // namespace
@@ -202,9 +208,10 @@ void tag_virtual_calls(Module& module) {
       findDevirtualizableCallsForTypeTest(sites, assumptions, test, dominators);
       for (const DevirtCallSite& site : sites) {
         Constant* offset = ConstantInt::get(Type::getInt64Ty(module.getContext()), site.Offset);
-        site.CB.setMetadata(virtual_call, MDNode::get(module.getContext(),
-                                                      {cast<MetadataAsValue>(test->getArgOperand(1))->getMetadata(),
-                                                       ConstantAsMetadata::get(offset)}));
+        site.CB.setMetadata(
+            virtual_call,
+            MDNode::get(module.getContext(), {cast<MetadataAsValue>(test->getArgOperand(1))->getMetadata(),
+                                              ConstantAsMetadata::get(offset)}));
       }
       for (CallInst* assumption : assumptions) assumption->eraseFromParent();
       test->replaceAllUsesWith(ConstantInt::getTrue(module.getContext()));

@@ -44,8 +44,9 @@ Options options_for(const std::string& file, Options options) {
   for (const llvm::StringRef word : words) {
     const auto has_value_after = [&](llvm::StringRef flag) { return word.starts_with(flag) && word != flag; };
     if (llvm::none_of(std::array{"-I", "-D", "-U", "-iquote", "-isystem"}, has_value_after))
-      throw std::runtime_error("--with-flags takes -I, -iquote, -isystem, -D and -U, each joined to its value; not '" +
-                               word.str() + "'");
+      throw std::runtime_error(
+          "--with-flags takes -I, -iquote, -isystem, -D and -U, each joined to its value; not '" +
+          word.str() + "'");
     flags.push_back(word.str());
   }
   for (const std::string& flag : options.flags)
@@ -215,7 +216,8 @@ class Reading {
         const std::size_t number = targets_.size() + 1;
         table->addAttribute(class_number, std::to_string(number));
         const clang::ASTContext& ast = record->getASTContext();
-        targets_.push_back(term("class", number, types_.id(ast, ast.getRecordType(record)), atom(symbol.substr(4))));
+        targets_.push_back(
+            term("class", number, types_.id(ast, ast.getRecordType(record)), atom(symbol.substr(4))));
       }
     // A definition from another source has replaced the declaration and its attributes.
     for (const auto& [symbol, text] : sources_[0].generated.addressed)

@@ -180,7 +180,8 @@ std::vector<const FunctionDecl*> add_addressed(const Unit& unit, const Declarati
                                                CodeGenerator& generator) {
   std::vector<const FunctionDecl*> found;
   for (FunctionDecl* function : addressed_functions(*unit.ast)) {
-    FunctionDecl* definition = function->isDefined() ? function->getDefinition() : function->getCanonicalDecl();
+    FunctionDecl* definition =
+        function->isDefined() ? function->getDefinition() : function->getCanonicalDecl();
     if (!reached.contains(definition)) continue;
     generator.GetAddrOfGlobal(definition, false);
     found.push_back(definition);
@@ -226,7 +227,8 @@ void emit(const Unit& unit, const Declarations& reached, const std::vector<Insta
         function && !isa<CXXConstructorDecl, CXXDestructorDecl>(function))
       generator.GetAddrOfGlobal(function, false);
   add_classes(reached, generator, generated);
-  const auto addressed = instances.empty() ? std::vector<const FunctionDecl*>() : add_addressed(unit, reached, generator);
+  const auto addressed =
+      instances.empty() ? std::vector<const FunctionDecl*>() : add_addressed(unit, reached, generator);
   generator.HandleTranslationUnit(*unit.ast);
   for (const Error& error : errors) generated.errors.insert(&error);
   if (!errors.empty()) return;

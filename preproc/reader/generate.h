@@ -29,8 +29,10 @@ struct Generated {
   Errors errors;
   llvm::StringMap<Variable> variables;  ///< by symbol: all but constants, which alone keep their initialisers
   std::vector<Undefined> undefined;     ///< functions
-  llvm::SetVector<clang::CXXRecordDecl*> classes;  ///< with a reached virtual function; the module has their vtables
-  std::vector<std::pair<std::string, std::string>> addressed;  ///< functions: the symbol, and C++ for the address
+  llvm::SetVector<clang::CXXRecordDecl*>
+      classes;  ///< with a reached virtual function; the module has their vtables
+  std::vector<std::pair<std::string, std::string>>
+      addressed;  ///< functions: the symbol, and C++ for the address
 };
 
 /// The function for a lambda of an instance. Its parameters are the addresses of the instance's captures.

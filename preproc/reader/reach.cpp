@@ -82,7 +82,8 @@ class UseFinder : public RecursiveASTVisitor<UseFinder> {
   bool VisitMemberExpr(MemberExpr* member) { return add_value(member->getMemberDecl()); }
   bool VisitCallExpr(CallExpr* call) {
     const QualType pointer = call->getCallee()->getType();
-    if (ast_ == nullptr || call->getDirectCallee() != nullptr || !pointer->isFunctionPointerType()) return true;
+    if (ast_ == nullptr || call->getDirectCallee() != nullptr || !pointer->isFunctionPointerType())
+      return true;
     for (FunctionDecl* function : addressed_functions(*ast_))
       if (ast_->hasSameFunctionTypeIgnoringExceptionSpec(function->getType(), pointer->getPointeeType()))
         add(function);

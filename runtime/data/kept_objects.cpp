@@ -11,7 +11,8 @@ namespace gpupp::detail {
 namespace {
 
 struct Copy {
-  Copy(PackedWords packed, std::size_t size) : words(std::move(packed)), count(size), keep(words.get(), size) {}
+  Copy(PackedWords packed, std::size_t size)
+      : words(std::move(packed)), count(size), keep(words.get(), size) {}
 
   PackedWords words;
   std::size_t count;

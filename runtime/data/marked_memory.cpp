@@ -1,6 +1,5 @@
 #include "runtime/data/marked_memory.h"
 
-
 namespace gpupp::detail {
 
 using Word = MarkedMemory::Word;
@@ -76,14 +75,16 @@ void MarkedMemory::for_each_run(const Visit& visit) const {
 }
 
 // A word may reach beyond an allocation, though never beyond its page. So no sanitizer's memcpy is called.
-__attribute__((no_sanitize("address"))) static void copy_words(Word* to, const unsigned char* from, Word count) {
+__attribute__((no_sanitize("address"))) static void copy_words(Word* to, const unsigned char* from,
+                                                               Word count) {
   using AnyWord = Word __attribute__((may_alias));
   const auto* words = reinterpret_cast<const volatile AnyWord*>(from);
   for (Word at = 0; at < count; ++at) to[at] = words[at];
 }
 
 void MarkedMemory::copy_to(Word* copy) const {
-  for_each_run([&](const unsigned char* host, Word place, Word count) { copy_words(copy + place, host, count); });
+  for_each_run(
+      [&](const unsigned char* host, Word place, Word count) { copy_words(copy + place, host, count); });
 }
 
 void MarkedMemory::store_changes(const Word* copy, const Word* original) const {

@@ -76,7 +76,8 @@ class ReadablePages {
       Word& recent = recent_[page % recent_.size()];
       if (recent == page + 1) continue;
       char byte = 0;
-      if (!known_.contains(page) && !read_cautiously(&byte, address_at(page * smallest_page), 1)) return false;
+      if (!known_.contains(page) && !read_cautiously(&byte, address_at(page * smallest_page), 1))
+        return false;
       known_.insert(page);
       recent = page + 1;
     }
@@ -91,7 +92,8 @@ class ReadablePages {
 
 class PackedObjects::Packer {
  public:
-  Packer(Site site, const ObjectLayout& layout) : site_(site), may_dangle_(layout.may_dangle), classes_(layout.classes) {
+  Packer(Site site, const ObjectLayout& layout)
+      : site_(site), may_dangle_(layout.may_dangle), classes_(layout.classes) {
     for (const ObjectKind& kind : layout.kinds) kinds_.push_back({kind});
     for (const ObjectUse& use : layout.uses) kinds_[use.kind].uses.push_back(use);
     for (const ObjectLink& link : layout.links) kinds_[link.holder].links.push_back(link);
@@ -137,10 +139,12 @@ class PackedObjects::Packer {
     if (!marked_[1].holds_any(first, size) && !(is_written && marked_[0].holds_any(first, size))) return;
     for_all([&](const Objects& objects) {
       const Kind& kind = kinds_[objects.kind];
-      Word object = objects.first + (first > objects.first ? (first - objects.first) / kind.size * kind.size : 0);
+      Word object =
+          objects.first + (first > objects.first ? (first - objects.first) / kind.size * kind.size : 0);
       for (; object < std::min(objects.first + objects.bytes, first + size); object += kind.size)
         for (const ObjectUse& use : kind.uses)
-          if ((is_written || use.is_written) && object + use.begin < first + size && first < object + use.end) {
+          if ((is_written || use.is_written) && object + use.begin < first + size &&
+              first < object + use.end) {
             fail_loop(site_, "'%s' and '%s' are the same memory, which the body writes; use one name for it",
                       other.bytes.name, kind.name);
           }
@@ -159,7 +163,8 @@ class PackedObjects::Packer {
   struct Kind : ObjectKind {
     std::vector<ObjectUse> uses = {};
     std::vector<ObjectLink> links = {};
-    std::unique_ptr<MarkedMemory> searched = {};  // The starts of single objects, if several links may lead to one.
+    std::unique_ptr<MarkedMemory> searched =
+        {};  // The starts of single objects, if several links may lead to one.
     std::vector<Word> waiting = {};
   };
 
@@ -174,7 +179,8 @@ class PackedObjects::Packer {
   }
 
   [[gnu::always_inline]] Objects stretch(Word first, Word bytes, int kind) {
-    return first == 0 || (may_dangle_ && !readable_.hold(first, bytes)) ? Objects{0, 0, kind} : Objects{first, bytes, kind};
+    return first == 0 || (may_dangle_ && !readable_.hold(first, bytes)) ? Objects{0, 0, kind}
+                                                                        : Objects{first, bytes, kind};
   }
 
   /// The Itanium ABI puts the distance to the whole object, and the type_info, before a vtable's functions.
@@ -232,13 +238,15 @@ class PackedObjects::Packer {
   template <class Visit>
   [[gnu::always_inline]] static void for_each_link(const Kind& kind, Word object, const Visit& visit) {
     for (const ObjectLink& link : kind.links)
-      for (Count repeat = 0; repeat < link.repeats; ++repeat) visit(link, object + link.offset + repeat * link.stride);
+      for (Count repeat = 0; repeat < link.repeats; ++repeat)
+        visit(link, object + link.offset + repeat * link.stride);
   }
 
   template <class Visit>
   void for_each_link(Objects holders, const Visit& visit) {
     const Kind& kind = kinds_[holders.kind];
-    for (Word object = holders.first; object + kind.size <= holders.first + holders.bytes; object += kind.size)
+    for (Word object = holders.first; object + kind.size <= holders.first + holders.bytes;
+         object += kind.size)
       for_each_link(kind, object, visit);
   }
 
@@ -248,7 +256,9 @@ class PackedObjects::Packer {
     for (const Objects& holders : stretches_) visit(holders);
     for (int number = 0; number < std::ssize(kinds_); ++number)
       if (const Kind& kind = kinds_[number]; kind.searched)
-        kind.searched->for_each_word([&](Word object) { visit(Objects{object, static_cast<Word>(kind.size), number}); });
+        kind.searched->for_each_word([&](Word object) {
+          visit(Objects{object, static_cast<Word>(kind.size), number});
+        });
   }
 
   template <class Visit>
@@ -374,7 +384,8 @@ UnpackedBits::UnpackedBits(const Placement& placement, const Extent& words)
     : words_(words.base),
       count_(may_use_device(placement) ? 8 * words.end_element * words.element_bytes : 0),
       bytes_(new unsigned char[2 * count_ + 1]()) {
-  for (Count bit = 0; bit < count_; ++bit) bytes_[bit] = bytes_[count_ + bit] = words_[bit / 8] >> bit % 8 & 1;
+  for (Count bit = 0; bit < count_; ++bit)
+    bytes_[bit] = bytes_[count_ + bit] = words_[bit / 8] >> bit % 8 & 1;
 }
 
 UnpackedBits::~UnpackedBits() { delete[] bytes_; }
