@@ -6,7 +6,9 @@
 #include <exception>
 #include <string>
 
+#include "gpupp/resident.h"
 #include "runtime/clock.h"
+#include "runtime/data/page_faults.h"
 #include "runtime/data/readable.h"
 #include "runtime/failure.h"
 #include "runtime/needs.h"
@@ -60,6 +62,7 @@ std::vector<Bytes> limits_of(const Call& call, bool is_copied) {
     limits[number] = resident_at(pointer);
     if (limits[number].size() > 0) continue;
     const Bytes declared = declared_bytes(call, number);
+    if (is_copied) read_on_host(declared.begin, declared.size());  // A closed page would pass for a gap.
     limits[number] = is_copied ? readable_part(declared, pointer) : declared;
   }
   return limits;
@@ -107,6 +110,8 @@ void run_shared(const Work& work, ProcedureState& state, Device* device, double 
     host_failure = std::current_exception();  // One of the device's items, which are lower, may fail too.
   }
   auto device_records = run.finish(measurements.call.phases.host);
+  work.residents.settle(*session);
+  renew_fault_handler();  // A driver's compiler may have installed its own.
   if (host_failure) std::rethrow_exception(host_failure);
   work.folds.commit(std::move(device_records));
   work.folds.commit(std::move(host_records));
@@ -161,7 +166,6 @@ bool run(Call& call, ProcedureState& state, Device* device, Measurements& measur
   const bool is_checked = check_setting() && !call.is_exact() && can_use_drivers();
   call.limits = limits_of(call, device != nullptr || is_checked);
   const Folds folds(call);
-  if (is_checked) Residents(declared_regions_of(call)).check(call);
   const std::vector<Region> regions = regions_of(call);
   Residents residents(regions);
   const Checks checks(call, regions, is_checked);

@@ -115,6 +115,8 @@ class DeviceRows {
         y.to_host();
         cost.to_host();
         make.verify_all()(step);
+        y.to_device();
+        cost.to_device();
       };
     }
     add_hand(column::hand, Order::source, Transfer::none);

@@ -30,17 +30,18 @@ inline constexpr bool is_plain_array<T, std::void_t<decltype(*static_cast<T*>(nu
     std::is_trivially_copyable_v<std::remove_pointer_t<decltype(static_cast<T*>(nullptr)->data())>>;
 }  // namespace detail
 
-/// Keeps an array on the device while it lives. Loops find the array, or a part of it, by its address.
+/// Keeps an array on the device while it lives. Loops find the array, or a part of it, by its address. Host
+/// code may read and write it at any time.
 class resident {
  public:
   template <class T>
-  resident(T* first, std::size_t count) : resident(first, count, sizeof(T)) {
-    static_assert(std::is_trivially_copyable_v<T>, "a resident array needs trivially copyable elements");
-  }
+  resident(T* first, std::size_t count) : resident(first, count, element_size<T>(), 0) {}
   /// A std::vector, std::array or std::span, which must not move its elements meanwhile.
-  template <class Container, class = decltype(static_cast<Container*>(nullptr)->data()),
+  template <class Container, class Pointer = decltype(static_cast<Container*>(nullptr)->data()),
             std::enable_if_t<detail::is_plain_array<Container>, int> = 0>
-  explicit resident(Container& container) : resident(container.data(), container.size()) {}
+  explicit resident(Container& container)
+      : resident(container.data(), container.size(), element_size<std::remove_pointer_t<Pointer>>(),
+                 capacity_of(container, 0)) {}
   template <class T, std::size_t Size>
   explicit resident(T (&array)[Size]) : resident(array, Size) {}
   /// Any other object, such as a scene or a vector of vectors. Host code may change it at any time.
@@ -59,13 +60,29 @@ class resident {
   /// Brings the array back. Throws gpupp::error if that fails, unless another exception is under way.
   ~resident() noexcept(false);
 
-  /// Call before host code reads the array.
+  /// Call before a system call or MPI reads or writes the array. It holds until the next loop or to_device().
   void to_host();
-  /// Call after host code has written the array.
+  /// Copies now what the next loop would.
   void to_device();
 
  private:
-  resident(const void* first, std::size_t count, std::size_t element_size);
+  template <class T>
+  static constexpr std::size_t element_size() {
+    static_assert(std::is_trivially_copyable_v<T>, "a resident array needs trivially copyable elements");
+    return sizeof(T);
+  }
+
+  /// A container that has a capacity shares its allocation with nothing else.
+  template <class Container>
+  static auto capacity_of(const Container& container, int) -> decltype(std::size_t(container.capacity())) {
+    return container.capacity();
+  }
+  template <class Container>
+  static std::size_t capacity_of(const Container&, long) {
+    return 0;
+  }
+
+  resident(const void* first, std::size_t count, std::size_t element_size, std::size_t capacity);
 
   void* first_;
   std::size_t bytes_;

@@ -183,16 +183,6 @@ std::vector<Region> regions_of(const Call& call) {
   return merged(std::move(parts));
 }
 
-std::vector<Region> declared_regions_of(const Call& call) {
-  std::vector<Region> parts;
-  for (int number = 0; number < call.size(); ++number) {
-    if (!call.is_in_memory(number)) continue;
-    parts.push_back({declared_bytes(call, number), {number}, {}});
-    parts.back().is_unsure = call.argument(number).is_unsure;
-  }
-  return merged(std::move(parts));
-}
-
 Region slice_of(const Call& call, const Region& region, ItemRange items) {
   return region.is_sliced ? region_of(call, region.parameters[0], items) : region;
 }

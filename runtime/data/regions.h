@@ -40,9 +40,6 @@ bool has_row_for_each_item(const Call& call, int parameter);
 /// The regions of the whole call. Throws a Failure if the loop surely writes past a declared size.
 std::vector<Region> regions_of(const Call& call);
 
-/// The regions of all that is declared, whatever the body is known to do with it.
-std::vector<Region> declared_regions_of(const Call& call);
-
 /// The part of a region that `items` touch.
 Region slice_of(const Call& call, const Region& region, ItemRange items);
 

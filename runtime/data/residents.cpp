@@ -1,86 +1,18 @@
 #include "runtime/data/residents.h"
 
+#include <pthread.h>
+
 #include <atomic>
+#include <cstdlib>
 #include <exception>
 #include <limits>
 #include <list>
-#include <string_view>
 
 #include "gpupp/resident.h"
+#include "runtime/data/resident_array.h"
 #include "runtime/failure.h"
-#include "runtime/settings.h"
 
 namespace gpupp::detail {
-
-class ResidentArray {
- public:
-  explicit ResidentArray(Bytes host) : bytes(host) { remember_host(); }
-
-  void to_host() {
-    if (host_is_current) return;
-    const OpenDevice session(*device);
-    session->staging().download(session->queue(), transfer(bytes));
-    session->finish();
-    host_is_current = true;
-    remember_host();
-  }
-
-  /// The host has written `part`.
-  void to_device(Bytes part) {
-    if (device != nullptr) {
-      const bool is_whole = !device_is_current || part.contains(bytes);
-      host_is_current |= is_whole;
-      device_is_current = !host_is_current;  // Should the copy fail, one side still counts.
-      upload(*OpenDevice(*device), is_whole ? bytes : part);
-    }
-    remember_host();
-  }
-
-  cl_mem on(Session& session) {
-    if (device != &session.device()) {
-      buffer = session.allocate(bytes.end - origin());
-      device = &session.device();
-      device_is_current = false;
-    }
-    if (!device_is_current) {
-      session.note_setup();
-      upload(session, bytes);
-    }
-    return buffer.get();
-  }
-
-  /// The address that the buffer's first byte stands for.
-  [[nodiscard]] std::byte* origin() const { return aligned_origin(bytes); }
-
-  void remember_host() { fingerprint = is_watched ? host_fingerprint() : 0; }
-  [[nodiscard]] bool was_written_unannounced() const {
-    return is_watched && fingerprint != host_fingerprint();
-  }
-
-  Bytes bytes;
-  int keepers = 1;
-  Device* device = nullptr;
-  Memory buffer;
-  bool host_is_current = true;
-  bool device_is_current = false;
-
- private:
-  void upload(Session& session, Bytes part) {
-    session.staging().upload(session.queue(), transfer(part));
-    session.finish();
-    device_is_current = true;
-  }
-  [[nodiscard]] Transfer transfer(Bytes part) const {
-    return {buffer.get(), static_cast<std::size_t>(part.begin - origin()), part.begin, part.size()};
-  }
-  [[nodiscard]] std::size_t host_fingerprint() const {
-    return std::hash<std::string_view>{}({reinterpret_cast<const char*>(bytes.begin), bytes.size()});
-  }
-
-  bool is_watched = check_setting();
-  std::size_t fingerprint = 0;
-};
-
 namespace {
 
 struct Registry {
@@ -103,31 +35,67 @@ void with_registry(const Work& work) {
            });
 }
 
-constexpr const char* unannounced_write =
-    " was written on the host without to_device(); call it after each such write";
+/// A driver may fork from a thread of its own, which must not wait for the device.
+thread_local bool is_users_thread = false;
+thread_local bool has_prepared_fork = false;
 
-ResidentArray* keep(Bytes bytes) {
+void before_fork() {
+  has_prepared_fork = is_users_thread && registry().mutex.try_lock();
+  if (!has_prepared_fork) return;
+  PageLock::acquire();
+  for (ResidentArray& array : registry().arrays) array.try_to_fetch_all();
+}
+
+void after_fork() {
+  if (!has_prepared_fork) return;
+  PageLock::release();
+  registry().mutex.unlock();
+}
+
+void in_child() {
+  stop_serving_faults();
+  if (has_prepared_fork)
+    for (ResidentArray& array : registry().arrays) array.abandon_device();
+  after_fork();
+}
+
+/// exit() ends no keeper on the stack, and what runs later may come after the driver's end.
+void before_exit() {
+  const std::unique_lock idle(registry().mutex, std::try_to_lock);
+  if (!idle) return;
+  const PageLock lock;
+  for (ResidentArray& array : registry().arrays)
+    if (array.try_to_fetch_all()) array.abandon_device();
+}
+
+/// Call once a device is open, so that these run before the driver's own.
+void add_process_handlers() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    pthread_atfork(before_fork, after_fork, in_child);
+    std::atexit(before_exit);
+  });
+}
+
+ResidentArray* keep(Bytes bytes, std::size_t capacity) {
+  is_users_thread = true;
   for (ResidentArray& array : registry().arrays) {
-    if (!array.bytes.overlaps(bytes)) continue;
-    if (!array.bytes.contains(bytes))
+    if (!array.bytes().overlaps(bytes)) continue;
+    if (!array.bytes().contains(bytes))
       throw Failure("the array overlaps a resident array and reaches beyond it");
     ++array.keepers;
     return &array;
   }
+  ResidentArray& array = registry().arrays.emplace_back(bytes, capacity);
   registry().is_empty = false;
-  return &registry().arrays.emplace_back(bytes);
+  return &array;
 }
 
 void let_go(ResidentArray* array) {
-  if (--array->keepers == 0)
-    registry().arrays.remove_if([&](const ResidentArray& other) { return &other == array; });
+  if (--array->keepers > 0) return;
+  const PageLock lock;
+  registry().arrays.remove_if([&](const ResidentArray& other) { return &other == array; });
   registry().is_empty = registry().arrays.empty();
-}
-
-void bring_back(ResidentArray& array) {
-  if (!array.host_is_current && array.was_written_unannounced())
-    throw Failure(std::string("GPUPP_CHECK: the array") + unannounced_write);
-  array.to_host();
 }
 
 }  // namespace
@@ -137,7 +105,8 @@ void read_on_host(const void* first, std::size_t bytes) {
   auto* begin = static_cast<std::byte*>(const_cast<void*>(first));
   with_registry([&] {
     for (ResidentArray& array : registry().arrays)
-      if (array.bytes.overlaps({begin, begin + bytes})) bring_back(array);
+      if (const Bytes part = common_bytes(array.reach(), {begin, begin + bytes}); part.size() > 0)
+        array.allow_reading(part);
   });
 }
 
@@ -145,88 +114,94 @@ Bytes resident_at(const void* pointer) {
   if (registry().is_empty) return {};
   const std::lock_guard lock(registry().mutex);
   for (const ResidentArray& array : registry().arrays)
-    if (!std::less<const void*>()(pointer, array.bytes.begin) &&
-        std::less<const void*>()(pointer, array.bytes.end))
-      return array.bytes;
+    if (!std::less<const void*>()(pointer, array.bytes().begin) &&
+        std::less<const void*>()(pointer, array.bytes().end))
+      return array.bytes();
   return {};
 }
 
-Residents::Residents(const std::vector<Region>& regions) {
+Residents::Residents(const std::vector<Region>& regions) : regions_(regions) {
   if (registry().is_empty) return;
+  is_users_thread = true;
   lock_ = std::unique_lock(registry().mutex);
   for (ResidentArray& array : registry().arrays) {
     Use use;
     for (const Region& region : regions) {
-      if (!array.bytes.overlaps(region.bytes)) continue;
-      use.parameter = region.parameters[0];
+      if (!array.reach().overlaps(region.bytes)) continue;
       use.array = &array;
       use.is_written |= region.is_written();
-      use.is_in_place &= array.bytes.contains(region.bytes);
+      use.is_in_place &= array.bytes().contains(region.bytes);
     }
     if (use.array != nullptr) uses_.push_back(use);
   }
   if (uses_.empty()) lock_.unlock();
 }
 
-Residents::~Residents() {
-  for (const Use& use : uses_)
-    if (use.is_written && !use.is_in_place) use.array->remember_host();
-}
-
-void Residents::check(const Call& call) {
-  for (const Use& use : uses_) {
-    if (use.array->was_written_unannounced())
-      throw Failure(std::string("GPUPP_CHECK: the resident array '") + call.parameter(use.parameter).name +
-                    "'" + unannounced_write);
-    use.array->to_host();
-  }
-}
-
 void Residents::use_host_copy(Use& use) {
-  use.array->to_host();
-  if (!use.is_written) return;
-  use.array->device_is_current = false;
-  use.is_in_place = false;
+  for (const Region& region : regions_) {
+    use.array->allow_reading(common_bytes(region.bytes, use.array->reach()));
+    for (const Bytes output : region.outputs)
+      use.array->allow_writing(common_bytes(output, use.array->reach()));
+  }
+  use.is_in_place &= !use.is_written;
 }
 
 void Residents::prepare_for_host() {
   for (Use& use : uses_) use_host_copy(use);
 }
 
-void Residents::prepare_for(const Device& device) {
+void Residents::prepare_for(Device& device) {
   for (Use& use : uses_) {
-    if (!use.is_in_place) use_host_copy(use);
-    if (use.array->device != &device) use.array->to_host();
+    if (!use.is_in_place) {
+      use_host_copy(use);
+    } else if (use.array->device() == &device) {
+      const OpenDevice session(device);
+      for (const Region& region : regions_)
+        if (use.array->bytes().overlaps(region.bytes)) use.array->lend(*session, region.bytes);
+      use.is_lent = true;
+    } else if (use.array->device() != nullptr) {
+      use.array->leave_device();
+    }
   }
 }
 
-ResidentArray* Residents::holder_of(const Region& region) const {
+const Residents::Use* Residents::holder_of(const Region& region) const {
   for (const Use& use : uses_)
-    if (use.is_in_place && use.array->bytes.contains(region.bytes)) return use.array;
+    if (use.is_in_place && use.array->bytes().overlaps(region.bytes)) return &use;
   return nullptr;
 }
 
 std::optional<ResidentBuffer> Residents::buffer_for(Session& session, const Region& region) {
-  ResidentArray* array = holder_of(region);
-  if (array == nullptr) return std::nullopt;
-  return ResidentBuffer{array->on(session), array->origin()};
+  const Use* use = holder_of(region);
+  if (use == nullptr) return std::nullopt;
+  if (!use->is_lent) {
+    add_process_handlers();
+    use->array->lend(session, region.bytes);
+  }
+  return ResidentBuffer{use->array->buffer(), use->array->origin()};
 }
 
 bool Residents::is_ready(const Region& region) const {
-  const ResidentArray* array = holder_of(region);
-  return array != nullptr && array->device_is_current;
+  const Use* use = holder_of(region);
+  return use != nullptr && use->is_lent;
 }
 
-void Residents::note_device_writes() {
+void Residents::note_device_writes(cl_command_queue queue) {
+  for (const Region& region : regions_)
+    if (const Use* use = holder_of(region))
+      for (const Bytes output : region.outputs) use->array->note_writes(output, queue);
+}
+
+void Residents::settle(Session& session) {
   for (const Use& use : uses_)
-    if (use.is_in_place && use.is_written) use.array->host_is_current = false;
+    if (use.is_in_place && use.is_written) use.array->settle(session);
 }
 
 }  // namespace gpupp::detail
 
 namespace gpupp {
 
-resident::resident(const void* first, std::size_t count, std::size_t element_size)
+resident::resident(const void* first, std::size_t count, std::size_t element_size, std::size_t capacity)
     : first_(const_cast<void*>(first)), bytes_(count * element_size) {
   detail::with_registry([&] {
     if (count > std::numeric_limits<std::ptrdiff_t>::max() / element_size)
@@ -234,7 +209,7 @@ resident::resident(const void* first, std::size_t count, std::size_t element_siz
     if (count == 0) return;
     if (first == nullptr) throw detail::Failure("the array is a null pointer");
     auto* begin = static_cast<std::byte*>(first_);
-    array_ = detail::keep({begin, begin + bytes_});
+    array_ = detail::keep({begin, begin + bytes_}, capacity * element_size);
   });
 }
 
@@ -253,17 +228,17 @@ resident::~resident() noexcept(false) {
 void wait() {
   detail::with_registry([] {
     for (const detail::ResidentArray& array : detail::registry().arrays)
-      if (array.device != nullptr) detail::OpenDevice(*array.device)->backlog().wait();
+      if (array.device() != nullptr) detail::OpenDevice(*array.device())->backlog().wait();
   });
 }
 
 void resident::to_host() {
-  if (array_ != nullptr) detail::with_registry([&] { detail::bring_back(*array_); });
+  if (array_ != nullptr) detail::with_registry([&] { array_->allow_writing(array_->reach()); });
 }
 
 void resident::to_device() {
   auto* begin = static_cast<std::byte*>(first_);
-  if (array_ != nullptr) detail::with_registry([&] { array_->to_device({begin, begin + bytes_}); });
+  if (array_ != nullptr) detail::with_registry([&] { array_->upload({begin, begin + bytes_}); });
 }
 
 }  // namespace gpupp

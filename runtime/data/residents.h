@@ -1,5 +1,4 @@
-// The arrays that gpupp::resident keeps on a device. Each has a host copy and a device copy, of which at
-// least one is current; a stale one is refreshed when somebody needs it.
+// The arrays that gpupp::resident keeps on a device, as a call sees them. resident_array.h has the protocol.
 #ifndef GPUPP_RUNTIME_DATA_RESIDENTS_H
 #define GPUPP_RUNTIME_DATA_RESIDENTS_H
 
@@ -22,42 +21,40 @@ struct ResidentBuffer {
 /// The resident array that holds the byte at `pointer`; empty if none does.
 Bytes resident_at(const void* pointer);
 
-/// The resident arrays that one call touches, locked for it. Take it before opening a device.
+/// The resident arrays that one call touches, locked for it. Take it before opening a device. It
+/// refers to `regions`.
 class Residents {
  public:
   explicit Residents(const std::vector<Region>& regions);
-  Residents(const Residents&) = delete;
-  Residents& operator=(const Residents&) = delete;
-  ~Residents();
-
-  /// GPUPP_CHECK: throws a Failure if the host has written one without to_device(), and makes the host's
-  /// copies current.
-  void check(const Call& call);
 
   /// Makes the host's copy current wherever host threads are about to work.
   void prepare_for_host();
-  /// Does so for what `device` cannot use in place: arrays on another device, or only partly resident.
-  void prepare_for(const Device& device);
+  /// Does so for what `device` cannot use in place: arrays on another device, or only partly resident. For
+  /// the rest, copies what the host has changed, which is no part of the loop's time.
+  void prepare_for(Device& device);
 
   /// The current device copy of a region, if that is where the call is to use it.
   std::optional<ResidentBuffer> buffer_for(Session& session, const Region& region);
   /// Whether buffer_for() has the region without a copy.
   [[nodiscard]] bool is_ready(const Region& region) const;
   /// Call as soon as a kernel is queued.
-  void note_device_writes();
+  void note_device_writes(cl_command_queue queue);
+  /// Call before the loop returns. Brings back what it wrote where no guard would.
+  void settle(Session& session);
 
  private:
   struct Use {
     ResidentArray* array = nullptr;
-    int parameter = 0;
     bool is_written = false;
     bool is_in_place = true;
+    bool is_lent = false;
   };
 
-  static void use_host_copy(Use& use);
-  /// The array on which the call uses a region in place, or null.
-  [[nodiscard]] ResidentArray* holder_of(const Region& region) const;
+  void use_host_copy(Use& use);
+  /// The use of the array on which the call has a region in place, or null.
+  [[nodiscard]] const Use* holder_of(const Region& region) const;
 
+  const std::vector<Region>& regions_;
   std::unique_lock<std::mutex> lock_;
   std::vector<Use> uses_;
 };

@@ -4,6 +4,7 @@
 #include <climits>
 
 #include "gpupp/procedure.h"
+#include "gpupp/resident.h"
 #include "runtime/data/readable.h"
 
 namespace gpupp::plan {
@@ -19,6 +20,7 @@ Count read_until_fault(std::span<const Group::Slice> slices, Count element_bytes
     }
     sources.back().iov_len += slice.elements * element_bytes;
   }
+  for (const iovec& source : sources) detail::read_on_host(source.iov_base, source.iov_len);
   return static_cast<Count>(detail::read_until_fault(target, sources));
 }
 

@@ -95,7 +95,7 @@ void DeviceRun::run_kernel(cl_command_queue queue, ItemRange items, cl_mem failu
   const bool with_event = variant_.is_traced || plan_.is_split() || is_reported_ || call_.is_exact();
   if (Event event = kernels_->run.run(queue, items.size(), group_, with_event))
     kernel_events_.push_back(std::move(event));
-  work_.residents.note_device_writes();
+  work_.residents.note_device_writes(queue);
 }
 
 /// Has the device copy results into pinned memory while the host threads compute, as far as there is room.

@@ -11,7 +11,7 @@ void DeviceRun::run_in_slices(cl_command_queue queue, Count items) {
   for (Count first = 0; first < items; first += slices_.back()) {
     slices_.push_back(std::min<Count>(parts(pacer.slice(fill), group_) * group_, items - first));
     kernel_events_.push_back(kernels_->run.run(queue, slices_.back(), group_, true, first));
-    work_.residents.note_device_writes();
+    work_.residents.note_device_writes(queue);
     // A driver would hand unflushed slices to the system as one job.
     check(clFlush(queue), "clFlush");
     if (!pacer.is_probing()) continue;

@@ -292,12 +292,11 @@ class Doubling : public testing::Test {
   Setting device_{"GPUPP_DEVICE", "opencl"};
 };
 
-TEST_F(Doubling, AResidentArrayStaysOnTheDeviceUntilAskedFor) {
+TEST_F(Doubling, AResidentArrayFollowsEveryWayToRun) {
   {
     resident keep(data_.data(), 6);
     double_part(0, 6);
     double_part(2, 2);
-    EXPECT_EQ(data_, std::vector(8, 1));
     keep.to_host();
     EXPECT_EQ(data_, (std::vector{2, 2, 4, 4, 2, 2, 1, 1}));
     data_[0] = 5;
@@ -328,19 +327,6 @@ TEST_F(Doubling, ShortResidentLoopsKeepTheirOrderWithEverythingElse) {
     ASSERT_EQ(data_, (std::vector{1 << 11, 1 << 11, 1 << 21, 1 << 21, 1 << 20, 1 << 20, 1 << 10, 1 << 10}));
     double_part(0, 8);
   }
-}
-
-TEST_F(Doubling, CheckReportsAHostWriteToAResidentArray) {
-  const Setting checked("GPUPP_CHECK", "1");
-  resident keep(data_);
-  double_part(0, 8);
-  double_part(0, 8, {.use_device = false});
-  data_[3] = 0;
-  EXPECT_FAILURE(double_part(0, 8), "the resident array 'a' was written on the host without to_device()");
-  keep.to_device();
-  double_part(0, 8);
-  keep.to_host();
-  EXPECT_EQ(data_, (std::vector{8, 8, 8, 0, 8, 8, 8, 8}));
 }
 
 TEST_F(Doubling, BadRequestsAreRefusedAndTheNextCallWorks) {
