@@ -11,14 +11,7 @@
 namespace gpupp::detail {
 namespace {
 
-constexpr int unlikely_byte = 0xa5;
-
 std::size_t rounded_up(std::size_t size, std::size_t unit) { return parts(size, unit) * unit; }
-
-/// A struct may be assigned in part, and a single byte has no value to spare.
-bool shows_assignment(const Parameter& companion) {
-  return companion.fold == Fold::at_last && companion.type.scalar != Scalar::none && companion.type.size > 1;
-}
 
 bool is_extreme(Fold fold) { return fold == Fold::min || fold == Fold::max; }
 
@@ -90,9 +83,6 @@ Folds::Folds(const Call& call) : call_(call) {
     const auto* earlier = static_cast<const std::byte*>(call.argument(field.parameter).data);
     if (is_companion(parameter.fold)) {
       std::memcpy(&identity_[field.offset], earlier, parameter.type.size);
-      // wins_tie() must see that it was assigned, and its earlier value is often the last call's answer.
-      if (shows_assignment(parameter))
-        std::memset(&identity_[field.offset], unlikely_byte, parameter.type.size);
       continue;
     }
     visit_scalar(parameter.type.scalar, [&]<class T>(T) {
@@ -142,18 +132,13 @@ void Folds::require_certain_ties() const {
                        call_.parameter(field.parameter).type.size) == 0;
   };
   for (const Field& leader : fields_) {
-    bool was_tied = false;
-    bool is_certain = false;
     for (const Field& field : fields_) {
       const Parameter& companion = call_.parameter(field.parameter);
       if (companion.fold != Fold::at_last || companion.partner != leader.parameter) continue;
-      was_tied |= is_as_at_start(leader) && !is_as_at_start(field);
-      is_certain |= shows_assignment(companion);
+      if (is_as_at_start(leader) && !is_as_at_start(field))
+        throw Failure(std::string("every candidate for '") + call_.parameter(leader.parameter).name +
+                      "' is its type's worst value, so the last cannot be told; give it a wider type");
     }
-    if (was_tied && !is_certain)
-      throw Failure(std::string("every candidate for '") + call_.parameter(leader.parameter).name +
-                    "' is its type's worst value, and its partners cannot tell which came last; add the "
-                    "index as a partner");
   }
 }
 

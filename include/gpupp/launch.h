@@ -80,7 +80,7 @@ enum class Fold : unsigned char {
   all,
   any,
   at_first,  ///< Any type: the value from the first item that reached the partner's minimum or maximum.
-  at_last,   ///< The same, from the last such item. That item must assign it, if it is a number.
+  at_last,   ///< The same, from the last such item.
 };
 
 struct Parameter {

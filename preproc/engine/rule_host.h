@@ -30,6 +30,7 @@ class RuleHost : public prolog::Host {
   std::vector<Block> plan_blocks() override;
   std::vector<std::pair<prolog::Place, prolog::Place>> input_spans() override;
   void warn(const prolog::Message& warning) override { diagnostics_.warning(to_error(warning)); }
+  void inform(const prolog::Message& note) override { diagnostics_.note(to_error(note)); }
   void print_error(const prolog::Message& error) override { diagnostics_.error(to_error(error)); }
 
  private:

@@ -7,13 +7,13 @@
 :- use_module(library(apply), [foldl/5, maplist/2, maplist/4]).
 :- use_module(library(lists), [append/2, member/2]).
 :- use_module(library(gpupp)).
-:- use_module(code/problems, [place_location/2]).
 :- use_module(host/glue).
 :- use_module(host/output).
 :- use_module(host/probe).
 :- use_module(host/serial).
 :- use_module(loop/plan).
 :- use_module(syntax/annotation).
+:- use_module(syntax/compiler_errors).
 :- use_module(syntax/near_miss, []).
 :- use_module(syntax/openmp, [check_no_openmp_above/1]).
 :- use_module(syntax/ranges).
@@ -90,7 +90,10 @@ loop(probe, Written, Name) -->
     probe(Construct, Name).
 loop(glue, Written, Name) -->
     (   { reading(error(_, _, _)) }
-    ->  { forall(reading(error(Place, Message, Notes)), report_compiler_error(Place, Message, Notes)) }
+    ->  { findall(Begin-End, recorded_loop(Begin, End, _), Loops),
+          compiler_problems(Loops, Problems),
+          maplist(report_problem(Written.at), Problems)
+        }
     ;   { reading(probe(Name, _)) }
     ->  { with_positions(Written, Construct),
           findall(instance(Name, Key, Captures, Codes), reading(instance(Name, Key, Captures, Codes)), Instances),
@@ -98,14 +101,13 @@ loop(glue, Written, Name) -->
           append(Lists, Problems),
           maplist(report_problem(Construct.at), Problems)
         },
-        ( { Problems == [] } -> glue(Construct, Name, Plans) ; [] )
+        (   { Problems == [] }
+        ->  { forall(( member(Plan, Plans), plan_note(Plan, Note) ), source_note(Construct.at, Note)) },
+            glue(Construct, Name, Plans)
+        ;   []
+        )
     ;   line("#error \"gpupp took another branch around this gpu loop; give it the compiler's -D, -I and -std= options\"", [])
     ).
-
-report_compiler_error(Place, Message, Notes0) :-
-    place_location(Place, At),
-    findall(note(Where, Text), ( member(note(Own, Text), Notes0), place_location(Own, Where) ), Notes),
-    report_error(At, Message, Notes).
 
 report_problem(Loop, problem(At, Message, Notes)) :-
     ( At =:= 0 -> report_error(Loop, Message, Notes) ; report_error(At, Message, Notes) ).

@@ -100,6 +100,13 @@ void ResidentArray::drop_lost_guards(Bytes part) {
   guarded_ = std::move(guarded);
 }
 
+void ResidentArray::send(Session& session, Bytes pages) {
+  const Bytes part = common_bytes(pages, bytes_);
+  mirrored_.remove(part);
+  session.staging().upload(session.queue(), transfer(part, part.begin));
+  session.finish();
+}
+
 /// The guard comes first, so that another thread's write is either copied or seen.
 void ResidentArray::guard(Session& session, Bytes pages) {
   watch_pages(reach_, *this);
@@ -107,16 +114,26 @@ void ResidentArray::guard(Session& session, Bytes pages) {
     set_access(pages, PageAccess::write);
     return;
   }
-  const Bytes part = common_bytes(pages, bytes_);
-  mirrored_.remove(part);
   try {
-    session.staging().upload(session.queue(), transfer(part, part.begin));
-    session.finish();
+    send(session, pages);
   } catch (...) {
     set_access(pages, PageAccess::write);
     throw;
   }
   guarded_.add(pages);
+  faults_ = 0;
+}
+
+/// A change of access takes time for each page. This makes one, where guard() and close() make two.
+void ResidentArray::hand_over(Session& session, Bytes pages) {
+  watch_pages(reach_, *this);
+  send(session, pages);
+  if (!set_access(pages, PageAccess::none)) {
+    set_access(pages, PageAccess::write);
+    return;
+  }
+  guarded_.add(pages);
+  closed_.add(pages);
   faults_ = 0;
 }
 
@@ -130,7 +147,9 @@ void ResidentArray::compare(Session& session, Bytes loose) {
   mirrored_.add(loose);
 }
 
-void ResidentArray::lend(Session& session, Bytes part) {
+void ResidentArray::lend(Session& session, Bytes part) { take(session, part, PageAccess::read); }
+
+void ResidentArray::take(Session& session, Bytes part, PageAccess left_to_host) {
   const PageLock lock;
   if (device_ == nullptr) {
     buffer_ = session.allocate(bytes_.end - origin());
@@ -145,9 +164,10 @@ void ResidentArray::lend(Session& session, Bytes part) {
     const bool is_alone = has_own_mapping();
     const Bytes claim = pages_within(is_alone ? common_bytes(pages_around(part), reach_) : part);
     if (!guarded_.contains(claim)) drop_lost_guards(reach_);
+    const auto protect = left_to_host == PageAccess::none ? &ResidentArray::hand_over : &ResidentArray::guard;
     if (is_alone && guarded_.empty() && claim.begin != mapping_.begin)
-      guard(session, page_at(mapping_.begin));
-    for (const Bytes pages : guarded_.missing(claim)) guard(session, pages);
+      (this->*protect)(session, page_at(mapping_.begin));
+    for (const Bytes pages : guarded_.missing(claim)) (this->*protect)(session, pages);
   }
   for (const Bytes loose : guarded_.missing(part)) compare(session, loose);
 }
@@ -169,6 +189,7 @@ void ResidentArray::close(Bytes pages) {
 void ResidentArray::note_writes(Bytes part, cl_command_queue queue) {
   const PageLock lock;
   queue_ = queue;
+  is_output_ = true;
   if (closed_.contains(part)) return;
   if (closed_.empty() && mapping_.size() > 0) close(page_at(mapping_.begin));
   close(pages_around(part));
@@ -183,9 +204,8 @@ void ResidentArray::settle(Session& session) {
   cl_command_queue queue = std::exchange(queue_, session.backlog().queue());
   if (owed_.empty()) return;
   const std::vector<Bytes> owed = std::exchange(owed_, {}).present(bytes_);
-  for (const Bytes loose : owed) session.staging().download(queue, transfer(loose, mirror_of(loose)));
+  for (const Bytes loose : owed) session.staging().download_staged(queue, transfer(loose, mirror_of(loose)));
   session.staging().complete();
-  check(clFinish(queue), "clFinish");
   session.backlog().wait();
   session.commands().verify();
   for (const Bytes loose : owed) {
@@ -279,7 +299,8 @@ void ResidentArray::upload(Bytes part) {
       throw Failure("the array was freed or has grown; end its gpupp::resident before that");
     unguard(pages_around(part));
   }
-  lend(*session, part);
+  // What loops have written, they are likely to write again.
+  take(*session, part, is_output_ ? PageAccess::none : PageAccess::read);
 }
 
 void ResidentArray::leave_device() {

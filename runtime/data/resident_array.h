@@ -48,7 +48,8 @@ class ResidentArray final : PageOwner {
   /// These open the device if they need it. After them, even a system call has that access to `part`.
   void allow_reading(Bytes part);
   void allow_writing(Bytes part);
-  /// Copies what the device has not written of `part`, whether or not it was seen to change.
+  /// Copies what the device has not written of `part`, whether or not it was seen to change. No other thread
+  /// writes it meanwhile.
   void upload(Bytes part);
   void leave_device();
 
@@ -65,7 +66,10 @@ class ResidentArray final : PageOwner {
   [[nodiscard]] bool is_sealed() const;
   bool has_own_mapping();
   void drop_lost_guards(Bytes part);
+  void take(Session& session, Bytes part, PageAccess left_to_host);
   void guard(Session& session, Bytes pages);
+  void hand_over(Session& session, Bytes pages);
+  void send(Session& session, Bytes pages);
   void compare(Session& session, Bytes loose);
   void close(Bytes pages);
   void fetch(Bytes pages, const PageFiller& fill);
@@ -81,6 +85,7 @@ class ResidentArray final : PageOwner {
   bool can_guard_;
   Bytes mapping_;  ///< Its own, as malloc made it; empty if it has none.
   bool is_freed_ = false;
+  bool is_output_ = false;  ///< A kernel has written it.
 
   Device* device_ = nullptr;
   Memory buffer_;

@@ -107,13 +107,17 @@ void Staging::download(cl_command_queue queue, const Transfer& transfer) {
   if (!is_staged(transfer.bytes))
     return commands_.send("clEnqueueReadBuffer", clEnqueueReadBuffer, queue, transfer.buffer, CL_FALSE,
                           transfer.offset, transfer.bytes, transfer.host);
+  download_staged(queue, transfer);
+  check(clFlush(queue), "clFlush");
+}
+
+void Staging::download_staged(cl_command_queue queue, const Transfer& transfer) {
   for (std::size_t at = 0; at < transfer.bytes; at += slot_bytes) {
     const std::size_t bytes = std::min(slot_bytes, transfer.bytes - at);
     std::byte* slot = next_slot(queue);
     pieces_.push_back({read_into(queue, transfer.buffer, transfer.offset + at, bytes, slot), slot,
                        transfer.host + at, bytes});
   }
-  check(clFlush(queue), "clFlush");
 }
 
 void Staging::download_changes(cl_command_queue queue, const Transfer& transfer, cl_mem original) {

@@ -39,6 +39,8 @@ class Staging {
 
   void upload(cl_command_queue queue, const Transfer& transfer);
   void download(cl_command_queue queue, const Transfer& transfer);
+  /// Through the ring however small it is. The driver's own copy would make the host wait for each by itself.
+  void download_staged(cl_command_queue queue, const Transfer& transfer);
   /// Downloads only the bytes that differ from those at the same offset in `original`.
   void download_changes(cl_command_queue queue, const Transfer& transfer, cl_mem original);
 

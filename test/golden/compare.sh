@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # compare.sh [--update] NAME
-# Compares the translations of NAME.cpp with NAME.meta.txt (after the meta passes) and NAME.out.txt, or
+# Compares the translations of NAME.cpp, notes included, with NAME.meta.txt (after the meta passes) and NAME.out.txt, or
 # rewrites them. The folder of gpupp's own files is written as <gpupp>.
 set -euo pipefail
 cd "$(dirname "$0")"
@@ -14,7 +14,7 @@ root=$(dirname "$(realpath "$GPUPP")")
 
 compare() {
   local expected=$1 text
-  text=$("$GPUPP" -passes 2 "${@:2}")
+  text=$("$GPUPP" -passes 2 "${@:2}" 2>&1)
   text=${text//"$root"/<gpupp>}
   if $update; then
     printf '%s\n' "$text" >"$expected"

@@ -5,7 +5,7 @@
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(builtins, [forget_globals/0]).
 :- use_module(dialect).
-:- use_module(gpupp, [take_warnings/1]).
+:- use_module(gpupp, [take_notes/1, take_warnings/1]).
 :- use_module(reading, [forget_reading/0, load_reading/1, reading/1]).
 :- use_module(rule_files).
 :- use_module(streams, [close_streams/0, flush_streams/0]).
@@ -31,7 +31,7 @@ request(Request, Error) :-
     ).
 
 :- public
-    start/2, begin_pass/0, warnings/1, load_rules/3, rule_files/1, read_fact/1, limit_stacks/1,
+    start/2, begin_pass/0, remarks/2, load_rules/3, rule_files/1, read_fact/1, limit_stacks/1,
     take_in_reading/2, begin_call/2, run_item/1, end_call/0, run_test_files/2.
 
 start(Scratch, StackLimit) :-
@@ -47,9 +47,12 @@ limit_stacks(Bytes) :-
 begin_pass :-
     forget_reading,
     take_warnings(_),
+    take_notes(_),
     take_unknown_calls(_).
 
-warnings(Messages) :-
+remarks(Messages, Notes) :-
+    take_notes(Noted),
+    findall(message(Location, Text, []), member(note(Location, Text), Noted), Notes),
     take_warnings(Warnings),
     take_unknown_calls(Calls),
     append(Warnings, Calls, All),

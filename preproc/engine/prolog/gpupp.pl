@@ -14,6 +14,8 @@
             take_errors/1,              % -Errors
             source_warning/3,           % +Location, +Message, +Notes
             take_warnings/1,            % -Warnings
+            source_note/2,              % +Location, +Message
+            take_notes/1,               % -Notes
             write_source/1,             % +Span
             write_origin/1,             % +Location
             write_outside/2,            % +Where, +Text
@@ -39,6 +41,7 @@ message or `note(Location, Message)`.
 
 :- dynamic
     warning/3,                          % Location, Text, Notes
+    noted/2,                            % Location, Text
     reported/3.                         % Location, Text, Notes
 
 %!  source_text(+Span:list, -Text:string) is det.
@@ -156,6 +159,18 @@ source_warning(Location, Message, Notes0) :-
     ->  true
     ;   assertz(warning(Location, Text, Notes))
     ).
+
+%!  source_note(+Location:integer, +Message) is det.
+%   As source_warning/3, for what is worth knowing and no mistake.
+source_note(Location, Message) :-
+    must_be(nonneg, Location),
+    message_text(Message, Text),
+    ( noted(Location, Text) -> true ; assertz(noted(Location, Text)) ).
+
+%!  take_notes(-Notes:list) is det.
+%   Removes the notes given so far, each `note(Location, Text)`.
+take_notes(Notes) :-
+    findall(note(Location, Text), retract(noted(Location, Text)), Notes).
 
 %!  take_warnings(-Warnings:list) is det.
 %   Removes the warnings given so far, each `warning(Location, Text, Notes)`.

@@ -30,8 +30,10 @@ class RuleEngine::Implementation {
     if (!session_) return;
     run(bookkeeping_, [&] {
       const term_t warnings = make_variable();
-      session_->ask(make_compound("warnings", {warnings}));
+      const term_t notes = make_variable();
+      session_->ask(make_compound("remarks", {warnings, notes}));
       for (const Message& warning : session_->messages_of(warnings)) context_.host.warn(warning);
+      for (const Message& note : session_->messages_of(notes)) context_.host.inform(note);
     });
   }
 

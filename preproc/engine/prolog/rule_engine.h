@@ -72,6 +72,7 @@ class Host {
   // Each of the user's files that was read, as a whole: [begin, end).
   virtual std::vector<std::pair<Place, Place>> input_spans() = 0;
   virtual void warn(const Message& warning) = 0;
+  virtual void inform(const Message& note) = 0;
   // Prints an error now. The watchdog calls it too, from its own thread, and then ends the process.
   virtual void print_error(const Message& error) = 0;
 };
@@ -124,7 +125,7 @@ class RuleEngine {
   // Whether report_error/3 has printed anything.
   bool has_reported_errors() const;
   const OutsideLines& outside_lines() const;
-  // Gives the warnings of the last pass to the host. Call it once, after that pass.
+  // Gives the warnings and notes of the last pass to the host. Call it once, after that pass.
   void finish();
 
   // #use_rules: `path` exists. It is loaded before the next call runs, and once however often it is named.

@@ -68,6 +68,8 @@ void Diagnostics::warning(const Error& warning) {
   if (is_new) sink_(*text);
 }
 
+void Diagnostics::note(const Error& note) { sink_(format_diagnostic(sources_, note, "note")); }
+
 void Diagnostics::trace(Location location, std::string_view message) {
   sink_(heading(sources_, location, "trace", message));
 }

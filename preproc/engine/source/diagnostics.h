@@ -58,6 +58,7 @@ class Diagnostics {
   void error(const Error& error);
   /// A warning that was given before, as each pass would give it, is not repeated.
   void warning(const Error& warning);
+  void note(const Error& note);
   /// A line of the trace: a note that stands alone.
   void trace(Location location, std::string_view message);
 

@@ -1,5 +1,6 @@
 :- module(gpupp_obstacles,
-          [ obstacles//1,               % +Scene
+          [ remark_words/3,             % +Remark, -Message, -Advice
+            obstacles//1,               % +Scene
             escapes//2,                 % +Scene, +Parts
             uncertain_layouts//2,       % +Scene, +Parts
             missing_sizes//2            % +Scene, +Arrays
@@ -158,6 +159,9 @@ remark(remark(What, Place)) -->
     ;   []
     ).
 
+%!  remark_words(+Remark, -Message, -Advice:list) is semidet.
+%
+%   Fails for a remark of the reader's that does no harm.
 remark_words(jump(Keyword), "'~w' cannot leave a gpu loop"-[Keyword],
              [ "write 'continue' to end this iteration alone",
                "to tell that something happened, set a flag and test it after the loop" ]).

@@ -1,7 +1,9 @@
 :- module(gpupp_plan,
-          [ loop_plan/4                 % +Construct, +Instance, -Plan, -Problems
+          [ plan_note/2,                % +Plan, -Message
+            loop_plan/4                 % +Construct, +Instance, -Plan, -Problems
           ]).
 :- use_module(library(apply), [foldl/4]).
+:- use_module(library(dcg/high_order), [sequence//2]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(occurs), [sub_term/2]).
 :- use_module(library(pairs), [pairs_keys/2, pairs_keys_values/3]).
@@ -61,6 +63,17 @@ loop_plan(Construct, instance(_, Key, Captures, [Body|Codes]), Plan, Problems) :
     ;   Plan = none
     ).
 
+%!  plan_note(+Plan:dict, -Message) is nondet.
+%
+%   What the user should know of a loop that is right but may be slower than it looks.
+plan_note(Plan, Message-[Name]) :-
+    _{scene: Scene, parts: Parts} :< Plan,
+    member(Part, Parts),
+    _{role: shared, meets: unknown, updates: []} :< Part,
+    part_name(Scene, Part, Name),
+    Message = "iterations may meet in '~w', so a device checks each call and host threads run the loop in order; \c
+               if they never meet, write 'gpu<independent>'".
+
 other_scene(Captures, Code, [Scene|Scenes], Scenes) :-
     read_scene(Code, Captures, Scene).
 
@@ -82,12 +95,14 @@ analysis(Construct, Scene0, Scenes, Analysis) -->
       with_symbols(Scene1.put(_{scoped: Scoped, privatised: Construct.privatised}), Symbols, Scene2),
       setting(Construct, Header, Setting)
     },
-    part_roles(Scene2, Renewed, Found, Roles),
+    { phrase(part_roles(Scene2, Renewed, Found, Roles), Carried) },
     with_arrays(Roles, Scene2, Setting, Setting.levels, Number, Parts),
     packed_objects(Scene2, Setting, Listed, Number, Objects),
     { Scene = Scene2.put(objects, Objects) },
     entry_problems(Header, Whole, Scene),
-    header_problems(Header, Whole, Scene, Parts),
+    { phrase(header_problems(Header, Whole, Scene, Parts), Moved) },
+    % A counter that the body moves also carries a value, which is beside the point.
+    ( { Moved == [] } -> sequence(problem, Carried) ; sequence(problem, Moved) ),
     escapes(Scene, Parts),
     missing_sizes(Scene, Parts),
     uncertain_layouts(Scene, Parts),
@@ -98,6 +113,8 @@ analysis(Construct, Scene0, Scenes, Analysis) -->
       Analysis = _{scene: Scene, whole: Whole, header: Header, header_reads: Reads, parts: Parts, not_negative: NotNegative,
                    independent: Setting.independent}
     }.
+
+problem(Problem) --> [Problem].
 
 returned_target(Own, Body, Target) :-
     block(Own, Block, block(_, _, _, _, _, return([_-Pointer]))),

@@ -50,12 +50,12 @@ header_text([Outer0|Inner], Outermost, Text) :-
 
 level_text(Level, Text) :-
     Level =.. [Kind, First, Second, Third, _],
-    maplist(tokens_text, [First, Second, Third], [Init|Rest]),
+    maplist(tokens_text, [First, Second, Third], [Init, Middle, Last]),
     (   Kind == for
-    ->  format(atom(Text), "for (~w; ~w; ~w)", [Init|Rest])
+    ->  format(atom(Text), "for (~w; ~w; ~w)", [Init, Middle, Last])
     ;   First == []
-    ->  format(atom(Text), "for (~w : ~w)", Rest)
-    ;   format(atom(Text), "for (~w; ~w : ~w)", [Init|Rest])
+    ->  format(atom(Text), "for (~w : ~w)", [Middle, Last])
+    ;   format(atom(Text), "for (~w; ~w : ~w)", [Init, Middle, Last])
     ).
 
 %!  may_declare(+Levels:list, +Name:atom) is nondet.
