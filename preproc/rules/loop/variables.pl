@@ -203,7 +203,8 @@ carried_advice(Scene, Part, Name, Advice) :-
         member(User, Users),
         definition(Scene, User, _, Operation),
         misuse(Operation, Type, Format),
-        \+ ( Operation = cast(sitofp, _, _), is_compared(Scene, User) )
+        \+ ( Operation = cast(sitofp, _, _), is_compared(Scene, User) ),
+        \+ ( Operation = store(_, _, To, _), \+ real_targets(Scene, To, [at(local(_), _, _)]) )
     ->  Advice = Format-[Name]
     ;   scalar_uses(Scene, Part, _, [Load|_], _),
         users(Scene, Load, [Widened]),
