@@ -31,6 +31,7 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include "comparisons.h"
 #include "dispatch.h"
 #include "markers.h"
 #include "phases.h"
@@ -256,6 +257,7 @@ class Simplifier {
     }
     for (int round = 0; round < 3 && forward_stores(function); round++) clean(function);
     if (run(function, LowerConstantIntrinsicsPass())) clean(function);
+    match_extensions(function);
   }
 
  private:
@@ -270,6 +272,7 @@ class Simplifier {
     notes.is_recursive |= notes.is_started && notes.size == 0;
     if (std::exchange(notes.is_started, true)) return;
     clean(function);
+    if (expand_list_extremes(function)) clean(function);
     inline_all(function);
 
     for (Instruction& instruction : instructions(function)) mark_catch(instruction);

@@ -7,6 +7,7 @@ gpupp_program_test(loop.twin SOURCES devices.cpp other_unit.cpp ON host TRANSLAT
   COMPILE -DTWIN)
 gpupp_program_test(loop.plain SOURCES plain.cpp EXPECT plain.stdout ON host)
 gpupp_program_test(loop.near_misses SOURCES near_misses.cpp ON opencl-off COMPILE ${strict})
+gpupp_program_test(loop.scopes SOURCES scopes.cpp EXPECT scopes.stdout ON host opencl-off)
 
 gpupp_error_test(loop.mismatches SOURCE mismatches.cpp COMPILER EXPECT
   "mismatches.cpp:7:" "'doubles' is not an array, a pointer or a contiguous container of 'float'"

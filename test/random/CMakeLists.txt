@@ -11,3 +11,4 @@ function(random_test name first last in_a_file)
 endfunction()
 
 random_test(programs 1 30 15)
+random_test(ordinary 10001 10016 8)

@@ -7,7 +7,7 @@
             scalar_name/3,              % +Shape, +Size, -Text
             holder/4                    % +Scene, +Root, +Offset, -Holder
           ]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(lists), [last/2, member/2]).
 :- use_module(library(gpupp), [reading/1, write_outside/2]).
 :- use_module('../code/code').
 :- use_module('../code/layout').
@@ -151,7 +151,9 @@ holder(Scene, Root, Offset, holder(Name, Root, Begin, Type)) :-
         )
     ;   Root = global(Symbol),
         memberchk(remark(named(Symbol), _), Scene.remarks),
-        global(Scene, Symbol, variable(_, Name, Type, _)),
+        global(Scene, Symbol, variable(_, Qualified, Type, _)),
+        atomic_list_concat(Scopes, '::', Qualified),
+        last(Scopes, Name),
         Begin = 0
     ),
     type_size(Type, Size),

@@ -203,8 +203,7 @@ carried_advice(Scene, Part, Name, Advice) :-
         member(User, Users),
         definition(Scene, User, _, Operation),
         misuse(Operation, Type, Format),
-        \+ ( Operation = cast(sitofp, _, _), is_compared(Scene, User) ),
-        \+ ( Operation = store(_, _, To, _), \+ real_targets(Scene, To, [at(local(_), _, _)]) )
+        \+ ( Operation = cast(sitofp, _, _), is_compared(Scene, User) )
     ->  Advice = Format-[Name]
     ;   scalar_uses(Scene, Part, _, [Load|_], _),
         users(Scene, Load, [Widened]),
@@ -226,8 +225,6 @@ misuse(Operation, Type, "for a minimum or a maximum, compare '~w' with a candida
                          candidate") :-
     ( Operation = compare(_, _, _, _) ; Operation = cast(sext, _, _) ; Operation = cast(fptrunc, _, _) ),
     Type \== i8.
-misuse(store(_, _, _, _), _, "do not copy '~w'; for a minimum or a maximum, give 'std::min' or 'std::max' it and one other value, \c
-                              without braces").
 
 check_extreme(Scene, Roles, Part) -->
     (   { get_dict(role, Part, extreme(Extreme)),
