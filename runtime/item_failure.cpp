@@ -53,7 +53,8 @@ class WayOut {
 }  // namespace
 
 void run_host_items(const Call& call, Count& item, Count end, void* const* folds) {
-  if (!may_end_in(call.procedure, Ending::exit)) return call.launch.host(call.launch.closure, item, end, folds);
+  if (!may_end_in(call.procedure, Ending::exit))
+    return call.launch.host(call.launch.closure, item, end, folds);
   std::jmp_buf target;
   const WayOut open(&target);
   if (setjmp(target) != 0) throw failure_of(call.procedure, item);  // NOLINT(cert-err52-cpp)

@@ -116,7 +116,8 @@ struct Binding {
 /// What the host's body does where the device's fails.
 enum class Ending : unsigned char {
   error,
-  exception,  ///< The caller gets it; after a failure on the device, the host runs that item again to throw it.
+  exception,  ///< The caller gets it; after a failure on the device, the host runs that item again to throw
+              ///< it.
   exception_after_stores,  ///< The same, but the item may have changed its own inputs by then.
   exit,                    ///< It calls assert, abort or exit, under the names of runtime/item_failure.cpp.
 };

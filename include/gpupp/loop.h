@@ -84,7 +84,8 @@ Items<T> values_of(const Column<T>& column) {
 template <class T>
 void check_steady(Site site, const char* name, const Column<T>& column) {
   if (column.items().stride != 0)
-    fail_loop(site, "the loop's header changes '%s', which the body uses; let it change a local variable", name);
+    fail_loop(site, "the loop's header changes '%s', which the body uses; let it change a local variable",
+              name);
 }
 
 constexpr void add_trip(Progression<long>& positions) { ++positions.count; }
@@ -106,7 +107,9 @@ constexpr auto consecutive_values_of(const Progression<Index>& values) {
 
 /// A division that no iteration may come to.
 constexpr Wide quotient_or_zero(Wide dividend, Wide divisor) { return divisor == 0 ? 0 : dividend / divisor; }
-constexpr Wide remainder_or_zero(Wide dividend, Wide divisor) { return divisor == 0 ? 0 : dividend % divisor; }
+constexpr Wide remainder_or_zero(Wide dividend, Wide divisor) {
+  return divisor == 0 ? 0 : dividend % divisor;
+}
 
 /// Code that is written where the header's variables are in scope, and runs after the header has ended.
 class Deferred {
@@ -152,9 +155,10 @@ template <unsigned long long Loop, class KeyType>
 int instance_of(Site site, std::initializer_list<const char*> keys) {
   static const int number = instance_number<Loop, KeyType>(keys.begin(), static_cast<int>(keys.size()));
   if (number < 0) {
-    fail_loop(site,
-              "gpupp has not seen this instantiation of the loop's template; give it the compiler's -D, -I and "
-              "-std= options, and leave RTTI on");
+    fail_loop(
+        site,
+        "gpupp has not seen this instantiation of the loop's template; give it the compiler's -D, -I and "
+        "-std= options, and leave RTTI on");
   }
   return number;
 }

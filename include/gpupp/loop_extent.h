@@ -31,21 +31,25 @@ struct Extent {
 
 Extent extent_of(const char* name, Address base, Count element_bytes, Count bytes);
 
-/// The list gives `bytes` from `start`. The variable knows of `existing` bytes from its own start, or that is -1.
-Extent stated_extent(const char* name, Address base, Count element_bytes, Address start, Count bytes, Count existing);
+/// The list gives `bytes` from `start`. The variable knows of `existing` bytes from its own start, or that is
+/// -1.
+Extent stated_extent(const char* name, Address base, Count element_bytes, Address start, Count bytes,
+                     Count existing);
 
 template <class Held>
 Extent extent_of(const char* name, Address base, Count element_bytes, const LoopArray<Held>& array) {
   using Element = typename Held::Element;
   constexpr Count size = sizeof(std::conditional_t<std::is_void_v<Element>, char, Element>);
   Address first = address_of(array.storage.first);
-  const Count known = Held::has_length && array.stated > array.storage.length ? array.storage.length : array.stated;
+  const Count known =
+      Held::has_length && array.stated > array.storage.length ? array.storage.length : array.stated;
   return stated_extent(name, base, element_bytes, moved(first, array.from * size), product(known, size),
                        Held::has_length ? first - base + array.storage.length * size : -1);
 }
 
 /// Throws if the subscripts cannot be followed in this call.
-Extent inferred_extent(Site site, const char* name, Address base, Count element_bytes, const Footprint& footprint);
+Extent inferred_extent(Site site, const char* name, Address base, Count element_bytes,
+                       const Footprint& footprint);
 
 /// Throws if the loop surely leaves a stated size. Where it may, a container travels whole.
 void settle_extent(Site site, Extent& extent, const Footprint& footprint);
@@ -89,7 +93,8 @@ void check_not_negative(Site site, const char* name, const Number* numbers, Coun
   read_on_host(numbers + first, (end - first) * sizeof(Number));
   for (Count at = first; at < end; ++at) {
     if (compare<Relation::less>(numbers[at], 0))
-      fail_loop(site, "'%s' holds a negative number, so stopping early makes iterations depend on each other", name);
+      fail_loop(site, "'%s' holds a negative number, so stopping early makes iterations depend on each other",
+                name);
   }
 }
 
@@ -97,7 +102,8 @@ template <class Number>
 void check_not_negative(Site site, const Extent& extent) {
   if (extent.is_unsure)
     fail_loop(site, "gpupp must search '%s' for negative numbers; list it with its size", extent.name);
-  check_not_negative(site, extent.name, elements_of<const Number>(extent), extent.first_element, extent.end_element);
+  check_not_negative(site, extent.name, elements_of<const Number>(extent), extent.first_element,
+                     extent.end_element);
 }
 
 }  // namespace gpupp::detail

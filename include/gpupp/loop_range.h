@@ -58,7 +58,7 @@ class Elements {
     if constexpr (!std::is_array_v<Copy>) {
       for (Count at = 0; copies_ != nullptr && at < count_; ++at) copies_[at].~Copy();
     }
-    ::operator delete(copies_, std::align_val_t{alignof(Copy)});
+    ::operator delete (copies_, std::align_val_t{alignof(Copy)});
   }
 
   [[nodiscard]] Element* first_element() const { return first_; }
@@ -83,10 +83,12 @@ class Elements {
   bool lie_in_storage(Range& range) {
     const auto storage = storage_of(range, best_fit);
     using Held = std::remove_const_t<decltype(storage)>;
-    if constexpr (has_places && Held::has_length && std::is_convertible_v<typename Held::Element*, Element*>) {
+    if constexpr (has_places && Held::has_length &&
+                  std::is_convertible_v<typename Held::Element*, Element*>) {
       first_ = storage.first;
       count_ = storage.length;
-      return count_ == 0 || (storage.is_contiguous && __builtin_addressof(*start_of(range, best_fit)) == first_);
+      return count_ == 0 ||
+             (storage.is_contiguous && __builtin_addressof(*start_of(range, best_fit)) == first_);
     } else {
       return false;
     }
@@ -119,7 +121,8 @@ class Elements {
 
   void make_room(Count room) {
     constexpr std::align_val_t alignment{alignof(Copy)};
-    auto* larger = static_cast<Copy*>(::operator new(static_cast<std::size_t>(room) * sizeof(Copy), alignment));
+    auto* larger =
+        static_cast<Copy*>(::operator new(static_cast<std::size_t>(room) * sizeof(Copy), alignment));
     for (Count at = 0; at < count_; ++at) {
       ::new (static_cast<void*>(larger + at)) Copy(static_cast<Copy&&>(copies_[at]));
       copies_[at].~Copy();

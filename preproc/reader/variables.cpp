@@ -85,8 +85,10 @@ Mentions mentions(Decl* lambda, const VarDecl& variable) {
 
 /// Whether another file can refer to the variable by its symbol, without a declaration.
 bool is_linkable(const VarDecl& variable) {
-  const bool may_be_left_out = variable.isInline() || isTemplateInstantiation(variable.getTemplateSpecializationKind());
-  return variable.isExternallyVisible() && !variable.isStaticLocal() && !variable.getType()->isReferenceType() &&
+  const bool may_be_left_out =
+      variable.isInline() || isTemplateInstantiation(variable.getTemplateSpecializationKind());
+  return variable.isExternallyVisible() && !variable.isStaticLocal() &&
+         !variable.getType()->isReferenceType() &&
          !(may_be_left_out && variable.getType().isConstQualified());
 }
 
@@ -122,7 +124,8 @@ Term variable_fact(const Unit& main, const Instance& instance, Decl* lambda, con
                                      : "hidden(other_file)";
   const bool is_openmp = is_thread_private(*variable.unit, *variable.declaration);
   const bool is_per_thread = is_openmp || typed.getTLSKind() != VarDecl::TLS_None;
-  if (how.starts_with("hidden") && is_linkable(typed)) how = is_per_thread ? "hidden(thread_local)" : "linked";
+  if (how.starts_with("hidden") && is_linkable(typed))
+    how = is_per_thread ? "hidden(thread_local)" : "linked";
   const Term declared = variable.unit->place(variable.declaration->getLocation());
   if (is_per_thread) remarks.push_back(term("remark", "per_thread", declared));
   if (is_openmp) remarks.push_back(term("remark", term("threadprivate", atom(symbol)), declared));

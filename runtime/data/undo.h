@@ -10,7 +10,9 @@
 
 namespace gpupp::detail {
 
-inline bool needs_undo(const Call& call) { return may_end_in(call.procedure, Ending::exception_after_stores); }
+inline bool needs_undo(const Call& call) {
+  return may_end_in(call.procedure, Ending::exception_after_stores);
+}
 
 class Undo {
  public:

@@ -28,15 +28,16 @@ bool holds(const Extent& extent, Count first, Count end) {
 void check_sure_part(Site site, const Extent& extent, const Footprint& footprint) {
   if (holds(extent, footprint.sure_first, footprint.sure_end)) return;
   if (footprint.sure_first < extent.first_element) {
-    fail_loop(site, "the loop uses %s[%lld], but '%s' starts at %lld; list it as '%s[first:count]'", extent.name,
-              footprint.sure_first, extent.name, extent.first_element, extent.name);
+    fail_loop(site, "the loop uses %s[%lld], but '%s' starts at %lld; list it as '%s[first:count]'",
+              extent.name, footprint.sure_first, extent.name, extent.first_element, extent.name);
   }
   fail_loop(site, "the loop uses %s[%lld], but the size of '%s' is %lld", extent.name, footprint.sure_end - 1,
             extent.name, extent.end_element);
 }
 
 NamedBytes bytes_of(const Extent& extent, Count first, Count end) {
-  return {extent.name, moved(extent.base, first * extent.element_bytes), (end - first) * extent.element_bytes};
+  return {extent.name, moved(extent.base, first * extent.element_bytes),
+          (end - first) * extent.element_bytes};
 }
 
 bool overlap(const NamedBytes& a, const NamedBytes& b) {
@@ -45,14 +46,17 @@ bool overlap(const NamedBytes& a, const NamedBytes& b) {
 }
 
 void check_pair(Site site, const UsedBytes& copied, const UsedBytes& other) {
-  const bool clashes = copied.use == Use::variable || (copied.use < Use::variable && other.use == Use::written_array);
+  const bool clashes =
+      copied.use == Use::variable || (copied.use < Use::variable && other.use == Use::written_array);
   if (!clashes || copied.object == other.object || !overlap(copied.bytes, other.bytes)) return;
   if (copied.use == Use::header) {
     fail_loop(site, "the loop's header reads '%s', which lies in '%s', an array that the body writes",
               copied.bytes.name, other.bytes.name);
   }
-  fail_loop(site, "'%s' and '%s' are the same memory, which the body writes; copy what it only reads before the loop",
-            copied.bytes.name, other.bytes.name);
+  fail_loop(
+      site,
+      "'%s' and '%s' are the same memory, which the body writes; copy what it only reads before the loop",
+      copied.bytes.name, other.bytes.name);
 }
 
 }  // namespace
@@ -69,10 +73,12 @@ Extent stated_extent(const char* name, Address base, Count element_bytes, Addres
                            existing < 0 ? -1 : existing / element_bytes});
 }
 
-Extent inferred_extent(Site site, const char* name, Address base, Count element_bytes, const Footprint& footprint) {
+Extent inferred_extent(Site site, const char* name, Address base, Count element_bytes,
+                       const Footprint& footprint) {
   if (!footprint.is_known) {
-    fail_loop(site, "a subscript of '%s' may wrap around, so its size is unknown; list it, as in 'gpu<%s[n]>'", name,
-              name);
+    fail_loop(site,
+              "a subscript of '%s' may wrap around, so its size is unknown; list it, as in 'gpu<%s[n]>'",
+              name, name);
   }
   Extent extent{name, base, element_bytes, footprint.first, footprint.end};
   extent.is_unsure = !footprint.is_exact;
@@ -104,9 +110,13 @@ void settle_parts(Site site, Extent& extent, const Footprint& footprint, Count i
   extent.touched_end = extent.written_end = extent.end_element * items;
 }
 
-NamedBytes touched_bytes(const Extent& extent) { return bytes_of(extent, extent.touched_first, extent.touched_end); }
+NamedBytes touched_bytes(const Extent& extent) {
+  return bytes_of(extent, extent.touched_first, extent.touched_end);
+}
 
-NamedBytes written_bytes(const Extent& extent) { return bytes_of(extent, extent.written_first, extent.written_end); }
+NamedBytes written_bytes(const Extent& extent) {
+  return bytes_of(extent, extent.written_first, extent.written_end);
+}
 
 void check_apart(Site site, std::initializer_list<UsedBytes> all) {
   for (const UsedBytes& copied : all)
@@ -115,12 +125,14 @@ void check_apart(Site site, std::initializer_list<UsedBytes> all) {
 
 unsigned long long fingerprint(const Extent& extent) {
   const NamedBytes bytes = bytes_of(extent, extent.first_element, extent.end_element);
-  return std::hash<std::string_view>{}({reinterpret_cast<const char*>(bytes.begin), static_cast<std::size_t>(bytes.size)});
+  return std::hash<std::string_view>{}(
+      {reinterpret_cast<const char*>(bytes.begin), static_cast<std::size_t>(bytes.size)});
 }
 
 void check_unchanged(Site site, const Extent& extent, unsigned long long before) {
   if (fingerprint(extent) != before)
-    fail_loop(site, "the loop's header changes '%s', which the body uses; fill it before the loop", extent.name);
+    fail_loop(site, "the loop's header changes '%s', which the body uses; fill it before the loop",
+              extent.name);
 }
 
 }  // namespace gpupp::detail
