@@ -1,5 +1,6 @@
-// Light in a slab of tissue, by Monte Carlo: how much is reflected, how much gets through, and at what depth the
-// rest is absorbed. Photons live for very different times, and all add to the same tallies.
+// Light in a slab of tissue, by Monte Carlo: how much is reflected, how much gets through, and at what depth
+// the rest is absorbed. Photons live for very different times, and all add to the same tallies.
+//
 // usage: photons [PHOTONS]
 #include <gpupp/devices.h>
 

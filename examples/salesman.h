@@ -1,6 +1,6 @@
 // The travelling salesman by brute force. Tours start at city 0 and are numbered in lexical order; an
 // iteration spells out one tour, and gives up as soon as it is longer than the best of the earlier batches.
-// This example has Planning C's full annotation: a common block, `$`, `vectorized` and a list. All are optional.
+// It has Planning C's full annotation: a common block, `$`, `vectorized` and a list. All are optional.
 #ifndef GPUPP_EXAMPLES_SALESMAN_H
 #define GPUPP_EXAMPLES_SALESMAN_H
 

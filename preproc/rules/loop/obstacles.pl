@@ -27,7 +27,8 @@ obstacles(Scene) -->
     { findall(Id-Kind, ( instruction(Scene, Id, Type, Operation), once(obstacle(Operation, Type, Scene, Kind)) ), Found) },
     foldl(remark, Scene.remarks),
     (   { block(Scene, Block, block(_, _, _, _, _, fail(caught, Position))), \+ memberchk(_-unsupported(catch), Found) }
-    ->  report(Scene, catch-(at(Block, Position)-unsupported(catch)))
+    ->  { words(unsupported(catch), Scene, Message, Advice) },
+        problem(Scene, at(Block, Position), Message, [Advice])
     ;   []
     ),
     (   { memberchk(remark(probe, _), Scene.remarks) }
