@@ -41,8 +41,8 @@ endfunction()
 
 # gpupp_program_test(NAME SOURCES file...
 #   [EXPECT file]             its standard output; without this, exit status 0 is the test
-#   [ON setting...]           host, opencl-on, opencl-off, opencl-auto (GPUPP_DEVICE-GPUPP_BALANCE), or
-#                             default (neither is set); without this, host opencl-on opencl-off
+#   [ON setting...]           host, opencl-on, opencl-off, opencl-refill, opencl-auto (GPUPP_DEVICE-GPUPP_BALANCE),
+#                             or default (neither is set); without this, host opencl-on opencl-off
 #   [TRANSLATE flag...] [COMPILE flag...] [LINK flag...]     compiled with -O0 unless COMPILE says otherwise
 #   [ARGS argument...] [ENVIRONMENT NAME=value...])
 #

@@ -83,15 +83,16 @@ void run_shared(const Work& work, ProcedureState& state, Device* device, double 
   measurements.call.device_items = device_items;
   const auto run_host_items = [&] {
     const Stopwatch watch;
-    auto records =
-        run_on_host(call, work.folds, {device_items, call.launch.items}, work.checks.needs_order());
+    auto records = run_on_host(call, work.folds, {device_items, call.launch.items}, work.thread_tallies);
     if (device_items < call.launch.items) measurements.call.phases.host = watch.seconds();
     return records;
   };
   if (device_items == 0) {
-    measurements.call.reason = work.checks.needs_order() ? "iterations may meet, so one thread ran them all"
-                                                         : "no device was chosen for this call";
-    return work.folds.commit(run_host_items());
+    measurements.call.reason = work.thread_tallies.needs_order()
+                                   ? "iterations may meet, so one thread ran them all"
+                                   : "no device was chosen for this call";
+    work.folds.commit(run_host_items());
+    return work.thread_tallies.commit();
   }
 
   work.residents.prepare_for(*device);
@@ -110,6 +111,7 @@ void run_shared(const Work& work, ProcedureState& state, Device* device, double 
     host_failure = std::current_exception();  // One of the device's items, which are lower, may fail too.
   }
   auto device_records = run.finish(measurements.call.phases.host);
+  work.thread_tallies.commit();
   work.residents.settle(*session);
   renew_fault_handler();  // A driver's compiler may have installed its own.
   if (host_failure) std::rethrow_exception(host_failure);
@@ -135,7 +137,7 @@ void run_placed(const Work& work, ProcedureState& state, Device* device, Measure
   if (device == nullptr) return run_shared(work, state, nullptr, 0, measurements);
   if (placement.split == Split::none || work.call.is_exact())
     return run_shared(work, state, device, 1, measurements);
-  if (!can_split(work.regions) || work.call.procedure.is_in_order || work.checks.needs_order() ||
+  if (!can_split(work.regions) || work.call.procedure.is_in_order || work.thread_tallies.needs_order() ||
       needs_undo(work.call))
     return run_shared(work, state, device, placement.share > 0 ? 1 : 0, measurements);
   if (placement.split == Split::fixed) return run_shared(work, state, device, placement.share, measurements);
@@ -179,7 +181,8 @@ bool run(Call& call, ProcedureState& state, Device* device, Measurements& measur
     measurements.call.phases.host = watch.seconds();
     return false;
   }
-  const Work work{call, folds, regions, residents, checks};
+  ThreadTallies thread_tallies(call, regions, checks);
+  const Work work{call, folds, regions, residents, checks, thread_tallies};
   try {
     run_or_throw(work, state, device, measurements);
   } catch (const RepeatedStore&) {

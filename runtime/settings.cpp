@@ -21,7 +21,8 @@ Balance balance_setting() {
   if (value.empty() || value == "auto") return Balance::automatic;
   if (value == "on") return Balance::on;
   if (value == "off") return Balance::off;
-  throw Failure("GPUPP_BALANCE is '" + std::string(value) + "'; set it to auto, on or off");
+  if (value == "refill") return Balance::refill;
+  throw Failure("GPUPP_BALANCE is '" + std::string(value) + "'; set it to auto, on, refill or off");
 }
 
 bool check_setting() {

@@ -8,7 +8,7 @@
 
 namespace gpupp::detail {
 
-enum class Balance : unsigned char { automatic, on, off };
+enum class Balance : unsigned char { automatic, on, off, refill };
 
 /// The value of a variable; empty if it is not set.
 std::string_view environment(const char* name);

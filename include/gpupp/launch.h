@@ -19,6 +19,8 @@
 // statement gpupp_store(N, lvalue, value) assigns one; they check the access if the call needs it
 // (docs/plan-language.md). gpupp_fail(K) makes the launch throw for Procedure::failures[K]; the item goes on,
 // and its first one counts. gpupp_item is the item's number, between the two macros.
+// gpupp_add(N, lvalue, value) adds atomically, with <gpupp/atomic.cl>; to `sums` perhaps only at the kernel's
+// end.
 // __GPU__ is defined, and so is each Binding. Only an exact launch may `return` or declare __local data.
 #ifndef GPUPP_LAUNCH_H
 #define GPUPP_LAUNCH_H
@@ -62,10 +64,12 @@ enum class Role : unsigned char {
 enum Access : unsigned {
   reads = 1,
   writes = 2,
-  overwrites = 4,  ///< Each item surely writes every byte of its own part before it reads any.
-  atomics = 8,     ///< Items update shared elements, so the two sides of a split cannot be merged.
-  pivot = 16,      ///< Element k tells the cost of item k.
-  tally = 32,      ///< The body only updates it, and does so atomically where gpupp_meets(N) is 1.
+  overwrites = 4,    ///< Each item surely writes every byte of its own part before it reads any.
+  atomics = 8,       ///< Items update shared elements, so the two sides of a split cannot be merged.
+  pivot = 16,        ///< Element k tells the cost of item k.
+  tally = 32,        ///< The body only updates it, and does so atomically where gpupp_meets(N) is 1.
+  sums = 64,         ///< A tally whose updates are all gpupp_add() on whole elements.
+  per_thread = 128,  ///< The host body reaches these sums only through the parameter, which may be a copy.
 };
 
 enum class Fold : unsigned char {
@@ -102,6 +106,14 @@ struct Mark {
   const char* file = "";
   int line = 0;
   const char* text = "";  ///< The user's words, such as "while (t < 1)".
+};
+
+/// The inner loop around which the device source is shaped for refill (see runtime/kernels/refill.cl).
+struct HotLoop {
+  float step_weight = 0;      ///< Of one pass, as for a Mark; 0 if there is no such loop.
+  float rest_weight = 0;      ///< Of the way from its end back to its start.
+  bool is_nested = false;     ///< An item may come to it many times.
+  bool is_promising = false;  ///< Refill is worth trying before anything has been measured.
 };
 
 /// A macro for the device whose meaning only the C++ compiler knows: a type, or a constant of that type.
@@ -151,9 +163,10 @@ struct Procedure {
   List<Binding> bindings;
   List<FailureSite> failures = {};
   unsigned needs = 0;
-  std::size_t private_bytes = 0;    ///< Of one item, without its parameters.
-  bool is_in_order = false;         ///< Host threads cannot share the items; see launch().
-  bool is_independent = false;      ///< Arrays that overlap are not checked for meetings.
+  std::size_t private_bytes = 0;  ///< Of one item, without its parameters.
+  bool is_in_order = false;       ///< Host threads cannot share the items; see launch().
+  bool is_independent = false;    ///< Arrays that overlap are not checked for meetings.
+  HotLoop hot_loop = {};
   ProcedureState* state = nullptr;  ///< The runtime's: kernels and history.
 };
 
@@ -187,6 +200,7 @@ struct Placement {
 
 /// Runs items [item, end) in order on the calling thread; if one throws, `item` is left at it. `folds` has an
 /// entry for each parameter; that of a fold points to an accumulator, which holds what each item starts from.
+/// That of a `per_thread` array is null, or stands for its element 0.
 using HostItems = void (*)(void* closure, Count& item, Count end, void* const* folds);
 
 struct Launch {

@@ -98,6 +98,21 @@ Shadow<Declared> object_in(OwnCopy<Declared>& copy) {
   }
 }
 
+/// Where a thread's copy of an array lies.
+template <class Declared>
+struct Elsewhere {
+  Address bytes;
+};
+
+template <class Declared>
+Shadow<Declared> object_in(Elsewhere<Declared> copy) {
+  return *static_cast<std::remove_reference_t<Declared>*>(static_cast<void*>(copy.bytes));
+}
+
+inline long distance_to(const void* copy, const void* original) {
+  return static_cast<long>(reinterpret_cast<unsigned long>(copy) - reinterpret_cast<unsigned long>(original));
+}
+
 template <std::size_t Offset, class Declared, class T>
 void put_at([[maybe_unused]] OwnCopy<Declared>& copy, [[maybe_unused]] const T& value) {
   if constexpr (Offset + sizeof(T) <= sizeof(copy.bytes)) poke(copy.bytes + Offset, value);

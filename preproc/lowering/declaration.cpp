@@ -184,6 +184,9 @@ class DeclarationParser {
       } else if (clause.is("plan_private_bytes")) {
         clauses.private_bytes = tokens_.join(tokens_.inside(at_));
         if (clauses.private_bytes.empty()) throw expected("a number of bytes");
+      } else if (clause.is("plan_hot_loop")) {
+        clauses.hot_loop = tokens_.join(tokens_.inside(at_));
+        if (tokens_.list(at_).size() != 4) throw expected("two weights and two truth values");
       } else if (clause.is("plan_types")) {
         clauses.types = read_pairs(tokens_, at_);
       } else if (clause.is("plan_constants")) {

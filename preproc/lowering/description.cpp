@@ -216,7 +216,9 @@ void Description::finish(const MappedText& source, Code& code) {
       std::to_string(kernel_.needs),
       clauses.private_bytes.empty() ? "0" : '(' + clauses.private_bytes + ')',
       clauses.is_in_order ? "true" : "false"};
-  if (clauses.is_independent) fields.emplace_back("true");
+  if (clauses.is_independent || !clauses.hot_loop.empty())
+    fields.emplace_back(clauses.is_independent ? "true" : "false");
+  if (!clauses.hot_loop.empty()) fields.push_back('{' + clauses.hot_loop + '}');
   code.line("  static gpupp_::Procedure gpupp_procedure{" + place + ',');
   code.literal(kernel_.source);
   code.text.append_generated("    , " + joined(fields) + "};\n", no_location);

@@ -40,7 +40,8 @@ std::string numbered(std::string_view pattern, int number) {
 std::string access_names(unsigned access) {
   std::vector<std::string> names;
   unsigned bit = 1;
-  for (const char* name : {"reads", "writes", "overwrites", "atomics", "pivot", "tally"}) {
+  for (const char* name :
+       {"reads", "writes", "overwrites", "atomics", "pivot", "tally", "sums", "per_thread"}) {
     if ((access & bit) != 0) names.push_back(std::string("gpupp_::") + name);
     bit <<= 1U;
   }
@@ -204,7 +205,12 @@ class InPlace {
     sizes_ += numbered(" const gpupp_::Count gpupp_n# = gpupp_::", number) +
               (added.first.empty() ? "product(" : "bound(") + joined(added.sizes) + ");";
     arguments_.push_back(array_argument(number));
-    copies_ += numbered(" const gpupp_t# gpupp_r# = gpupp_a#;", number);
+    const bool may_be_copy = (added.hints & detail::per_thread) != 0;
+    copies_ += numbered(
+        may_be_copy
+            ? " const gpupp_t# gpupp_r# = gpupp_folds[#] ? static_cast<gpupp_t#>(gpupp_folds[#]) : gpupp_a#;"
+            : " const gpupp_t# gpupp_r# = gpupp_a#;",
+        number);
     if (is_local) copies_ += numbered(" const gpupp_::Count gpupp_m# = gpupp_n#;", number);
     declare(number, is_local ? "gpupp_r# + gpupp_item * gpupp_m#" : "gpupp_r#");
     device_locals_ += description_.array_declarator(number, added.device_name, pointer, added.rank) +
@@ -251,10 +257,13 @@ class InPlace {
         brace != 0
             ? with_own_lines(device_.copy(brace + 1, tokens.closer(brace), DeviceText::Style::verbatim).text)
             : device_.blocks().text);
-    source.line("GPUPP_KERNEL_BEGIN " + device_locals_ + "do {");
+    // A refilled lane jumps in and out of the body, whose variables must not end with a block of their own.
+    const bool is_shaped = !declaration_.clauses.hot_loop.empty();
+    if (is_shaped) source.line("#define GPUPP_ITEM_VARIABLES " + device_locals_);
+    source.line("GPUPP_KERNEL_BEGIN " + (is_shaped ? "" : device_locals_ + "do {"));
     const auto style = brace != 0 ? DeviceText::Style::verbatim : DeviceText::Style::body;
     source.text.append(with_own_lines(device_.copy(sides.device_first, sides.device_end, style).text));
-    source.line("} while (0);" + device_results_ + " GPUPP_KERNEL_END");
+    source.line((is_shaped ? "" : "} while (0);") + device_results_ + " GPUPP_KERNEL_END");
     return source.text;
   }
 

@@ -111,8 +111,11 @@ class ParameterParser {
       parameter_.direction = parameter_.direction.value_or(0) | direction->second;
     } else if (word.is_any({"_pivot", "_atomics"})) {
       parameter_.hints |= word.is("_pivot") ? detail::pivot : detail::atomics;
-    } else if (word.is("_tally")) {
-      parameter_.hints |= detail::tally;
+    } else if (word.is_any({"_tally", "_sums"})) {
+      parameter_.hints |= word.is("_sums") ? detail::tally | detail::sums : detail::tally;
+      array_word_ = at;
+    } else if (word.is("_per_thread")) {
+      parameter_.hints |= detail::per_thread;
       array_word_ = at;
     } else if (word.is("_range")) {
       set_role(at, Role::index);

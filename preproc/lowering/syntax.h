@@ -63,6 +63,7 @@ struct Clauses {
   std::vector<Pair> structs;
   std::optional<unsigned> needs;  ///< detail::Needs bits.
   std::string private_bytes;
+  std::string hot_loop;  ///< The members of a detail::HotLoop.
   bool is_in_order = false;
   bool is_independent = false;
   Index device = 0;  ///< The `{` of plan_device.

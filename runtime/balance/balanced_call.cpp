@@ -17,17 +17,61 @@ const char* obstacle_to_balancing(const Device& device, const Call& call, Count 
 
 }  // namespace
 
-BalancedCall::BalancedCall(const Device& device, BalanceState& state, const Call& call, Count items)
+BalancedCall::BalancedCall(Session& session, BalanceState& state, const Call& call, Count items,
+                           BuildCounts& counts)
     : state_(state), call_(call), items_(items) {
-  if (const char* obstacle = obstacle_to_balancing(device, call, items)) {
+  if (const char* obstacle = obstacle_to_balancing(session.device(), call, items)) {
     reason_ = obstacle;
     return;
   }
   const Balance wanted = setting_ = balance_setting();
   const int pivot = call.pivot_parameter();
+  if (wanted == Balance::automatic && state.first_look) read_first_look(session, counts);
   has_forecast_ = pivot >= 0 && !call.may_write(pivot);
   if (wanted == Balance::automatic) order_ = state.policy.next(has_forecast_);
   if (wanted == Balance::on) order_ = state.balancer || has_forecast_ ? Order::ordered : Order::traced;
+}
+
+void BalancedCall::read_first_look(Session& session, BuildCounts& counts) {
+  FirstLook look = std::move(*state_.first_look);
+  state_.first_look.reset();
+  const auto items = static_cast<Count>(look.outcome.items);
+  Balancer balancer(session, look.lanes, counts);
+  balancer.adopt(std::move(look.traces), items);
+  balancer.observe(items, {}, false);
+  state_.survey = look.outcome.survey = balancer.survey(items);
+  state_.balancer.emplace(std::move(balancer));
+  state_.policy.record(look.outcome);
+}
+
+RefillChoice& BalancedCall::refill_choice() const {
+  return order_ == Order::ordered ? state_.ordered_refill : state_.source_refill;
+}
+
+double BalancedCall::refill_gain(double lane_use) const {
+  return RefillChoice::expected_gain(lane_use, state_.survey.source_lane_use, call_.procedure.hot_loop);
+}
+
+void BalancedCall::consider_refill(const Device& device) {
+  if (balance_setting() == Balance::refill) {
+    is_refilled_ = true;
+    reason_ = "GPUPP_BALANCE asks for it";
+  }
+  // Refill has been measured only where lanes can vote, and needs several items for each lane.
+  if (!is_automatic() || !device.has_tensor_cores || items_ < items_that_fill(device)) return;
+  if (!is_repeated()) {
+    is_refilled_ = order_ == Order::traced && call_.procedure.hot_loop.is_promising;
+    return;
+  }
+  const Survey& survey = state_.survey;
+  const bool is_predicted = order_ == Order::ordered && (survey.depth > 1 || has_forecast_);
+  refill_gain_ = refill_gain(is_predicted ? std::max(survey.lane_use, survey.hindsight_lane_use)
+                                          : survey.source_lane_use);
+  is_refilled_ = refill_choice().next(refill_gain_, order_ != Order::traced && !state_.policy.is_comparing());
+}
+
+bool BalancedCall::may_refill() const {
+  return refill_gain_ > 0 && RefillChoice::is_worth_trying(refill_gain(state_.survey.source_lane_use));
 }
 
 // A call that fails halfway leaves the history and the sort's bins in no known state.
@@ -40,9 +84,8 @@ BalancedCall::~BalancedCall() {
 bool BalancedCall::is_top_heavy() const {
   // Roughly what a GPU spends on starting the smallest groups.
   constexpr double least_seconds_an_item = 150e-12;
-  const double seconds =
-      state_.policy.source_kernel_seconds(state_.survey).value_or(0) * state_.survey.source_lane_use;
-  return order_ == Order::ordered && state_.survey.peak > 3 &&
+  const double seconds = state_.policy.useful_kernel_seconds(state_.survey);
+  return order_ == Order::ordered && !is_refilled_ && state_.survey.peak > 3 &&
          seconds > least_seconds_an_item * static_cast<double>(items_);
 }
 
@@ -53,8 +96,14 @@ Pivot BalancedCall::pivot(const std::vector<Location>& locations) const {
 }
 
 void BalancedCall::build(Session& session, std::size_t lanes, BuildCounts& counts) {
-  if (order_ != Order::plain)
-    balancer_ = state_.balancer ? &*state_.balancer : &state_.balancer.emplace(session, lanes, counts);
+  if (order_ == Order::plain) return;
+  // Many loops are called once. Those need neither a history nor the kernels that read it.
+  if (is_automatic() && !state_.balancer && call_.pivot_parameter() < 0 && items_ == call_.launch.items &&
+      !is_reporting()) {
+    first_look_ = {Balancer::allocate_traces(session, items_), lanes, {}};
+    return;
+  }
+  balancer_ = state_.balancer ? &*state_.balancer : &state_.balancer.emplace(session, lanes, counts);
 }
 
 void BalancedCall::before_copies(bool is_timed, bool beside_copies) {
@@ -79,6 +128,7 @@ void BalancedCall::before_kernel(const std::vector<Location>& locations) {
 }
 
 void BalancedCall::push(Kernel& kernel) const {
+  if (first_look_) kernel.push(first_look_->traces.get(), cl_mem{}, cl_int{0});
   if (balancer_ != nullptr) balancer_->push_traces(kernel, order_ == Order::ordered);
 }
 
@@ -119,9 +169,22 @@ void BalancedCall::learn(double seconds, Measurements& measurements) {
   const Survey& survey = state_.survey;
   call.order = order_;
   call.reason = is_automatic() ? state_.policy.reason() : reason_;
-  if (setting_ != Balance::off)
-    state_.policy.record(
-        {order_, static_cast<double>(items_), seconds, call.phases.kernel, measurements.is_cold, survey});
+  call.is_refilled = is_refilled_;
+  if (is_automatic() && is_refilled_)
+    call.reason = is_repeated() && refill_gain_ > 0
+                      ? "in lockstep, lanes would wait for each other's inner loop"
+                      : "the trips of an inner loop may differ, and nothing is measured yet";
+  const Outcome outcome{
+      order_,      static_cast<double>(items_), seconds, call.phases.kernel, measurements.is_cold, survey,
+      is_refilled_};
+  if (first_look_) {
+    first_look_->outcome = outcome;
+    state_.first_look = std::move(first_look_);
+    return;
+  }
+  if (setting_ == Balance::on || is_automatic()) state_.policy.record(outcome);
+  if (refill_gain_ > 0 && order_ != Order::traced && !outcome.is_cold)
+    refill_choice().record(refill_gain_, is_refilled_, seconds / outcome.items);
   if (balancer_ == nullptr) return;
   measurements.balancing_bytes = static_cast<long long>(balancer_->bytes());
   balancer_ = nullptr;

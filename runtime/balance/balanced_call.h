@@ -6,11 +6,19 @@
 
 #include "runtime/balance/balancer.h"
 #include "runtime/balance/policy.h"
+#include "runtime/balance/refill_choice.h"
 #include "runtime/balance/steadiness.h"
 #include "runtime/measurements.h"
 #include "runtime/settings.h"
 
 namespace gpupp::detail {
+
+/// The traces of a loop's first call. They are read only if there is a second.
+struct FirstLook {
+  Memory traces;
+  std::size_t lanes = 0;
+  Outcome outcome;
+};
 
 /// What balancing keeps of one loop on one device.
 struct BalanceState {
@@ -18,26 +26,37 @@ struct BalanceState {
   Policy policy;
   Steadiness steadiness;
   Survey survey;  ///< Of the latest call that was observed.
+  std::optional<FirstLook> first_look;
+  RefillChoice source_refill;
+  RefillChoice ordered_refill;
 };
 
 /// The steps are in the order of their use. All but the last do nothing in a plain call.
 class BalancedCall {
  public:
-  BalancedCall(const Device& device, BalanceState& state, const Call& call, Count items);
+  BalancedCall(Session& session, BalanceState& state, const Call& call, Count items, BuildCounts& counts);
   BalancedCall(const BalancedCall&) = delete;
   BalancedCall& operator=(const BalancedCall&) = delete;
   ~BalancedCall();
 
   [[nodiscard]] Order order() const { return order_; }
+  [[nodiscard]] bool is_refilled() const { return is_refilled_; }
+  /// Whether later calls may be refilled.
+  [[nodiscard]] bool may_refill() const;
+  /// Whether an earlier call has been surveyed.
+  [[nodiscard]] bool is_repeated() const { return state_.survey.depth > 0; }
   /// Whether later calls may run in another order.
   [[nodiscard]] bool is_automatic() const { return setting_ == Balance::automatic; }
   /// Whether an estimate of the call's time would mislead.
   [[nodiscard]] bool needs_true_time() const {
-    return setting_ == Balance::on || (is_automatic() && !state_.policy.is_resting());
+    return setting_ == Balance::on || is_refilled_ || may_refill() ||
+           (is_automatic() && !state_.policy.is_resting());
   }
   /// Whether the call is sorted, and a few items take most of its time.
   [[nodiscard]] bool is_top_heavy() const;
 
+  /// Only if the kernel can be refilled.
+  void consider_refill(const Device& device);
   void build(Session& session, std::size_t lanes, BuildCounts& counts);
   /// `beside_copies`: the call copies enough to hide balancing, which then takes a queue of its own.
   void before_copies(bool is_timed, bool beside_copies);
@@ -52,6 +71,9 @@ class BalancedCall {
 
  private:
   [[nodiscard]] Pivot pivot(const std::vector<Location>& locations) const;
+  [[nodiscard]] RefillChoice& refill_choice() const;
+  [[nodiscard]] double refill_gain(double lane_use) const;
+  void read_first_look(Session& session, BuildCounts& counts);
   void observe(const std::vector<Location>& locations);
 
   BalanceState& state_;
@@ -60,6 +82,9 @@ class BalancedCall {
   bool has_forecast_ = false;
   bool is_observed_ = true;
   bool is_beside_copies_ = false;
+  bool is_refilled_ = false;
+  double refill_gain_ = 0;  ///< As expected for this call; 0 unless refill is chosen automatically.
+  std::optional<FirstLook> first_look_;
   Balance setting_ = Balance::off;
   Order order_ = Order::plain;
   const char* reason_ = "GPUPP_BALANCE asks for it";

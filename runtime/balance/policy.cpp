@@ -1,6 +1,7 @@
 #include "runtime/balance/policy.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace gpupp::detail {
 namespace {
@@ -43,6 +44,12 @@ std::optional<double> Policy::source_kernel_seconds(const Survey& survey) const 
   return seconds_a_lockstep_ * survey.source_lockstep;
 }
 
+double Policy::useful_kernel_seconds(const Survey& survey) const {
+  constexpr double refilled_lane_use = 0.4;
+  return source_kernel_seconds(survey).value_or(0) *
+         std::max(survey.source_lane_use, was_refilled_ ? refilled_lane_use : 0);
+}
+
 void Policy::enter(Phase phase) {
   phase_ = phase;
   calls_ = losses_ = plain_calls_ = 0;
@@ -54,8 +61,10 @@ void Policy::record(const Outcome& outcome) {
   seconds_ += outcome.seconds;
   if (outcome.order != Order::plain) {
     lockstep_an_item_ = outcome.survey.source_lockstep / outcome.items;
-    if (outcome.order == Order::traced && outcome.survey.source_lockstep > 0)
+    if (outcome.order == Order::traced && outcome.survey.source_lockstep > 0) {
       seconds_a_lockstep_ = outcome.kernel_seconds / outcome.survey.source_lockstep;
+      was_refilled_ = outcome.is_refilled;
+    }
     if (!outcome.is_cold || !is_first_look_) {
       looking_seconds_ += outcome.seconds;
       looking_items_ += outcome.items;
@@ -76,6 +85,7 @@ void Policy::record(const Outcome& outcome) {
 void Policy::watch(const Outcome& outcome) {
   if (outcome.order != Order::traced) return;
   ordered_an_item_ = {};
+  ordered_kernel_an_item_ = 0;
   if (calls_ == 1) plain_lockstep_an_item_ = lockstep_an_item_;
   // The first look takes predictability on trust, so that the second call is already fast.
   if (could_gain(outcome) && (is_first_look_ || is_predictable(outcome.survey)))
@@ -87,23 +97,34 @@ void Policy::watch(const Outcome& outcome) {
 double Policy::seconds_saved(const Outcome& outcome) const {
   const double source_kernel = source_kernel_seconds(outcome.survey).value_or(0);
   // Unmeasured, the plain call is given the benefit of the doubt: it has no overhead, and overlaps its
-  // copies.
+  // copies unless it is refilled.
   if (plain_an_item_ == 0)
     return source_kernel - outcome.kernel_seconds -
-           0.3 * (outcome.is_cold ? outcome.kernel_seconds : outcome.seconds);
+           (was_refilled_ ? 0.1 : 0.3) * (outcome.is_cold ? outcome.kernel_seconds : outcome.seconds);
   const double measured_kernel = seconds_a_lockstep_ * plain_lockstep_an_item_ * outcome.items;
   return plain_an_item_ * outcome.items + source_kernel - measured_kernel - outcome.seconds;
 }
 
 void Policy::order(const Outcome& outcome) {
-  if (!outcome.is_cold) ordered_an_item_ = {outcome.seconds / outcome.items, ordered_an_item_[0]};
+  if (!outcome.is_cold) {
+    std::shift_right(ordered_an_item_.begin(), ordered_an_item_.end(), 1);
+    ordered_an_item_[0] = outcome.seconds / outcome.items;
+  }
+  ordered_kernel_an_item_ = outcome.kernel_seconds / outcome.items;
   const double saved = seconds_saved(outcome);
   losses_ = saved > 0 ? 0 : losses_ + 1;
   if (saved > 0) looking_seconds_ = looking_items_ = 0;
   const bool is_still_learning =
       outcome.survey.depth > 1 && outcome.survey.hindsight_lane_use > 1.5 * outcome.survey.lane_use;
-  const bool has_lost = losses_ >= (is_still_learning ? longest_watch : 2);
-  const bool is_due = saved > 0 && calls_ >= 32 && seconds_ > patience * 2 * saved;
+  // Steady calls soon skip sorting and observing.
+  const bool gets_cheaper = outcome.survey.is_steady &&
+                            outcome.kernel_seconds < 0.95 * source_kernel_seconds(outcome.survey).value_or(0);
+  const bool has_lost = losses_ >= (is_still_learning || gets_cheaper ? longest_watch : 2);
+  // A check leaves a gap in the history, and the calls after it may run as if unsorted.
+  const double unsorted =
+      outcome.kernel_seconds * (outcome.survey.lane_use / outcome.survey.source_lane_use - 1);
+  const bool is_due =
+      saved > 0 && calls_ >= 32 && seconds_ > patience * 2 * std::max(saved, was_refilled_ ? unsorted : 0);
   if (has_lost || is_due) enter(Phase::comparing);
 }
 
@@ -115,18 +136,24 @@ void Policy::compare(const Outcome& outcome) {
   if (plain_calls_ < 2) return;
   plain_lockstep_an_item_ = lockstep_an_item_;
   is_first_look_ = false;
-  const auto [last, before] = ordered_an_item_;
-  const double ordered = before > 0 ? (last + before) / 2 : last;
+  const auto [last, before, third, fourth] = ordered_an_item_;
+  double ordered = before > 0 ? (last + before) / 2 : last;
+  if (fourth > 0) ordered = std::min(ordered, (third + fourth) / 2);  // One slow call must not decide.
   if (ordered > 0 && ordered < 0.97 * plain_an_item_) return enter(Phase::ordering);
   const double wasted = looking_seconds_ - plain_an_item_ * looking_items_;
   rest_seconds_ = patience * std::max(wasted, fixed_seconds + 0.1 * outcome.seconds);
   looking_seconds_ = looking_items_ = 0;
+  // If the ordered kernel itself was far faster, it may have been a busy host that lost the comparison.
+  const bool is_doubtful =
+      ordered_kernel_an_item_ > 0 && ordered_kernel_an_item_ < 0.6 * seconds_a_lockstep_ * lockstep_an_item_;
+  rest_calls_ = is_doubtful ? std::ldexp(8, 2 * doubtful_rests_++) : 0;
   enter(Phase::resting);
 }
 
 /// A rest is measured in time, so work that grows heavy is looked at sooner.
 void Policy::rest(const Outcome& outcome) {
-  if (calls_ < 8 || seconds_ < rest_seconds_) return;
+  const bool is_over = seconds_ >= rest_seconds_ || (rest_calls_ > 0 && calls_ >= rest_calls_);
+  if (calls_ < 8 || !is_over) return;
   plain_an_item_ = outcome.is_cold ? 0 : outcome.seconds / outcome.items;
   enter(Phase::watching);
 }

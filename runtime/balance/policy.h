@@ -22,6 +22,7 @@ struct Outcome {
   double kernel_seconds = 0;  ///< Of calls that count marks.
   bool is_cold = false;       ///< `seconds` holds one-time costs.
   Survey survey;
+  bool is_refilled = false;
 };
 
 class Policy {
@@ -33,9 +34,12 @@ class Policy {
   [[nodiscard]] bool is_resting() const { return phase_ == Phase::resting; }
   /// Why the next call runs as it does.
   [[nodiscard]] const char* reason() const;
+  [[nodiscard]] bool is_comparing() const { return phase_ == Phase::comparing; }
   void record(const Outcome& outcome);
 
-  /// What the kernel of an ordered call would have taken in source order.
+  /// What the kernel of an ordered call would take with all lanes busy; 0 if that is not known.
+  [[nodiscard]] double useful_kernel_seconds(const Survey& survey) const;
+  /// What it would have taken in source order, with refill if that was watched.
   [[nodiscard]] std::optional<double> source_kernel_seconds(const Survey& survey) const;
 
  private:
@@ -55,8 +59,10 @@ class Policy {
   int losses_ = 0;
 
   double seconds_a_lockstep_ = 0;  ///< Kernel time in source order, for one unit of lockstep work.
+  bool was_refilled_ = false;      ///< In the call that gave that time.
   double lockstep_an_item_ = 0;    ///< In the latest call that counted marks.
-  std::array<double, 2> ordered_an_item_ = {};  ///< Seconds in the last two ordered calls; 0 if none.
+  std::array<double, 4> ordered_an_item_ = {};  ///< Seconds in the last four ordered calls; 0 if none.
+  double ordered_kernel_an_item_ = 0;           ///< Seconds in the last ordered call, by the device's clock.
 
   int plain_calls_ = 0;
   double plain_an_item_ = 0;  ///< Seconds; 0 until measured.
@@ -65,6 +71,8 @@ class Policy {
   double looking_seconds_ = 0;  ///< Since the last rest.
   double looking_items_ = 0;
   double rest_seconds_ = 0;
+  double rest_calls_ = 0;  ///< If not 0, the rest ends after so many calls at the latest.
+  int doubtful_rests_ = 0;
 };
 
 }  // namespace gpupp::detail

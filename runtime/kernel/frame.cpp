@@ -12,6 +12,8 @@
 #include <sstream>
 
 #include "runtime/failure.h"
+#include "runtime/kernel/local_tallies.h"
+#include "runtime/kernel/refill.h"
 #include "runtime/kernel/watch.h"
 
 namespace gpupp::detail {
@@ -78,6 +80,7 @@ class FrameWriter {
         {"GPUPP_TRACED", variant_.is_traced},
         {"GPUPP_COUNTED", variant_.is_traced && variant_.counts_marks},
         {"GPUPP_SAMPLED", variant_.is_sampled},
+        {"GPUPP_REFILLED", variant_.is_refilled},
         {"GPUPP_EXACT", variant_.is_exact},
         {"GPUPP_WIDE", variant_.is_wide},
         {"GPUPP_FOLDS", !folds_.empty()},
@@ -91,6 +94,8 @@ class FrameWriter {
     if (!folds_.empty()) write_folds();
     if (variant_.is_packed) parameters_ += ", __global const unsigned long* gpupp_pack";
     text_ += watch_definitions(call_, variant_.checks);
+    text_ += tally_definitions(call_, variant_.local_tallies);
+    if (variant_.is_refilled) text_ += refill_definitions(call_.procedure.hot_loop);
     define("GPUPP_PARAMETERS", parameters_);
     define("GPUPP_PROLOGUE", prologue_);
     define("GPUPP_EPILOGUE", epilogue_);
@@ -383,6 +388,7 @@ Variant variant_of(const Device& device, const Call& call, const Folds& folds, b
     throw Failure("the loop uses " + std::to_string(words - room) +
                   " arrays more than a kernel can have on this device");
   variant.is_packed = words + packable > room;
+  variant.spare_words = room - words - (variant.is_packed ? 0 : packable);
   return variant;
 }
 

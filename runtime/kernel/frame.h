@@ -17,11 +17,14 @@ struct Variant {
   bool counts_marks = false;  ///< If traced; not where a pivot gives the costs and there is only one path.
   bool is_sampled = false;    ///< Stores every mark's count for some items, for the report.
   bool is_aliased = false;    ///< Parameters overlap, so they cannot be `restrict`.
+  bool is_refilled = false;   ///< See kernels/refill.cl.
   bool is_exact = false;
-  bool is_wide = false;          ///< Item numbers need 64 bits.
-  bool is_packed = false;        ///< All arguments of parameters but their buffers share one more buffer.
-  std::string values_in_memory;  ///< A flag for each parameter.
-  std::vector<unsigned> checks;  ///< A code for each parameter (see kernel/watch.h), or none.
+  bool is_wide = false;            ///< Item numbers need 64 bits.
+  bool is_packed = false;          ///< All arguments of parameters but their buffers share one more buffer.
+  std::string values_in_memory;    ///< A flag for each parameter.
+  std::vector<unsigned> checks;    ///< A code for each parameter (see kernel/watch.h), or none.
+  std::vector<int> local_tallies;  ///< The parameters whose sums go through local memory.
+  std::size_t spare_words = 0;     ///< What is left of the room for arguments.
 
   auto operator<=>(const Variant&) const = default;  // NOLINT(modernize-use-nullptr): a false finding.
 };

@@ -1,4 +1,5 @@
 // Atomic updates of __global numbers, for tallies and gpupp/atomic.h.
+#ifndef GPUPP_ATOMIC_FUNCTION
 
 #define GPUPP_ATOMIC_FUNCTION static inline __attribute__((overloadable)) void
 
@@ -111,4 +112,6 @@ GPUPP_PRODUCT(double, ulong, atom_cmpxchg, double)
 GPUPP_REAL_EXTREMES(double, ulong, atom_cmpxchg)
 GPUPP_REAL_ADD(double, ulong, atom_cmpxchg, "f64", "d")
 #endif
+#endif
+
 #endif

@@ -50,7 +50,7 @@ __kernel void gpupp_fold(__global const gpupp_folds* records, uint count, GPUPP_
 #define GPUPP_FOLD_PARAMETERS \
   , GPUPP_IDENTITY_PARAMETER, __local gpupp_folds *gpupp_tile, __global gpupp_folds *gpupp_results
 #define GPUPP_START_FOLDS gpupp_folds gpupp_mine = gpupp_identity;
-#if GPUPP_TRACED
+#if GPUPP_TRACED || GPUPP_REFILLED
 #define GPUPP_STORE_ITEM_FOLDS gpupp_results[gpupp_item] = gpupp_mine;
 #define GPUPP_STORE_GROUP_FOLDS
 #else

@@ -30,6 +30,17 @@ uint gpupp_quotient(uint dividend, uint divisor, ulong reciprocal) {
 #define GPUPP_START_WATCH
 #endif
 
+#define gpupp_add(parameter, target, ...) gpupp_add_##parameter(parameter, &gpupp_atomic(parameter, target), __VA_ARGS__)
+#define GPUPP_ADD_GLOBALLY(parameter, ...) gpupp_atomic_add(__VA_ARGS__)
+#ifdef GPUPP_EACH_TALLY
+#include <gpupp/tally.cl>
+#else
+#define GPUPP_TALLY_PARAMETERS
+#define GPUPP_OPEN_TALLIES
+#define GPUPP_START_TALLIES
+#define GPUPP_CLOSE_TALLIES
+#endif
+
 // Inlined, the counters are registers. They are floats, which stop growing instead of wrapping.
 typedef struct {
   float spent[GPUPP_COUNTERS];
@@ -38,6 +49,9 @@ typedef struct {
 #endif
 #if GPUPP_CHECKED
   gpupp_watcher gpupp_watcher;
+#endif
+#ifdef GPUPP_EACH_TALLY
+  GPUPP_EACH_TALLY(GPUPP_TALLY_MEMBER)
 #endif
 #if GPUPP_FAILURES
   uint gpupp_failure;  // 0, or 1 more than the site at which the item first failed.
@@ -97,14 +111,15 @@ uint gpupp_trace_of(const gpupp_context* context) {
 #endif
 
 #if GPUPP_SAMPLED
-void gpupp_store_sample(const gpupp_context* context, __global float* samples, uint spacing, uint lanes) {
-  const size_t group = get_global_id(0) / lanes;
+void gpupp_store_sample(const gpupp_context* context, __global float* samples, uint spacing, uint lanes,
+                        gpupp_count position) {
+  const size_t group = position / lanes;
   if (group % spacing != 0) return;
-  samples += (group / spacing * lanes + get_global_id(0) % lanes) * GPUPP_MARKS;
+  samples += (group / spacing * lanes + position % lanes) * GPUPP_MARKS;
   for (int mark = 0; mark < GPUPP_MARKS; ++mark) samples[mark] = context->passes[mark];
 }
 #define GPUPP_SAMPLE_PARAMETERS , __global float *gpupp_samples, unsigned gpupp_spacing, unsigned gpupp_lanes
-#define GPUPP_STORE_SAMPLE gpupp_store_sample(gpupp_, gpupp_samples, gpupp_spacing, gpupp_lanes);
+#define GPUPP_STORE_SAMPLE gpupp_store_sample(gpupp_, gpupp_samples, gpupp_spacing, gpupp_lanes, gpupp_position);
 #else
 #define GPUPP_SAMPLE_PARAMETERS
 #define GPUPP_STORE_SAMPLE
@@ -125,21 +140,30 @@ gpupp_count gpupp_work_item(void) { return get_global_id(0); }
 #define GPUPP_KERNEL_HEAD                                                                              \
   __kernel void gpupp_run(gpupp_count gpupp_first, gpupp_count gpupp_items GPUPP_PARAMETERS            \
                           GPUPP_FOLD_PARAMETERS GPUPP_TRACE_PARAMETERS GPUPP_SAMPLE_PARAMETERS         \
-                          GPUPP_WATCH_PARAMETERS GPUPP_FAILURE_PARAMETERS) {                           \
-    const gpupp_count gpupp_position = gpupp_work_item();
+                          GPUPP_WATCH_PARAMETERS GPUPP_FAILURE_PARAMETERS GPUPP_TALLY_PARAMETERS       \
+                          GPUPP_REFILL_PARAMETERS) {
 #define GPUPP_START_ITEM                          \
   const gpupp_count gpupp_item = GPUPP_ITEM;      \
   gpupp_context gpupp_state = {{0}};              \
   gpupp_context* const gpupp_ = &gpupp_state;     \
-  GPUPP_START_WATCH GPUPP_PROLOGUE
+  GPUPP_START_WATCH GPUPP_START_TALLIES GPUPP_PROLOGUE
+#define GPUPP_END_ITEM GPUPP_EPILOGUE GPUPP_STORE_FAILURE GPUPP_STORE_TRACE GPUPP_STORE_SAMPLE GPUPP_STORE_ITEM_FOLDS
 
-#if GPUPP_EXACT
-#define GPUPP_KERNEL_BEGIN GPUPP_KERNEL_HEAD GPUPP_START_ITEM
-#define GPUPP_KERNEL_END GPUPP_STORE_FAILURE }
+#if defined GPUPP_EACH_TALLY && !GPUPP_FOLDS
+#define GPUPP_EACH_POSITION                                               \
+  for (unsigned gpupp_turn = 0; gpupp_turn < gpupp_turns; ++gpupp_turn) { \
+    const gpupp_count gpupp_position = gpupp_position_in(gpupp_turn, gpupp_turns);
 #else
-#define GPUPP_KERNEL_BEGIN \
-  GPUPP_KERNEL_HEAD GPUPP_START_FOLDS if (gpupp_position < gpupp_items) { GPUPP_START_ITEM
-#define GPUPP_KERNEL_END \
-  GPUPP_EPILOGUE GPUPP_STORE_FAILURE GPUPP_STORE_TRACE GPUPP_STORE_SAMPLE GPUPP_STORE_ITEM_FOLDS \
-  } GPUPP_STORE_GROUP_FOLDS }
+#define GPUPP_EACH_POSITION { const gpupp_count gpupp_position = gpupp_work_item();
+#endif
+
+#include <gpupp/refill.cl>
+#if GPUPP_EXACT
+#define GPUPP_KERNEL_BEGIN GPUPP_KERNEL_HEAD const gpupp_count gpupp_position = gpupp_work_item(); GPUPP_START_ITEM
+#define GPUPP_KERNEL_END GPUPP_STORE_FAILURE }
+#elif !GPUPP_REFILLED
+#define GPUPP_KERNEL_BEGIN                                                   \
+  GPUPP_KERNEL_HEAD GPUPP_OPEN_TALLIES GPUPP_START_FOLDS GPUPP_EACH_POSITION \
+  if (gpupp_position < gpupp_items) { GPUPP_START_ITEM
+#define GPUPP_KERNEL_END GPUPP_END_ITEM }} GPUPP_STORE_GROUP_FOLDS GPUPP_CLOSE_TALLIES }
 #endif

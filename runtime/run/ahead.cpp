@@ -14,7 +14,7 @@ bool DeviceRun::run_ahead() {
     return false;
   place_shared_regions();
   push_arguments(session_.backlog().queue(), {0, items_}, nullptr);
-  Event kernel = kernels_->run.run(session_.backlog().queue(), items_, group_, true);
+  Event kernel = launch_kernel(session_.backlog().queue(), {0, items_}, true);
   work_.residents.note_device_writes(session_.backlog().queue());
   session_.backlog().add(std::move(kernel), call_.procedure.file, call_.procedure.line);
   work_.residents.settle(session_);

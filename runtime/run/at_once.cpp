@@ -7,7 +7,9 @@ namespace gpupp::detail {
 
 void DeviceRun::run_at_once() {
   // Items that may run in any order cannot fold within their groups.
-  const auto records_of = [&](Count items) { return variant_.is_traced ? items : parts(items, group_); };
+  const auto records_of = [&](Count items) {
+    return variant_.is_traced || variant_.is_refilled ? items : parts(items, group_);
+  };
   if (kernels_->fold)
     folds_.emplace(session_, work_.folds, *kernels_->fold, records_of(std::min(items_, batch)),
                    items_ > batch);

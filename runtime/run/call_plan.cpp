@@ -1,6 +1,7 @@
 #include "runtime/run/call_plan.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "runtime/data/undo.h"
 #include "runtime/needs.h"
@@ -29,12 +30,19 @@ bool CallPlan::copies_much() const {
   });
 }
 
+bool CallPlan::has_inner_loop() const { return std::ranges::any_of(call_.procedure.marks, &Mark::loop); }
+
+/// Uneven items need many small groups. Folds join within a group, which must have one item for each
+/// work-item.
+unsigned CallPlan::turns() const {
+  if (call_.procedure.hot_loop.step_weight > 0 || !work_.folds.empty()) return 1;
+  return std::bit_floor(static_cast<unsigned>(std::clamp<Count>(items_ / items_that_fill(device_), 1, 32)));
+}
+
 /// A group holds its place until its slowest item ends, so loops get small groups.
 std::size_t CallPlan::wanted_group() const {
-  const List<Mark>& marks = call_.procedure.marks;
-  const bool has_loop = std::any_of(marks.begin(), marks.end(), [](const Mark& mark) { return mark.loop; });
   if (!device_.is_gpu || items_ < Count{512} * device_.compute_units) return 64;
-  return has_loop ? 128 : 256;
+  return has_inner_loop() ? 128 : 256;
 }
 
 /// Waves overlap copies with computing. OpenCL lets queues share only the buffers that none of them writes.

@@ -7,6 +7,7 @@
 #include "runtime/data/residents.h"
 #include "runtime/fold.h"
 #include "runtime/kernel/check.h"
+#include "runtime/run/thread_tallies.h"
 
 namespace gpupp::detail {
 
@@ -17,6 +18,7 @@ struct Work {
   const std::vector<Region>& regions;
   Residents& residents;
   const Checks& checks;
+  ThreadTallies& thread_tallies;
 };
 
 /// Items in one kernel launch: a power of two, for the folds' tree, and within any device's 32-bit sizes.
@@ -35,7 +37,10 @@ class CallPlan {
   /// Whether kernels are queued in slices, for a watchdog.
   [[nodiscard]] bool is_paced() const;
   [[nodiscard]] bool copies_much() const;
+  [[nodiscard]] bool has_inner_loop() const;
   [[nodiscard]] std::size_t wanted_group() const;
+  /// Items for each work-item of a kernel with local tallies.
+  [[nodiscard]] unsigned turns() const;
   /// `sliced` has the regions to copy that can be cut by items.
   [[nodiscard]] std::size_t wave_count(const Regions& sliced) const;
   /// Whether the caller can get at the results only in ways that wait for them.

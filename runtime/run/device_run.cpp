@@ -19,20 +19,42 @@ DeviceRun::DeviceRun(Session& session, DeviceState& state, const Work& work, Cou
       measurements_(measurements),
       copies_(session, work.call),
       watch_(session, work.call, work.regions, work.checks, state.has_repeated_stores),
-      balancing_(session.device(), state.balance, work.call, items),
-      earlier_setups_(session.setups()) {
+      earlier_setups_(session.setups()),
+      balancing_(session, state.balance, work.call, items, measurements.builds) {
   build();
+}
+
+/// When each kernel is first needed depends on timing. A later call must not stall for it, and a second start
+/// must find them all in the cache. A first call builds only its own.
+void DeviceRun::build_later_kernels() {
+  if (!balancing_.is_automatic() || !balancing_.is_repeated()) return;
+  for (const bool is_traced : {false, true}) {
+    variant_.is_traced = is_traced;
+    for (const bool is_refilled : {false, true}) {
+      variant_.is_refilled = is_refilled;
+      if (!is_refilled || balancing_.may_refill())
+        state_.kernels.get(session_, call_, work_.folds, variant_, measurements_.builds);
+    }
+  }
 }
 
 void DeviceRun::build() {
   const Stopwatch watch;
   BuildCounts& counts = measurements_.builds;
   variant_ = variant_of(session_.device(), call_, work_.folds, plan_.is_aliased(), watch_.codes());
-  // When each kernel is first needed depends on timing; a second start must find them all in the cache.
-  if (balancing_.is_automatic() || is_reported_)
-    state_.kernels.get(session_, call_, work_.folds, variant_, counts);
+  if (can_refill(session_.device(), call_, work_.folds, variant_, items_)) {
+    variant_.spare_words -= 2;
+    balancing_.consider_refill(session_.device());
+  }
+  tallies_ =
+      LocalTallies(session_.device(), call_, work_.regions, work_.checks, work_.folds, variant_.spare_words);
+  variant_.local_tallies = tallies_.parameters();
+  build_later_kernels();
   variant_.is_traced = balancing_.order() != Order::plain;
-  if (variant_.is_traced && is_reported_) state_.kernels.get(session_, call_, work_.folds, variant_, counts);
+  variant_.is_refilled = balancing_.is_refilled();
+  if (variant_.is_refilled) refill_.emplace(session_, call_.procedure.hot_loop);
+  if (!tallies_.empty() && balancing_.order() != Order::ordered) turns_ = plan_.turns();
+  if (is_reported_) state_.kernels.get(session_, call_, work_.folds, variant_, counts);
   variant_.is_sampled = is_reported_ && !call_.is_exact() && call_.procedure.marks.size > 0 &&
                         items_ <= batch && std::has_single_bit(static_cast<std::size_t>(state_.calls + 1));
   kernels_ = &state_.kernels.get(session_, call_, work_.folds, variant_, counts);
@@ -40,7 +62,7 @@ void DeviceRun::build() {
   // The smallest groups leave half the device's places empty, which pays when it spreads a few heavy items
   // evenly over the compute units.
   const bool spreads = session_.device().is_gpu && balancing_.is_top_heavy();
-  const std::size_t wanted = spreads ? kernels_->run.lanes() : plan_.wanted_group();
+  const std::size_t wanted = spreads ? kernels_->run.lanes() : turns_ > 1 ? 256 : plan_.wanted_group();
   group_ = call_.is_exact() ? call_.launch.group_size
                             : group_size(session_.device(), kernels_->run, work_.folds, wanted);
   measurements_.call.phases.build += watch.seconds();
@@ -87,13 +109,22 @@ void DeviceRun::push_arguments(cl_command_queue queue, ItemRange items, cl_mem f
   if (sampler_) sampler_->push(kernel);
   watch_.push(kernel, queue);
   if (failure_log != nullptr) kernel.push(failure_log);
+  tallies_.push(kernel, group_, turns_, plan_.has_inner_loop());
+  if (refill_) refill_->push(kernel);
+}
+
+/// The positions start at a multiple of a group's items.
+Event DeviceRun::launch_kernel(cl_command_queue queue, ItemRange positions, bool with_event) {
+  Kernel& kernel = kernels_->run;
+  if (refill_) return kernel.run(queue, refill_->fill(queue, positions), group_, with_event);
+  return kernel.run(queue, parts(positions.size(), turns_), group_, with_event, positions.begin / turns_);
 }
 
 void DeviceRun::run_kernel(cl_command_queue queue, ItemRange items, cl_mem failure_log) {
   push_arguments(queue, items, failure_log);
   if (plan_.is_paced()) return run_in_slices(queue, items.size());
   const bool with_event = variant_.is_traced || plan_.is_split() || is_reported_ || call_.is_exact();
-  if (Event event = kernels_->run.run(queue, items.size(), group_, with_event))
+  if (Event event = launch_kernel(queue, {0, items.size()}, with_event))
     kernel_events_.push_back(std::move(event));
   work_.residents.note_device_writes(queue);
 }
@@ -185,7 +216,7 @@ std::vector<std::byte> DeviceRun::finish(double hidden_seconds) {
   measurements_.is_cold = session_.setups() != earlier_setups_ || variant_.is_sampled;
   balancing_.learn(seconds, measurements_);
   state_.seconds_an_item =
-      variant_.is_traced || measurements_.is_cold ? 0 : seconds / static_cast<double>(items_);
+      variant_.is_traced || refill_ || measurements_.is_cold ? 0 : seconds / static_cast<double>(items_);
   state_.timed_call = state_.calls++;
   state_.long_waits_then = session_.backlog().long_waits();
   return fold_records;

@@ -10,6 +10,8 @@
 #include "runtime/data/copies.h"
 #include "runtime/data/undo.h"
 #include "runtime/kernel/device_folds.h"
+#include "runtime/kernel/local_tallies.h"
+#include "runtime/kernel/refill.h"
 #include "runtime/kernel/sampler.h"
 #include "runtime/kernel/watch.h"
 #include "runtime/run/call_plan.h"
@@ -34,6 +36,8 @@ class DeviceRun {
   cl_mem failure_log(int queue);
 
   void build();
+  void build_later_kernels();
+  Event launch_kernel(cl_command_queue queue, ItemRange positions, bool with_event);
   Regions place_shared_regions();
   void place(Region region);
   void run_in_waves(const Regions& sliced, std::size_t waves);
@@ -54,8 +58,8 @@ class DeviceRun {
   Measurements& measurements_;
   Copies copies_;
   Watch watch_;
-  BalancedCall balancing_;
   long earlier_setups_;
+  BalancedCall balancing_;
   Undo undo_{session_, call_};
   bool is_reported_ = is_reporting();
   Variant variant_;
@@ -68,6 +72,9 @@ class DeviceRun {
   int queues_ = 1;
   std::optional<DeviceFolds> folds_;
   std::optional<Sampler> sampler_;
+  std::optional<RefillQueue> refill_;
+  LocalTallies tallies_;
+  cl_uint turns_ = 1;  ///< Items for each work-item.
   double start_seconds_ = 0;
 };
 

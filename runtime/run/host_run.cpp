@@ -45,7 +45,7 @@ class Items {
  public:
   Items(const Call& call, const Folds& folds) : call_(call), folds_(folds) {}
 
-  /// `accumulators` is the thread's own, and has an entry for each parameter if there are folds.
+  /// `accumulators` is the thread's own, and has an entry for each parameter.
   void run(ItemRange items, std::byte* record, std::vector<void*>& accumulators) {
     if (items.begin > failed_item_.load(std::memory_order_relaxed)) return;
     std::copy(folds_.identity().begin(), folds_.identity().end(), record);
@@ -99,9 +99,10 @@ void run_in_order(const Call& call, const Folds& folds, ItemRange items) {
   runner.report_failure();
 }
 
-std::vector<std::byte> run_on_host(const Call& call, const Folds& folds, ItemRange items, bool needs_order) {
+std::vector<std::byte> run_on_host(const Call& call, const Folds& folds, ItemRange items,
+                                   ThreadTallies& tallies) {
   if (items.size() == 0) return {};
-  const Count block = needs_order ? items.size() : block_size(items.size());
+  const Count block = tallies.needs_order() ? items.size() : block_size(items.size());
   const Count blocks = (items.size() - 1) / block + 1;
   const int threads = blocks > 1 ? host_threads() : 1;
   std::vector<Stretch> stretches(threads);
@@ -112,12 +113,14 @@ std::vector<std::byte> run_on_host(const Call& call, const Folds& folds, ItemRan
   const std::size_t record_size = folds.record_size();
   std::vector<std::byte> records(blocks * record_size);
   Items runner(call, folds);
+  tallies.start(threads);
   const FloatingPointModes callers_modes;
 #pragma omp parallel num_threads(threads)
   {
     const FloatingPointModes own_modes;
     callers_modes.apply();
-    std::vector<void*> accumulators(folds.empty() ? 0 : call.size());
+    std::vector<void*> accumulators(call.size());
+    tallies.open(omp_get_thread_num(), accumulators);
     for (int turn = 0; turn < threads; ++turn) {
       Stretch& stretch = stretches[(omp_get_thread_num() + turn) % threads];
       while (stretch.next.load(std::memory_order_relaxed) < stretch.end) {

@@ -5,13 +5,15 @@
 
 #include "runtime/call.h"
 #include "runtime/fold.h"
+#include "runtime/run/thread_tallies.h"
 
 namespace gpupp::detail {
 
 /// Runs `items` on host threads. The result is their fold records, in source order; the blocks that those
 /// stand for depend on the item count alone, so any number of threads gives the same bits. Throws a
 /// Failure for the lowest item that an exception leaves.
-std::vector<std::byte> run_on_host(const Call& call, const Folds& folds, ItemRange items, bool needs_order);
+std::vector<std::byte> run_on_host(const Call& call, const Folds& folds, ItemRange items,
+                                   ThreadTallies& tallies);
 
 /// Runs `items` on the calling thread, and drops their fold results.
 void run_in_order(const Call& call, const Folds& folds, ItemRange items);

@@ -9,8 +9,9 @@ void DeviceRun::run_in_slices(cl_command_queue queue, Count items) {
   Pacer& pacer = state_.pacer;
   const Count fill = items_that_fill(session_.device());
   for (Count first = 0; first < items; first += slices_.back()) {
-    slices_.push_back(std::min<Count>(parts(pacer.slice(fill), group_) * group_, items - first));
-    kernel_events_.push_back(kernels_->run.run(queue, slices_.back(), group_, true, first));
+    slices_.push_back(
+        std::min<Count>(parts(pacer.slice(fill), group_ * turns_) * group_ * turns_, items - first));
+    kernel_events_.push_back(launch_kernel(queue, {first, first + slices_.back()}, true));
     work_.residents.note_device_writes(queue);
     // A driver would hand unflushed slices to the system as one job.
     check(clFlush(queue), "clFlush");

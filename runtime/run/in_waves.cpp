@@ -8,7 +8,8 @@
 namespace gpupp::detail {
 
 std::size_t DeviceRun::wave_count(const Regions& sliced) const {
-  const bool needs_whole_call = variant_.is_traced || variant_.is_sampled || watch_.has_shadows();
+  const bool needs_whole_call =
+      variant_.is_traced || variant_.is_refilled || variant_.is_sampled || watch_.has_shadows();
   return needs_whole_call ? 1 : plan_.wave_count(sliced);
 }
 

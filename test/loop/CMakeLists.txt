@@ -5,6 +5,8 @@ gpupp_program_test(loop.headers SOURCES headers.cpp ON host COMPILE ${strict})
 gpupp_program_test(loop.devices SOURCES devices.cpp other_unit.cpp ON host opencl-off COMPILE ${strict})
 gpupp_program_test(loop.twin SOURCES devices.cpp other_unit.cpp ON host TRANSLATE --serial
   COMPILE -DTWIN)
+gpupp_program_test(loop.refill SOURCES refill.cpp ON host opencl-refill opencl-on opencl-off COMPILE ${strict}
+  ENVIRONMENT OMP_NUM_THREADS=3)
 gpupp_program_test(loop.plain SOURCES plain.cpp EXPECT plain.stdout ON host)
 gpupp_program_test(loop.near_misses SOURCES near_misses.cpp ON opencl-off COMPILE ${strict})
 gpupp_program_test(loop.scopes SOURCES scopes.cpp EXPECT scopes.stdout ON host opencl-off)

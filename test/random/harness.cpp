@@ -23,6 +23,7 @@ struct Way {
 const std::vector<Way> host_ways = {{"threads", "auto", 0.5}};
 const std::vector<Way> device_ways = {{"plain", "off", 1},
                                       {"balanced", "on", 1},
+                                      {"refilled", "refill", 1},
                                       {"split", "off", 0.37},
                                       {"balanced split", "on", 0.71},
                                       {"automatic", "auto", 1}};

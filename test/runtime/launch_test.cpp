@@ -337,7 +337,7 @@ TEST_F(Doubling, BadRequestsAreRefusedAndTheNextCallWorks) {
                  "no device has 'no such thing' in its name; the devices are '");
   {
     const Setting balance("GPUPP_BALANCE", "yes");
-    EXPECT_FAILURE(double_part(0, 8), "GPUPP_BALANCE is 'yes'; set it to auto, on or off");
+    EXPECT_FAILURE(double_part(0, 8), "GPUPP_BALANCE is 'yes'; set it to auto, on, refill or off");
   }
   Loop& loop = Loop::make().index("i", 8).array("a", data_.data(), -1, reads | writes).body("a[i] = 0;", {});
   EXPECT_FAILURE(loop.run(8), "the size of 'a' is negative or overflows");

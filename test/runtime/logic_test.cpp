@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "runtime/balance/policy.h"
+#include "runtime/balance/refill_choice.h"
 #include "runtime/balance/steadiness.h"
 #include "runtime/opencl/kernel_cache.h"
 #include "runtime/opencl/program.h"
@@ -39,7 +40,8 @@ class Simulation {
       if (order != Order::plain) depth_ = std::min(depth_ + 1, 8);
       const double kernel =
           is_sorted ? work.ordered_kernel : work.source_kernel * (order == Order::plain ? 1 : 1.04);
-      const double total = kernel + 0.2 + (order == Order::plain ? 0 : 0.06);
+      const double total =
+          kernel + 0.2 + (order == Order::plain ? 0 : 0.06) + (order == Order::ordered ? stall : 0);
       const Survey survey{.depth = depth_,
                           .source_lockstep = work.source_kernel,
                           .source_lane_use = work.source_lane_use,
@@ -53,6 +55,7 @@ class Simulation {
   }
 
   double milliseconds = 0;
+  double stall = 0;  ///< What a busy host adds to an ordered call.
 
  private:
   Policy policy_;
@@ -90,6 +93,52 @@ TEST(Policy, FollowsAWorkloadThatChanges) {
   EXPECT_TRUE(simulation.run(cells, 20).ends_with("oooooooo"));
   EXPECT_TRUE(simulation.run(uniform, 20).ends_with("pppppppp"));
   EXPECT_TRUE(simulation.run({6, 0.6, 0.1, 5}, 30).ends_with("oooooooo"));
+}
+
+TEST(Policy, RecoversSoonFromABusyHost) {
+  Simulation simulation;
+  simulation.stall = 50;
+  EXPECT_EQ(simulation.run(cells, 6), "tooppp");
+  simulation.stall = 0;
+  EXPECT_TRUE(simulation.run(cells, 20).ends_with("oooooooo"));
+}
+
+/// One letter for each call, which takes `plain` or `refilled` seconds.
+std::string refill_choices(RefillChoice& choice, double gain, double plain, double refilled, int calls) {
+  std::string ways;
+  while (std::ssize(ways) < calls) {
+    const bool is_refilled = choice.next(gain, true);
+    choice.record(gain, is_refilled, is_refilled ? refilled : plain);
+    ways += is_refilled ? 'r' : 'p';
+  }
+  return ways;
+}
+
+TEST(RefillChoice, NeverRefillsBusyLanes) {
+  RefillChoice choice;
+  EXPECT_EQ(refill_choices(choice, RefillChoice::expected_gain(0.9, 0.9, {50, 10, false, true}), 1, 2, 500),
+            std::string(500, 'p'));
+}
+
+TEST(RefillChoice, TrustsTimesOverLaneUse) {
+  RefillChoice loses;
+  EXPECT_EQ(refill_choices(loses, 1.3, 1, 2, 14), "rrrrrrrrpppppp");
+  RefillChoice wins;
+  EXPECT_EQ(refill_choices(wins, 0.9, 2, 1, 14), "pppppppprrrrrr");
+}
+
+TEST(RefillChoice, TriesTheSlowerWaySeldom) {
+  RefillChoice choice;
+  const std::string ways = refill_choices(choice, 10, 6, 1, 10000);
+  EXPECT_GT(std::ranges::count(ways, 'p'), 5);
+  EXPECT_LT(std::ranges::count(ways, 'p'), 25);
+}
+
+TEST(RefillChoice, RecoversFromAStall) {
+  RefillChoice choice;
+  refill_choices(choice, 1.3, 2, 1, 12);
+  EXPECT_EQ(refill_choices(choice, 1.3, 2, 1000, 4), "rrpp");
+  EXPECT_TRUE(refill_choices(choice, 1.3, 2, 1, 300).ends_with("rrrrrrrr"));
 }
 
 TEST(Steadiness, SkipsQuietCallsUntilTheirTimeMoves) {

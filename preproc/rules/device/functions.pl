@@ -1,6 +1,9 @@
 :- module(gpupp_functions,
           [ live_values/2,              % +Scene, -Live
             body_text/4,                % +Scene, +Members, -Declarations, -Text
+            body_variables/3,           % +Scene, +Members, -Declarations
+            block_texts/3,              % +Blocks, +Scene, -Text
+            instruction_line//2,        % +Scene, +Instruction
             other_functions/4           % +Scene, +Unpacking, -Prototypes, -Definitions
           ]).
 :- use_module(library(apply), [foldl/4, foldl/5, maplist/3, maplist/4]).
@@ -69,15 +72,19 @@ is_live(Scene, Id) :-
 %!  body_text(+Scene:dict, +Members:list(compound), -Declarations, -Text) is det.
 %
 %   Members is one function, or several that call each other; the first is entered.
-body_text(Scene0, Members, [Variables, Arrays, Stack], Text) :-
+body_text(Scene0, Members, [Variables, Stack], Text) :-
     recursion(Scene0, Members, Recursion, Stack),
     Scene = Scene0.put(recursion, Recursion),
+    body_variables(Scene, Members, Variables),
+    maplist(function_text(Scene), Members, Text).
+
+%!  body_variables(+Scene:dict, +Members:list(compound), -Declarations) is det.
+body_variables(Scene, Members, [Variables, Arrays]) :-
     findall(Type-Name, ( member(Member, Members), variable(Scene, Member, Type, Name) ), Pairs),
     keysort(Pairs, Sorted),
     group_pairs_by_key(Sorted, Groups),
     maplist(declaration, Groups, Variables),
-    findall(Array, ( member(Member, Members), local_array(Scene, Member, Array) ), Arrays),
-    maplist(function_text(Scene), Members, Text).
+    findall(Array, ( member(Member, Members), local_array(Scene, Member, Array) ), Arrays).
 
 variable(Scene, function(_, Parameters, _, Blocks, _), Declared, Name) :-
     (   member(Id-Type, Parameters),
@@ -112,6 +119,9 @@ local_array(Scene, function(_, _, _, [block(_, _, _, _, Instructions, _)|_], _),
 function_text(Scene, function(_, _, _, Blocks, _), Text) :-
     block_texts(Blocks, Scene, Text).
 
+%!  block_texts(+Blocks:list(compound), +Scene:dict, -Text) is det.
+%
+%   Scene.labels has Block-Label where a jump to Block is to go elsewhere.
 block_texts([], _, []).
 block_texts([block(Id, _, _, _, Instructions, End)|Blocks], Scene, [b, Id, ':;\n', Escape, Mark, Lines, '  ', Last, '\n'|Rest]) :-
     get_dict(block_marks, Scene, Marks),
@@ -126,6 +136,7 @@ block_texts([block(Id, _, _, _, Instructions, End)|Blocks], Scene, [b, Id, ':;\n
     once(ending(End, Scene, Id, Following, Jump)),
     block_texts(Blocks, Scene, Rest).
 
+%!  instruction_line(+Scene:dict, +Instruction:compound)// is det.
 instruction_line(Scene, Instruction) -->
     { Instruction = i(Id, Type, Operation, Position) },
     (   { is_live(Scene, Id) }
@@ -189,14 +200,20 @@ phi_values([i(Id, Type, phi(Incoming), _)|Instructions], Scene, From) -->
     phi_values(Instructions, Scene, From).
 phi_values(_, _, _) --> [].
 
-ending(jump(Next), _, _, Following, Text) :-
-    ( Next =:= Following -> Text = [] ; Text = ['goto b', Next, ';'] ).
-ending(branch(Condition, Then, Else, _), Scene, Id, Following, ['if (', Test, ') goto b', Then, '; ', Otherwise]) :-
+jump(Scene, Next, ['goto ', Label, ';']) :-
+    ( memberchk(Next-Own, Scene.labels) -> Label = Own ; Label = [b, Next] ).
+
+ending(jump(Next), Scene, _, Following, Text) :-
+    ( Next =:= Following -> Text = [] ; jump(Scene, Next, Text) ).
+ending(branch(Condition, Then, Else, _), Scene, Id, Following, ['if (', Test, ') ', Jump, ' ', Otherwise]) :-
+    jump(Scene, Then, Jump),
     value_text(Scene, Condition, Test),
     ending(jump(Else), Scene, Id, Following, Otherwise).
-ending(switch(Type, Operand, Default, Cases, _), Scene, _, _, ['switch (', Value, ') {', Arms, ' default: goto b', Default, '; }']) :-
+ending(switch(Type, Operand, Default, Cases, _), Scene, _, _, ['switch (', Value, ') {', Arms, ' default: ', Otherwise, ' }']) :-
+    jump(Scene, Default, Otherwise),
     value_text(Scene, Operand, Value),
-    findall([' case ', Label, ': goto b', Next, ';'], ( member(Number-Next, Cases), value_text(Scene, int(Type, Number), Label) ),
+    findall([' case ', Label, ': ', Jump],
+            ( member(Number-Next, Cases), value_text(Scene, int(Type, Number), Label), jump(Scene, Next, Jump) ),
             Arms).
 ending(fail(Call, Position), Scene, _, _, Text) :-
     ending_words(Scene, Call, Words),

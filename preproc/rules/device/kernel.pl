@@ -1,7 +1,7 @@
 :- module(gpupp_kernel,
           [ kernel/5                    % +Scene, +Parts, +Marks, +Depth, -Kernel
           ]).
-:- use_module(library(apply), [exclude/3, foldl/4, foldl/5, maplist/2, maplist/3, maplist/4]).
+:- use_module(library(apply), [exclude/3, foldl/4, foldl/5, maplist/2, maplist/3, maplist/5]).
 :- use_module(library(assoc), [get_assoc/3, list_to_assoc/2]).
 :- use_module(library(lists), [member/2, nth0/3, sum_list/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2, map_list_to_pairs/3]).
@@ -11,6 +11,7 @@
 :- use_module(objects).
 :- use_module(operations, [value_type/4]).
 :- use_module(own_copies).
+:- use_module(refill).
 :- use_module(tables).
 
 /** <module> The OpenCL C of one iteration
@@ -21,7 +22,7 @@ most_constant_words(6144).
 
 %!  kernel(+Scene:dict, +Parts:list(dict), +Marks:list, +Depth:integer, -Kernel:dict) is det.
 %
-%   Each shared part has its parameter's `number`. Depth limits recursion. Kernel has
+%   Each shared part has its parameter's `number`. Depth limits recursion, and Scene.hot is the loop to refill. Kernel has
 %
 %     - declarations, body: atoms
 %     - keys: what the host is to pass (names.pl); tables: the words of that key, or []
@@ -30,15 +31,15 @@ kernel(Scene0, Parts0, Marks, Depth, Kernel) :-
     maplist(with_base(Scene0), Parts0, Parts),
     printing_scene(Scene0, Parts, Marks, Depth, Scene, Words),
     get_dict(functions, Scene, [Iteration|Others]),
-    body_text(Scene, [Iteration], Variables, Statements),
+    iteration_text(Scene, Iteration, Opener-Closer, Variables, Statements),
     exclude(is_shared, Parts, Private),
-    maplist(own_copy(Scene), Private, Befores, Afters),
+    maplist(own_copy(Scene), Private, Copies, Befores, Afters),
     findall(['  __global char* const ', Base, ' = (__global char*)', Data, ';\n'],
             ( member(Part, Parts), is_shared(Part), get_dict(base, Part, Base), part_variable(Scene, Part, data, Data) ),
             Bases),
     ( Others == [] -> Prototypes-Definitions = []-[] ; other_functions(Scene, Unpacking, Prototypes, Definitions) ),
     object_declarations(Scene, Objects),
-    phrase(pieces([Bases, Objects, Befores, Variables], Needs, Needs1), Opening),
+    phrase(pieces([Copies, Variables, Bases, Objects, Befores], Needs, Needs1), Opening),
     phrase(pieces([Statements, 'gpupp_leave:;\n', Afters], Needs1, Needs2), Rest),
     phrase(pieces([Prototypes, Definitions], Needs2, []), Functions),
     sort(Needs, Needed),
@@ -48,14 +49,25 @@ kernel(Scene0, Parts0, Marks, Depth, Kernel) :-
     preamble(Scene, Needed, Marks, Words, Preamble),
     findall(Failure-Number, nth0(Number, Failures, Failure), Numbered),
     list_to_assoc(Numbered, Numbers),
-    maplist(joined(Numbers), [[Preamble, Common|Functions], ['{\n'|Opening], [Packing|Rest]], [Declarations, Front, Back]),
-    atomic_list_concat([Front, Back, '}'], Body),
+    maplist(joined(Numbers), [[Preamble, Common|Functions], [Opener|Opening], [Packing|Rest]], [Declarations, Front, Back]),
+    atomic_list_concat([Front, Back, Closer], Body),
     findall(Ability, member(ability(Ability), Needed), Abilities),
     findall(Bytes, member(private(_, Bytes), Needed), Sizes),
     sum_list(Sizes, PrivateBytes),
     ( memberchk(tables, Keys) -> Tables = Words ; Tables = [] ),
     Kernel = _{declarations: Declarations, body: Body, keys: Keys, tables: Tables, abilities: Abilities, failures: Failures,
                private_bytes: PrivateBytes}.
+
+iteration_text(Scene0, Iteration, Braces, Variables, Statements) :-
+    (   Scene0.hot == none
+    ->  Braces = '{\n'-'}',
+        body_text(Scene0, [Iteration], Variables, Statements)
+    ;   Braces = ''-'',
+        Scene = Scene0.put(recursion, none),
+        body_variables(Scene, [Iteration], Declarations),
+        refill_text(Scene, Iteration, Lasting, Statements),
+        Variables = [Declarations, Lasting, 'GPUPP_ITEM_BEGIN\n']
+    ).
 
 with_base(Scene, Part, Part.put(base, Base)) :-
     part_variable(Scene, Part, at, Base).
@@ -83,7 +95,7 @@ printing_scene(Scene0, Parts, Marks, Depth, Scene, Words) :-
     maplist(enter_notes(Notes), GroupedNotes),
     ( member(Part, Parts), get_dict(extent, Part, listed), Part.entry.size \== whole -> MayStray = true ; MayStray = false ),
     Scene = Scene0.put(_{may_stray: MayStray, root_parts: RootParts, live: Live, table_offsets: Offsets, table_space: Space,
-                         block_marks: BlockMarks, notes: Notes, depth: Depth}).
+                         block_marks: BlockMarks, notes: Notes, depth: Depth, labels: []}).
 
 enter_mark(Table, mark(Block, _, _, _, _), Number, Next) :-
     arg(Block, Table, Number),

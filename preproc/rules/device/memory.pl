@@ -112,9 +112,16 @@ updated(Scene, Pointer, Operator, Type, Name, Value, Space, Address, Text) :-
     ->  memberchk(Operator-Function, [(+)-add, (*)-multiply, (&)-and, '|'-or, (^)-xor, min-min, max-max, fmin-fmin,
                                      fmax-fmax]),
         Element = ['*(__global ', Name, '*)', Address],
-        ( array_number(Scene, Pointer, Number) -> Lvalue = ['gpupp_atomic(', Number, ', ', Element, ')'] ; Lvalue = Element ),
+        (   array_number(Scene, Pointer, Number)
+        ->  Lvalue = ['gpupp_atomic(', Number, ', ', Element, ')']
+        ;   Lvalue = Element
+        ),
+        (   Operator == (+), integer(Number)
+        ->  Call = ['gpupp_add(', Number, ', ', Element]
+        ;   Call = ['gpupp_atomic_', Function, '(&', Lvalue]
+        ),
         ( type_bits(Type, 64) -> Ability = need(ability(atomics64)) ; Ability = [] ),
-        Text = ['gpupp_atomic_', Function, '(&', Lvalue, ', ', Value, ');', need(library(atomic)), Ability]
+        Text = [Call, ', ', Value, ');', need(library(atomic)), Ability]
     ;   Space == private
     ->  lvalue(Scene, Type, 8, Space, Address, Lvalue),
         (   memberchk(Operator-Relation, [min-(<), max-(>)])

@@ -1,5 +1,5 @@
 :- module(gpupp_own_copies,
-          [ own_copy/4,                 % +Scene, +Part, -Before, -After
+          [ own_copy/5,                 % +Scene, +Part, -Declaration, -Before, -After
             part_notes//2               % +Scene, +Part
           ]).
 :- use_module(library(apply), [foldl/4]).
@@ -15,17 +15,17 @@
 loop/variables.pl has the roles, and host/variables.pl the other end of each parameter.
 */
 
-%!  own_copy(+Scene:dict, +Part:dict, -Before, -After) is det.
+%!  own_copy(+Scene:dict, +Part:dict, -Declaration, -Before, -After) is det.
 %
-%   Before declares and fills the copy, and After hands on what the iteration has left in it.
-own_copy(Scene, Part, [Declaration, Before, '\n'], [' ', After, '\n']) :-
+%   Before fills the copy, and After hands on what the iteration has left in it.
+own_copy(Scene, Part, [Declaration, '\n'], ['  ', Before, '\n'], [' ', After, '\n']) :-
     _{role: Role, base: Base, begin: Begin, end: End} :< Part,
     Size is End - Begin,
     Pad is Begin mod 8,
     ( get_dict(tracked, Part, Grain) -> Flags is Size // Grain ; Flags = 0 ),
     Words is (Pad + Size + Flags) // 8 + 1,
     Bytes is 8 * Words,
-    Declaration = [ '  gpupp_i64 ', Base, '_words[', Words, ']; char* const ', Base, ' = (char*)', Base, '_words + ', Pad, '; ',
+    Declaration = [ '  gpupp_i64 ', Base, '_words[', Words, ']; char* const ', Base, ' = (char*)', Base, '_words + ', Pad, ';',
                     need(private(Base, Bytes)) ],
     ( get_dict(type, Part, Type) -> Own = ['*(gpupp_', Type, '*)', Base] ; Own = none ),
     once(ends(Role, copy(Scene, Part, Size, Own), Before, After)).

@@ -14,6 +14,7 @@
 :- use_module('../code/polynomial', [constant/2]).
 :- use_module('../device/names').
 :- use_module('../loop/parts', [is_written/1, part_name/3]).
+:- use_module('../loop/sum_tallies', [has_only_sums/2]).
 :- use_module('../syntax/entries', [is_array_entry/1]).
 :- use_module('../syntax/words', [has_word/2, quoted/2]).
 :- use_module(addresses).
@@ -180,10 +181,11 @@ word(Scene, _, Array, Extent, Footprint, Word) :-
 word(_, Indexes, Array, _, Footprint, "_own(~w, ~w)"-[Index, Row]) :-
     ( Array.own = rows(Level, Row) ; Array.own = tested(Level), Row = "~w.row"-[Footprint] ),
     once(nth0(Level, Indexes, Index)).
-word(_, _, Array, _, Footprint, Word) :-
+word(Scene, _, Array, _, Footprint, Word) :-
     (   Array.meets == tested, Word = "_may_meet(~w.may_meet)"-[Footprint]
     ;   Array.meets == unknown, Word = '_may_meet(true)'
-    ;   Array.updates \== [], Word = '_tally'
+    ;   Array.updates \== [], ( has_only_sums(Scene, Array) -> Word = '_sums' ; Word = '_tally' )
+    ;   get_dict(per_thread, Array, _), Word = '_per_thread'
     ;   \+ Array.element = element(_, Array.grain), Word = "_grain(~w)"-[Array.grain]
     ).
 

@@ -19,6 +19,7 @@
 :- use_module(opening, [initialisation//1]).
 :- use_module(output).
 :- use_module(procedure).
+:- use_module(thread_tallies, [tally_cell/3]).
 :- use_module(variables).
 
 /** <module> One instantiation's glue: it runs or counts the header, and then declares and calls the procedure
@@ -185,7 +186,8 @@ launch(Call, Indexes, HeaderCells, Columns) -->
       pairs_values(Parameters, Arguments),
       joined(', ', ["gpupp_placement.chosen_placement()"|Arguments], List),
       own_cells(Call, OwnCells),
-      append(HeaderCells, OwnCells, Cells),
+      findall(Cell, tally_cell(Scene, Arrays, Cell), TallyCells),
+      append([HeaderCells, OwnCells, TallyCells], Cells),
       findall(Statement, member(after(Statement), Items), Afters),
       joined(' ', Afters, After)
     },

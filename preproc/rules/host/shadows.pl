@@ -1,6 +1,8 @@
 :- module(gpupp_shadows,
           [ runs_in_order/2,            % +Scene, +Parts
             array_pointers//2,          % +Scene, +Parts
+            can_hide/4,                 % +Scene, +Parts, +Root, +Offset
+            part_within/3,              % +Parts, +Holder, -Part
             host_item//4                % +Scene, +Construct, +Cells, +Parts
           ]).
 :- use_module(library(apply), [foldl/4]).
@@ -35,6 +37,8 @@ runs_in_order(Scene, Parts) :-
     ),
     !.
 
+%!  can_hide(+Scene:dict, +Parts:list(dict), +Root, +Offset:integer) is semidet.
+%!  part_within(+Parts:list(dict), +Holder:compound, -Part:dict) is nondet.
 can_hide(Scene, Parts, Root, Offset) :-
     holder(Scene, Root, Offset, Holder),
     \+ ( part_within(Parts, Holder, Part), Part.role == shared, is_written(Part) ),
@@ -126,6 +130,10 @@ own_part(Entry) -->
     ;   []
     ).
 
+copy(Scene, _, holder(Name, Root, Begin, _)-[_-[moved(Distance)]]) -->
+    !,
+    { address_text(Scene, Root, Begin, Address) },
+    line("const gpupp_glue::Elsewhere<decltype(~w)> gpupp_own_~w{gpupp_glue::moved(~w, ~w)};", [Name, Name, Address, Distance]).
 copy(Scene, Parts, Holder-Cells) -->
     { Holder = holder(Name, Root, Begin, _),
       (   is_filled(Scene, Parts, Holder)

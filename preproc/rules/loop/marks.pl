@@ -1,6 +1,8 @@
 :- module(gpupp_marks,
-          [ loop_marks/2                % +Scene, -Marks
+          [ loop_marks/2,               % +Scene, -Marks
+            block_weight/3              % +Scene, +Block, -Weight
           ]).
+:- use_module(library(aggregate), [aggregate_all/3]).
 :- use_module(library(apply), [foldl/4, maplist/2]).
 :- use_module(library(lists), [member/2, reverse/2]).
 :- use_module(library(gpupp), [source_line/2]).
@@ -60,6 +62,15 @@ add_to(Weights, Region, Weight) :-
     arg(Region, Weights, Known),
     ( var(Known) -> Sum = Weight ; Sum is Known + Weight ),
     setarg(Region, Weights, Sum).
+
+%!  block_weight(+Scene:dict, +Block:integer, -Weight:positive_integer) is det.
+%
+%   A function that was not inlined has marks of its own. Here its call counts as a large block.
+block_weight(Scene, Block, Weight) :-
+    block(Scene, Block, block(_, _, _, _, Instructions, _)),
+    aggregate_all(count, member(i(_, _, call(defined(_), _), _), Instructions), Calls),
+    Start is 1 + 200 * Calls,
+    foldl(add_weight, Instructions, Start, Weight).
 
 add_weight(i(_, _, Operation, _), Sum0, Sum) :-
     weight(Operation, Weight),

@@ -16,8 +16,10 @@
 :- use_module('../device/kernel').
 :- use_module('../host/probe', [probe_parts/2]).
 :- use_module('../host/shadows', [runs_in_order/2]).
+:- use_module('../host/thread_tallies', [with_thread_tallies/3]).
 :- use_module(arrays).
 :- use_module(bits).
+:- use_module(hot_loop).
 :- use_module(iterations).
 :- use_module(marks).
 :- use_module(objects).
@@ -33,7 +35,7 @@
 %   Plan is `none` if there are Problems (code/problems.pl). Else it has
 %
 %     - key: the instance's; scene: the body's, with `scoped` roots; whole: the header's
-%     - header (iterations.pl), header_reads, parts (variables.pl, arrays.pl), marks (marks.pl)
+%     - header (iterations.pl), header_reads, parts (variables.pl, arrays.pl), marks (marks.pl), hot (hot_loop.pl)
 %     - not_negative: the inputs and arrays that giving up early rests on
 %     - independent, in_order: booleans; kernel (device/kernel.pl)
 loop_plan(Construct, instance(_, Key, Captures, [Body|Codes]), Plan, Problems) :-
@@ -55,11 +57,12 @@ loop_plan(Construct, instance(_, Key, Captures, [Body|Codes]), Plan, Problems) :
     (   Problems == []
     ->  _{scene: Final, parts: Parts} :< Analysis,
         loop_marks(Final, Marks),
+        hot_loop(Final, Parts, Hot),
         limit(Construct.at, 'GPUPP_RECURSION_DEPTH', 1-100000, 64, Depth),
         limit(Construct.at, 'GPUPP_HEAP_BYTES', 16-16777216, 8192, Heap),
-        kernel(Final.put(heap_bytes, Heap), Parts, Marks, Depth, Kernel),
-        ( runs_in_order(Final, Parts) -> InOrder = true ; InOrder = false ),
-        Plan = Analysis.put(_{key: Key, marks: Marks, kernel: Kernel, in_order: InOrder})
+        kernel(Final.put(_{heap_bytes: Heap, hot: Hot}), Parts, Marks, Depth, Kernel),
+        ( runs_in_order(Final, Parts) -> InOrder-Shared = true-Parts ; InOrder = false, with_thread_tallies(Final, Parts, Shared) ),
+        Plan = Analysis.put(_{key: Key, parts: Shared, marks: Marks, hot: Hot, kernel: Kernel, in_order: InOrder})
     ;   Plan = none
     ).
 

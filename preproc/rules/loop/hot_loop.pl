@@ -1,0 +1,194 @@
+:- module(gpupp_hot_loop,
+          [ hot_loop/3                  % +Scene, +Parts, -Hot
+          ]).
+:- use_module(library(apply), [include/3, maplist/3]).
+:- use_module(library(lists), [max_member/2, member/2, sum_list/2]).
+:- use_module('../code/code').
+:- use_module(marks, [block_weight/3]).
+:- use_module(parts, [is_written/1]).
+
+/** <module> The loop to refill
+
+A value _varies_ if it may differ between lanes that run in lockstep. A loop is
+_ragged_ if a varying value ends it. The hot loop is the ragged one that is likely
+to take most of the time. The choice changes speed alone, so all of this may guess.
+*/
+
+% Of a loop whose trips are not known.
+assumed_trips(8).
+
+% In a lighter loop, counting the steps between refills costs too much to risk it unmeasured.
+least_promising_weight(16).
+
+%!  hot_loop(+Scene:dict, +Parts:list(dict), -Hot) is det.
+%
+%   Hot is `none`, or hot(Header, StepWeight, RestWeight, IsNested, IsPromising), as HotLoop in gpupp/launch.h.
+hot_loop(Scene, Parts, Hot) :-
+    findall(Block, ( block(Scene, Block, _), is_in_iteration(Scene, Block) ), Blocks),
+    include(may_run_long(Scene), Blocks, Loops),
+    (   Loops \== [],
+        varying_values(Scene, Parts, Varying),
+        ragged_loops(Scene, Varying, Blocks, Loops, Ragged),
+        maplist(score(Scene, Blocks, Ragged), Ragged, Scores),
+        max_member(Score-Header, Scores)
+    ->  pass_weight(Scene, Blocks, Ragged, Header, Step),
+        loop(Scene, Header, loop(_, Parent, _, _, _, _)),
+        pass_weight(Scene, Blocks, [Header], Parent, Rest),
+        (   least_promising_weight(Least),
+            Step >= Least,
+            \+ has_rival(Scene, Scores, Score-Header),
+            \+ streams(Scene, Parts, Header)
+        ->  IsPromising = true
+        ;   IsPromising = false
+        ),
+        ( Parent > 0 -> IsNested = true ; IsNested = false ),
+        Hot = hot(Header, Step, Rest, IsNested, IsPromising)
+    ;   Hot = none
+    ).
+
+may_run_long(Scene, Header) :-
+    loop(Scene, Header, loop(_, _, _, Trips, _, _)),
+    \+ ( integer(Trips), assumed_trips(Few), Trips =< Few ).
+
+ragged_loops(Scene, Varying, Blocks, Loops, Ragged) :-
+    findall(Header,
+            ( member(Block, Blocks),
+              terminator(Scene, Block, End),
+              operand(End, Condition),
+              is_marked(Varying, Condition),
+              member(Header, Loops),
+              leaves(Scene, Block, Header)
+            ),
+            Found),
+    sort(Found, Ragged).
+
+leaves(Scene, Block, Header) :-
+    is_in_loop(Scene, Block, Header),
+    terminator(Scene, Block, End),
+    successors(End, Nexts),
+    member(Next, Nexts),
+    \+ is_in_loop(Scene, Next, Header),
+    \+ terminator(Scene, Next, fail(_, _)),
+    !.
+
+is_marked(Table, Id) :-
+    integer(Id),
+    arg(Id, Table, Mark),
+    nonvar(Mark).
+
+% Table is bound for Starts and all that Next leads to from them.
+spread([], _, _).
+spread([Id|Ids], Next, Table) :-
+    (   is_marked(Table, Id)
+    ->  Rest = Ids
+    ;   arg(Id, Table, true),
+        findall(Other, call(Next, Id, Other), Rest, Ids)
+    ),
+    spread(Rest, Next, Table).
+
+index_value(Scene, Id) :-
+    instruction(Scene, Id, _, _),
+    arg(Id, Scene.inputs, Input),
+    nonvar(Input),
+    memberchk(Input-_, Scene.symbols).
+
+varying_values(Scene, Parts, Varying) :-
+    new_table(Scene, values, Steady),
+    forall(( member(Part, Parts), Part.role == shared, \+ is_written(Part), member(use(Id, _, _, _, _), Part.uses) ),
+           nb_setarg(Id, Steady, true)),
+    findall(Id,
+            (   index_value(Scene, Id)
+            ;   instruction(Scene, Id, _, Operation),
+                arg(Id, Scene.inputs, Input),
+                var(Input),
+                \+ is_marked(Steady, Id),
+                memberchk(Operation, [load(_, _), atomic(_, _, _), call(defined(_), _)])
+            ),
+            Starts),
+    new_table(Scene, values, Varying),
+    spread(Starts, varies_with(Scene), Varying).
+
+varies_with(Scene, Id, Other) :-
+    users(Scene, Id, Users),
+    member(User, Users),
+    (   User = end(Block)
+    ->  block(Scene, Block, block(_, _, Below, Loop, _, _)),
+        ( Joint = Below ; Loop > 0, leaves(Scene, Block, Loop), Joint = Loop ),
+        Joint > 0,
+        block(Scene, Joint, block(_, _, _, _, Instructions, _)),
+        member(i(Other, _, phi(_), _), Instructions)
+    ;   Other = User
+    ).
+
+score(Scene, Blocks, Ragged, Header, Score-Header) :-
+    pass_weight(Scene, Blocks, Ragged, Header, Weight),
+    passes(Scene, [], Header, 0, Passes),
+    Score is Weight * Passes.
+
+% One pass through the loop Outer, without the loops Skipped.
+pass_weight(Scene, Blocks, Skipped, Outer, Weight) :-
+    findall(Share,
+            ( member(Block, Blocks),
+              loop_of(Scene, Block, Inner),
+              passes(Scene, Skipped, Inner, Outer, Passes),
+              block_weight(Scene, Block, Own),
+              Share is Own * Passes
+            ),
+            Shares),
+    sum_list(Shares, Sum),
+    Weight is min(Sum, 1000000).
+
+passes(Scene, Skipped, Inner, Outer, Passes) :-
+    (   Inner =:= Outer
+    ->  Passes = 1
+    ;   Inner > 0,
+        \+ memberchk(Inner, Skipped),
+        loop(Scene, Inner, loop(_, Parent, _, Bound, _, _)),
+        passes(Scene, Skipped, Parent, Outer, Around),
+        ( integer(Bound), Bound =< 64 -> Trips = Bound ; assumed_trips(Trips) ),
+        Passes is Around * max(Trips, 1)
+    ).
+
+% Few lanes at a time would run a second ragged loop beside the hot one.
+has_rival(Scene, Scores, Best-Header) :-
+    member(Score-Other, Scores),
+    4 * Score > Best,
+    \+ is_in_loop(Scene, Header, Other),
+    \+ is_in_loop(Scene, Other, Header).
+
+% The loop walks through memory from the iteration's number on. Neighbours that keep in step share those reads.
+streams(Scene, Parts, Header) :-
+    findall(Id, index_value(Scene, Id), Starts),
+    new_table(Scene, values, Near),
+    spread(Starts, stays_near(Scene), Near),
+    member(Part, Parts),
+    Part.role == shared,
+    member(use(_, _, Pointer, _, _), Part.uses),
+    is_marked(Near, Pointer),
+    block_of(Scene, Pointer, Block),
+    is_in_loop(Scene, Block, Header),
+    moves(Scene, Header, Pointer).
+
+stays_near(Scene, Id, User) :-
+    users(Scene, Id, Users),
+    member(User, Users),
+    definition(Scene, User, Type, Operation),
+    memberchk(Type, [i32, i64, ptr]),
+    (   Operation = binary(Operator, _, _, _)
+    ->  memberchk(Operator, [add, sub, mul, shl, and, or, srem, urem])
+    ;   memberchk(Operation, [cast(_, _, _), element(_, _, _), member(_, _), phi(_), select(_, _, _)])
+    ).
+
+moves(Scene, Header, Pointer) :-
+    new_table(Scene, values, Sources),
+    spread([Pointer], source_within(Scene, Header), Sources),
+    instruction(Scene, Id, _, phi(_)),
+    is_marked(Sources, Id),
+    !.
+
+source_within(Scene, Header, Id, Source) :-
+    instruction(Scene, Id, _, Operation),
+    operand(Operation, Source),
+    integer(Source),
+    block_of(Scene, Source, Block),
+    is_in_loop(Scene, Block, Header).
