@@ -29,8 +29,21 @@ else()
   message(STATUS "Boost was not found: the benchmark has no Boost.Compute column and no odeint sweep")
 endif()
 
+# One command is cheaper than CMake's CUDA language, which every configuration would have to test.
+find_package(CUDAToolkit QUIET)
+if(CUDAToolkit_NVCC_EXECUTABLE AND TARGET CUDA::cudart_static)
+  add_custom_command(OUTPUT cuda.o
+    COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -std=c++17 -O2 -Xcompiler -fPIC "-I${PROJECT_SOURCE_DIR}"
+      -c "${CMAKE_CURRENT_SOURCE_DIR}/rivals/cuda.cu" -o cuda.o
+    DEPENDS rivals/cuda.cu rivals/cuda.h workloads/fresh_bodies.h "${PROJECT_SOURCE_DIR}/examples/cells.h"
+    VERBATIM)
+  target_sources(gpupp_bench PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/cuda.o")
+  target_link_libraries(gpupp_bench PRIVATE CUDA::cudart_static)
+  set_source_files_properties(workloads/rows.cpp PROPERTIES COMPILE_DEFINITIONS GPUPP_BENCH_CUDA)
+endif()
+
 file(GLOB kernels CONFIGURE_DEPENDS rivals/*.cl programs/*.cl)
-file(GLOB shared_headers CONFIGURE_DEPENDS workloads/bodies.h "${PROJECT_SOURCE_DIR}/examples/*.h")
+file(GLOB shared_headers CONFIGURE_DEPENDS workloads/*bodies.h "${PROJECT_SOURCE_DIR}/examples/*.h")
 set(embedded "${CMAKE_CURRENT_BINARY_DIR}/kernels.cpp")
 add_custom_command(OUTPUT "${embedded}"
   COMMAND ${CMAKE_COMMAND} "-DROOT=${PROJECT_SOURCE_DIR}" "-DINPUTS=${kernels}" "-DOUTPUT=${embedded}"
@@ -43,7 +56,7 @@ target_sources(gpupp_bench PRIVATE "${embedded}")
 gpupp_test(bench.build "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --config $<CONFIG> --target gpupp_bench)
 set_tests_properties(bench.build PROPERTIES FIXTURES_SETUP bench RUN_SERIAL TRUE)
 gpupp_test(bench.answers $<TARGET_FILE:gpupp_bench> --sizes 10 --small --patience 0
-  --workloads cells-pivot,even,wave${and_odeint} --modes copies,resident,split,host,program)
+  --workloads cells-pivot,even,wave,tally,scatter${and_odeint} --modes copies,resident,split,host,program)
 # The macro spoils the hand-written kernel's indexes, and the check must notice.
 gpupp_test(bench.wrong_answer $<TARGET_FILE:gpupp_bench> --sizes 10 --workloads gather --modes copies
   --columns hand --hand-options -Dj=n --output wrong)

@@ -28,6 +28,8 @@ bool measure_all(const Options& options) {
   std::puts("This build is not optimised, so its figures mean nothing. Use bench/run.sh.");
 #endif
   std::printf("Hand-written kernels are built with the options \"%s\".\n", options.hand_options.c_str());
+  if (options.busy_cores > 0) std::printf("Other processes keep %d cores busy.\n", options.busy_cores);
+  const BusyCores busy(options.busy_cores);
   start_csv(options.output + ".csv");
   const auto start = std::chrono::steady_clock::now();
   bool succeeded = true;

@@ -34,33 +34,26 @@ inline Table random_table(int samples, int features) {
 }
 
 inline std::vector<double> means(const Table& table) {
-  const int n = table.samples;
-  std::vector<double> mean;
-  for (int f = 0; f < table.features; f++) {
-    const double* x = table.feature(f);
-    double sum = 0;
-    gpu for (int i = 0; i < n; i++) {
-      sum += x[i];
-    }
-    mean.push_back(sum / n);
+  const int n = table.samples, d = table.features;
+  std::vector<double> mean(d);
+  gpu for (int i = 0; i < n; i++) {
+    for (int f = 0; f < d; f++) mean[f] += table.feature(f)[i];
   }
+  for (double& value : mean) value /= n;
   return mean;
 }
 
 inline std::vector<double> covariance(const Table& table, const std::vector<double>& mean) {
   const int n = table.samples, d = table.features;
   std::vector<double> matrix(d * d);
-  for (int a = 0; a < d; a++) {
-    for (int b = 0; b <= a; b++) {
-      const double *x = table.feature(a), *y = table.feature(b);
-      const double x_mean = mean[a], y_mean = mean[b];
-      double sum = 0;
-      gpu for (int i = 0; i < n; i++) {
-        sum += (x[i] - x_mean) * (y[i] - y_mean);
-      }
-      matrix[a * d + b] = matrix[b * d + a] = sum / (n - 1);
+  gpu for (int i = 0; i < n; i++) {
+    for (int a = 0; a < d; a++) {
+      const double x = table.feature(a)[i] - mean[a];
+      for (int b = 0; b <= a; b++) matrix[a * d + b] += x * (table.feature(b)[i] - mean[b]);
     }
   }
+  for (int a = 0; a < d; a++)
+    for (int b = 0; b <= a; b++) matrix[b * d + a] = matrix[a * d + b] /= n - 1;
   return matrix;
 }
 

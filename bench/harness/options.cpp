@@ -12,17 +12,19 @@ const char* const usage = R"(usage: gpupp-bench [options]
 Lists are separated by commas. The default is everything.
 
   --workloads LIST     cells-pivot cells branches mandelbrot uniform drift periodic random gather
+                       lognormal level photon oscillator tracer tally scatter
                        even table, and the example programs: chemistry salesman genetic wave pca,
                        and odeint if Boost was found
   --sizes LIST         iterations, as powers of two from 10 to 24 (default 14,16,18,20,22,24)
   --modes LIST         copies resident split host chunk facts program
                        Unless they are named, split, host and chunk run only at 2^20 and 2^22.
   --columns LIST       gpupp gpupp-off hand hand-pinned last-cost perfect boost openmp openmp-static
-                       gpupp-host gpupp-split chunk-1 chunk-1024 chunk-1000000
+                       gpupp-host gpupp-split hand-refill cuda independent chunk-1 chunk-1024 chunk-1000000
   --device NAME        as GPUPP_DEVICE, but an OpenCL device (default: a GPU, else any)
   --balance MODE       GPUPP_BALANCE for the column gpupp (default auto)
   --hand-options TEXT  build options of the hand-written kernels (default none)
   --patience FACTOR    time each column FACTOR times as long (default 1)
+  --busy CORES         keep so many cores busy with other processes (default 0)
   --full-openmp        past 2^20 iterations, run slow OpenMP loops in full instead of scaling their time
   --small              run the example programs at the size of their tests
   --output PREFIX      write PREFIX.csv, PREFIX.svg and PREFIX-sizes.svg (default benchmark)
@@ -76,9 +78,9 @@ Options parse_options(const std::vector<std::string>& arguments, const std::vect
       options.modes = choose(value(), {"copies", "resident", "split", "host", "chunk", "facts", "program"});
     } else if (option == "--columns") {
       using namespace column;
-      options.columns =
-          choose(value(), {gpupp, unbalanced, hand, pinned, sorted, perfect, boost, openmp, openmp_static,
-                           host, column::split, "chunk-1", "chunk-1024", "chunk-1000000"});
+      options.columns = choose(
+          value(), {gpupp, unbalanced, hand, pinned, sorted, perfect, boost, openmp, openmp_static, refill,
+                    cuda, independent, host, column::split, "chunk-1", "chunk-1024", "chunk-1000000"});
     } else if (option == "--device") {
       options.device = value();
     } else if (option == "--balance") {
@@ -87,6 +89,8 @@ Options parse_options(const std::vector<std::string>& arguments, const std::vect
       options.hand_options = value();
     } else if (option == "--patience") {
       options.patience = number<double>(value(), 0, 1000);
+    } else if (option == "--busy") {
+      options.busy_cores = number<int>(value(), 0, 1024);
     } else if (option == "--full-openmp") {
       options.full_openmp = true;
     } else if (option == "--small") {

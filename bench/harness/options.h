@@ -21,6 +21,7 @@ struct Options {
   std::string balance = "auto";
   std::string hand_options;
   double patience = 1;
+  int busy_cores = 0;
   bool full_openmp = false;
   bool small = false;
   bool help = false;

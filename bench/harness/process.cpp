@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -28,6 +29,28 @@ bool run_in_fresh_process(const std::function<void()>& work) {
     throw std::system_error(errno, std::generic_category(), "cannot run a child process");
   if (WIFSIGNALED(status)) std::fprintf(stderr, "gpupp-bench: %s\n", strsignal(WTERMSIG(status)));
   return status == 0;
+}
+
+BusyCores::BusyCores(int count) {
+  const pid_t parent = getpid();
+  while (std::ssize(processes_) < count) {
+    const pid_t child = fork();
+    if (child < 0) throw std::system_error(errno, std::generic_category(), "fork");
+    if (child == 0) {
+      // Should the benchmark die, nobody would end it.
+      while (getppid() == parent)
+        for (volatile int turn = 0; turn < 1 << 20;) turn = turn + 1;
+      _exit(0);
+    }
+    processes_.push_back(child);
+  }
+}
+
+BusyCores::~BusyCores() {
+  for (const pid_t process : processes_) {
+    kill(process, SIGKILL);
+    waitpid(process, nullptr, 0);
+  }
 }
 
 }  // namespace bench

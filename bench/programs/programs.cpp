@@ -10,13 +10,13 @@
 namespace bench {
 
 void Contest::hold(long long iterations, const Contender& gpupp, const Contender& hand,
-                   const Contender& openmp) const {
+                   const Contender& openmp, const Others& others) const {
   const auto column_of = [&](const char* column_name, const Contender& contender,
                              const std::string& balance) {
     Column column;
     column.name = column_name;
     column.device = device.name();
-    column.effort = {1, 3, 6, 0.3};
+    column.effort = {2, 3, 6, 0.3};  // A loop builds kernels in its first two calls.
     column.prepare = [&, balance](int) {
       steer_gpupp(options.device, balance);
       contender.reset();
@@ -36,6 +36,16 @@ void Contest::hold(long long iterations, const Contender& gpupp, const Contender
   columns.push_back(column_of(column::openmp, openmp, options.balance));
   columns.back().device = host_name();
   columns.back().effort = slow_effort;
+  for (const auto& [column_name, contender] : others) {
+    Column& other = columns.emplace_back(column_of(column_name, contender, options.balance));
+    if (other.name != column::host) continue;
+    other.device = host_name();
+    other.effort = slow_effort;
+    other.prepare = [this, reset = contender.reset](int) {
+      steer_gpupp("host", options.balance);
+      reset();
+    };
+  }
   measure({name, "program", iterations}, std::move(columns), options);
 }
 

@@ -6,6 +6,8 @@
 
 #include <array>
 #include <functional>
+#include <utility>
+#include <vector>
 
 #include "bench/harness/options.h"
 #include "bench/rivals/opencl.h"
@@ -18,6 +20,9 @@ struct Contender {
   std::function<bool()> is_right;
 };
 
+/// Further columns, by name.
+using Others = std::vector<std::pair<const char*, Contender>>;
+
 struct Contest {
   const char* name;
   const opencl::Device& device;
@@ -25,7 +30,7 @@ struct Contest {
 
   /// `iterations` is that of the program's main loop. `hand` is empty if nobody would write that kernel.
   void hold(long long iterations, const Contender& gpupp, const Contender& hand,
-            const Contender& openmp) const;
+            const Contender& openmp, const Others& others = {}) const;
 };
 
 void measure_chemistry(const Contest& contest);
@@ -33,6 +38,8 @@ void measure_salesman(const Contest& contest);
 void measure_genetic(const Contest& contest);
 void measure_wave(const Contest& contest);
 void measure_pca(const Contest& contest);
+void measure_tally(const Contest& contest);
+void measure_scatter(const Contest& contest);
 void measure_odeint(const Contest& contest);
 
 struct ExampleProgram {
@@ -46,6 +53,8 @@ inline constexpr std::array all_programs = {
     ExampleProgram{"genetic", measure_genetic},
     ExampleProgram{"wave", measure_wave},
     ExampleProgram{"pca", measure_pca},
+    ExampleProgram{"tally", measure_tally},
+    ExampleProgram{"scatter", measure_scatter},
 #ifdef GPUPP_BENCH_BOOST
     ExampleProgram{"odeint", measure_odeint},
 #endif

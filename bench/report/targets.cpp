@@ -75,6 +75,7 @@ std::vector<Target> all_targets() {
   const Choice both{{"copies", "resident"}};
   const Choice cells{{"cells", "cells-pivot"}};
   const Choice changing{{"drift", "periodic"}};
+  const Choice resident{{"resident"}};
   const Choice program{{"program"}};
   return {
       {"5 times as fast as hand-written", cells, {{"copies"}}, time_of(gpupp), time_of(hand, 1.0 / 5)},
@@ -87,7 +88,7 @@ std::vector<Target> all_targets() {
       {"80% of the time that perfect order saves", changing, both, time_of(gpupp), most_of_the_saving},
       {"ahead of sorting by last cost", changing, both, time_of(gpupp), time_of(sorted)},
       {"at most 5% or 0.02 ms behind hand-written",
-       {{"uniform", "mandelbrot", "random", "gather"}},
+       {{"uniform", "mandelbrot", "random", "gather", "level"}},
        both,
        time_of(gpupp),
        nearly_hand_written},
@@ -108,6 +109,30 @@ std::vector<Target> all_targets() {
        {{"resident"}},
        fourth_call,
        time_of(gpupp, 1.1)},
+      {"5 times as fast as hand-written, on fresh costs",
+       {{"random"}},
+       resident,
+       time_of(gpupp),
+       time_of(hand, 1.0 / 5)},
+      {"3.2 times as fast as hand-written",
+       {{"photon", "oscillator"}},
+       resident,
+       time_of(gpupp),
+       time_of(hand, 1 / 3.2)},
+      {"1.7 times as fast as hand-written", {{"tracer"}}, resident, time_of(gpupp), time_of(hand, 1 / 1.7)},
+      {"1.5 times as fast as hand-written",
+       {{"lognormal"}},
+       resident,
+       time_of(gpupp),
+       time_of(hand, 1 / 1.5)},
+      {"25 times as fast as global atomics", {{"tally"}}, program, time_of(gpupp), time_of(hand, 1.0 / 25)},
+      {"host threads within 10% of OpenMP's array reduction",
+       {{"tally"}},
+       program,
+       time_of(host),
+       time_of(openmp, 1.1)},
+      {"a check at most doubles the time", {{"scatter"}}, program, time_of(gpupp), time_of(independent, 2)},
+      {"80% of the hand-written speed", {{"pca"}}, program, time_of(gpupp), time_of(hand, 1 / 0.8)},
       {"twice as fast as hand-written", {{"chemistry"}}, program, time_of(gpupp), time_of(hand, 0.5)},
       {"within 5% of hand-written", {{"wave"}}, program, time_of(gpupp), time_of(hand, 1.05)},
       {"ahead of OpenMP", {{"odeint"}}, program, time_of(gpupp), time_of(openmp)},

@@ -3,6 +3,7 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <utility>
 
@@ -113,6 +114,35 @@ Column HandWritten::column(const char* name, Order order, Transfer transfer, con
     verify(step);
   };
   return column;
+}
+
+Column HandWritten::refill_column(const Verify& verify) {
+  const opencl::Program program =
+      device_.build(std::string("#define ") + workload_.refill + '\n' + kernels::bodies + kernels::refill);
+  const auto kernel = std::make_shared<opencl::Kernel>(opencl::make_kernel(program, "refill"));
+  const auto next = std::make_shared<opencl::Buffer>(device_.allocate(sizeof(cl_int)));
+  const auto run = [=, this](RefillSetting setting, int step) {
+    device_.fill(*next, 0, sizeof(cl_int));
+    device_.run(*kernel, {{setting.lanes_a_unit * device_.compute_units()}, {128}}, x_, y_, n_, step, *next,
+                setting.burst);
+    device_.finish();
+  };
+  const RefillSetting best = best_refill_setting([&](RefillSetting setting) { run(setting, 1); });
+  Column refilled = column(column::refill, Order::source, Transfer::none, verify);
+  refilled.call = [=](int step) { run(best, step); };
+  refilled.note =
+      std::to_string(best.lanes_a_unit) + " lanes a unit, " + std::to_string(best.burst) + " steps";
+  return refilled;
+}
+
+RefillSetting best_refill_setting(const std::function<void(RefillSetting)>& run) {
+  const std::array<RefillSetting, 6> settings = {
+      {{512, 8}, {512, 32}, {1024, 8}, {1024, 32}, {2048, 8}, {2048, 32}}};
+  run(settings[0]);
+  std::vector<double> times;
+  for (const RefillSetting setting : settings)
+    times.push_back(std::min(milliseconds([&] { run(setting); }), milliseconds([&] { run(setting); })));
+  return settings.at(std::ranges::min_element(times) - times.begin());
 }
 
 Arrays HandWritten::reference(int step) {

@@ -14,12 +14,23 @@ namespace bench {
 enum class Order { source, last_cost, perfect };
 enum class Transfer { none, ordinary, pinned };
 
+struct RefillSetting {
+  std::size_t lanes_a_unit;
+  int burst;  ///< Steps between looks for a new iteration.
+};
+
+/// `run` returns when its work is complete.
+RefillSetting best_refill_setting(const std::function<void(RefillSetting)>& run);
+
 class HandWritten {
  public:
   /// Its columns read `arrays.x`, and leave their answers in `arrays` by the time they call `verify`.
   HandWritten(const opencl::Device& device, const Workload& workload, Arrays& arrays);
 
   Column column(const char* name, Order order, Transfer transfer, const Verify& verify);
+
+  /// Resident, for a workload that has a `refill`. It takes the best of a few numbers of lanes and of steps.
+  Column refill_column(const Verify& verify);
 
   /// The outputs and costs of a step, computed in source order.
   Arrays reference(int step);

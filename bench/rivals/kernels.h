@@ -6,6 +6,8 @@ namespace bench::kernels {
 
 extern const char* const bodies;
 extern const char* const hand_written;
+extern const char* const refill;
+extern const char* const tally;
 extern const char* const chemistry;
 extern const char* const salesman;
 extern const char* const genetic;

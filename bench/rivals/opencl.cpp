@@ -56,6 +56,12 @@ Device::Device(std::string build_options)
   check(status, "clCreateCommandQueue");
 }
 
+std::size_t Device::compute_units() const {
+  cl_uint units = 0;
+  check(clGetDeviceInfo(id_, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, nullptr), "clGetDeviceInfo");
+  return units;
+}
+
 Program Device::build(const std::string& source) const {
   const char* text = source.c_str();
   cl_int status = CL_SUCCESS;

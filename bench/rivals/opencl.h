@@ -42,6 +42,8 @@ class Device {
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] cl_command_queue queue() const { return queue_.get(); }
 
+  [[nodiscard]] std::size_t compute_units() const;
+
   [[nodiscard]] Program build(const std::string& source) const;
   [[nodiscard]] Buffer allocate(std::size_t bytes, cl_mem_flags flags = CL_MEM_READ_WRITE) const;
 

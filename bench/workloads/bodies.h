@@ -6,6 +6,7 @@
 
 #include <cmath>
 
+#include "bench/workloads/fresh_bodies.h"
 #include "examples/cells.h"
 #include "gpu_parallelize.h"
 
@@ -63,11 +64,6 @@ inline float scale_and_shift(float x, int* steps) {
   return 2.0f * x + 1.0f;
 }
 
-// In the next three, a cell's traits are the bits of a random number below 2^24. They work in integers, so
-// that every device makes the same cells stiff.
-inline int calm_stiffness(int traits) { return 5 + traits % 41; }
-inline int peak_stiffness(int traits) { return 2000 + (traits >> 12) * 6000 / 4096; }
-
 // A front circles a ring of 4096 places, and takes 25 calls to pass a cell. Cells are numbered without regard
 // to their place, as in an unstructured mesh.
 inline float drifting(float x, int step) {
@@ -81,15 +77,6 @@ inline float drifting(float x, int step) {
 inline float alternating(float x, int step) {
   int traits = (int)x;
   return 0.25f + (traits % 25 == step % 2 ? peak_stiffness(traits) : calm_stiffness(traits));
-}
-
-// Another one cell in 25 is stiff in every call.
-inline float redrawn(float x, int step) {
-  unsigned bits = (unsigned)x + 0x9e3779b9u * (unsigned)step;
-  bits = (bits ^ (bits >> 16)) * 0x85ebca6bu;
-  bits = (bits ^ (bits >> 13)) * 0xc2b2ae35u;
-  int traits = (int)((bits ^ (bits >> 16)) >> 8);
-  return 0.25f + (traits % 25 == 0 ? peak_stiffness(traits) : calm_stiffness(traits));
 }
 
 // Sums x[i] terms, as a row of a banded matrix would. Neighbouring iterations read neighbouring addresses.

@@ -247,6 +247,62 @@ struct Table : RandomTraits {
   }
 };
 
+/// `Work` gives y[i].
+template <float (*Work)(int i, float x, int step)>
+struct Bare : RandomTraits {
+  static void iteration(int i, int, int step, const float* x, float* y, int*) { y[i] = Work(i, x[i], step); }
+
+  template <int Site>
+  static void annotated(int n, int step, const float* x, float* y, int*) {
+    gpu for (int i = 0; i < n; i++) y[i] = Work(i, x[i], step);
+  }
+};
+
+float lognormal_cell(int, float x, int step) {
+  int steps;
+  return react(lognormal(x, step), &steps);
+}
+
+float level_cell(int, float x, int) {
+  int steps;
+  return react(level(x), &steps);
+}
+
+float photon(int, float x, int step) {
+  int steps;
+  return photon_dose(x, step, &steps);
+}
+
+float oscillator(int, float x, int step) {
+  int steps;
+  return oscillate(x, step, &steps);
+}
+
+float pixel(int i, float x, int step) {
+  int steps;
+  return trace_pixel(i, x, step, &steps);
+}
+
+struct Lognormal : Bare<lognormal_cell> {
+  static constexpr auto expression = "react(lognormal(x[i], step), &steps)";
+};
+
+struct Level : Bare<level_cell> {
+  static constexpr auto expression = "react(level(x[i]), &steps)";
+};
+
+struct Photons : Bare<photon> {
+  static constexpr auto expression = "photon_dose(x[i], step, &steps)";
+};
+
+struct Oscillators : Bare<oscillator> {
+  static constexpr auto expression = "oscillate(x[i], step, &steps)";
+};
+
+struct Tracer : Bare<pixel> {
+  static constexpr auto expression = "trace_pixel(i, x[i], step, &steps)";
+};
+
 template <class Kind>
 std::vector<float> input(int n) {
   Random random(1);
@@ -293,6 +349,12 @@ Workload describe(const char* name, int traits, Loop split = nullptr) {
   return workload;
 }
 
+Workload with_refill(Workload workload, const char* refill, double outliers = 0) {
+  workload.refill = refill;
+  workload.outliers = outliers;
+  return workload;
+}
+
 }  // namespace
 
 std::vector<Workload> all_workloads() {
@@ -305,7 +367,12 @@ std::vector<Workload> all_workloads() {
           describe<Branches>("branches", heavy),
           describe<Drift>("drift", heavy | changes),
           describe<Periodic>("periodic", heavy | changes),
-          describe<Unpredictable>("random", heavy | changes),
+          with_refill(describe<Unpredictable>("random", heavy | changes), "STIFFNESS redrawn(x, step)"),
+          with_refill(describe<Lognormal>("lognormal", heavy | changes), "STIFFNESS lognormal(x, step)", 0.002),
+          with_refill(describe<Level>("level", heavy), "STIFFNESS level(x)"),
+          with_refill(describe<Photons>("photon", heavy | changes), "PHOTON", 0.1),
+          with_refill(describe<Oscillators>("oscillator", heavy | changes), "OSCILLATOR"),
+          with_refill(describe<Tracer>("tracer", heavy | changes), "TRACER", 0.25),
           describe<Mandelbrot>("mandelbrot", heavy | chaotic),
           describe<Gather>("gather", 0),
           describe<Uniform>("uniform", 0, Uniform::split),

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "bench/harness/measure.h"
+#include "bench/rivals/cuda.h"
 #include "bench/rivals/hand_written.h"
 #include "bench/workloads/checker.h"
 
@@ -122,6 +123,8 @@ class DeviceRows {
     add_hand(column::hand, Order::source, Transfer::none);
     add_hand(column::sorted, Order::last_cost, Transfer::none);
     add_hand(column::perfect, Order::perfect, Transfer::none);
+    if (workload_.refill != nullptr && options_.columns.has(column::refill)) columns_.push_back(hand_.refill_column(make_.verify_all()));
+    add_cuda();
     add_boost(true);
     measure_as("resident");
   }
@@ -150,6 +153,23 @@ class DeviceRows {
   void add_hand(const char* name, Order order, Transfer transfer) {
     if (options_.columns.has(name))
       columns_.push_back(hand_.column(name, order, transfer, make_.verify_all()));
+  }
+
+  void add_cuda() {
+#ifdef GPUPP_BENCH_CUDA
+    if (!options_.columns.has(column::cuda)) return;
+    const CudaKernel kernel = cuda_kernel(workload_.name, arrays_.x);
+    if (!kernel.run) return;
+    Column& column = columns_.emplace_back();
+    column.name = column::cuda;
+    column.device = kernel.device;
+    column.call = kernel.run;
+    column.poison = kernel.poison;
+    column.verify = [kernel, this](int step) {
+      kernel.fetch(arrays_.y);
+      make_.verify_all()(step);
+    };
+#endif
   }
 
   void add_boost([[maybe_unused]] bool resident) {

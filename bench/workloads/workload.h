@@ -39,6 +39,7 @@ enum Site {
 struct Workload {
   std::string name;
   const char* expression = "";  ///< OpenCL C for y[i].
+  const char* refill = nullptr;  ///< The macro that selects its part of rivals/refill.cl, if it has one.
   bool stores_cost = false;     ///< cost[i] is an output.
   bool changes = false;         ///< The answer depends on the step.
   bool heavy = false;           ///< Bound by arithmetic, so that the host's time is in proportion to n.
