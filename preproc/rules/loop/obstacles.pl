@@ -27,7 +27,7 @@ obstacles(Scene) -->
     { findall(Id-Kind, ( instruction(Scene, Id, Type, Operation), once(obstacle(Operation, Type, Scene, Kind)) ), Found) },
     foldl(remark, Scene.remarks),
     (   { block(Scene, Block, block(_, _, _, _, _, fail(caught, Position))), \+ memberchk(_-unsupported(catch), Found) }
-    ->  { words(unsupported(catch), Scene, Message, Advice) },
+    ->  { words(unsupported(catch), Message, Advice) },
         problem(Scene, at(Block, Position), Message, [Advice])
     ;   []
     ),
