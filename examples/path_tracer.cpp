@@ -231,10 +231,11 @@ class Camera {
 
   Vec colour_of(int pixel, const Shape& scene) const {
     Random random(2024, pixel);
+    const int row = pixel / width_, column = pixel % width_;
     Vec sum;
     for (int sample = 0; sample < samples_; sample++) {
-      const double across = (pixel % width_ + random.uniform() - width_ / 2.0) / width_;
-      const double down = (pixel / width_ + random.uniform() - height_ / 2.0) / width_;
+      const double across = (column + random.uniform() - width_ / 2.0) / width_;
+      const double down = (row + random.uniform() - height_ / 2.0) / width_;
       sum = sum + light_along({eye_, unit(ahead_ + right_ * across + below_ * down)}, scene, 12, random);
     }
     return sum * (1.0 / samples_);

@@ -1,5 +1,7 @@
 #include "runtime/data/marked_memory.h"
 
+#include "gpupp/resident.h"
+
 namespace gpupp::detail {
 
 using Word = MarkedMemory::Word;
@@ -83,6 +85,8 @@ __attribute__((no_sanitize("address"))) static void copy_words(Word* to, const u
 }
 
 void MarkedMemory::copy_to(Word* copy) const {
+  for (const auto& [number, chunk] : chunks_)  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    read_on_host(reinterpret_cast<const void*>(8 * number * chunk_words), 8 * chunk_words);
   for_each_run(
       [&](const unsigned char* host, Word place, Word count) { copy_words(copy + place, host, count); });
 }

@@ -6,6 +6,7 @@
 #include <memory>
 #include <set>
 #include <string_view>
+#include <tuple>
 #include <typeinfo>
 #include <unordered_map>
 #include <unordered_set>
@@ -58,7 +59,9 @@ struct Objects {
   Word bytes = 0;
   int kind = 0;
 
-  friend auto operator<=>(const Objects&, const Objects&) = default;
+  bool operator<(const Objects& other) const {
+    return std::tie(first, bytes, kind) < std::tie(other.first, other.bytes, other.kind);
+  }
 };
 
 class ReadablePages {
@@ -75,6 +78,7 @@ class ReadablePages {
     for (Word page = first / smallest_page; page * smallest_page < first + bytes; ++page) {
       Word& recent = recent_[page % recent_.size()];
       if (recent == page + 1) continue;
+      read_on_host(address_at(page * smallest_page), smallest_page);
       char byte = 0;
       if (!known_.contains(page) && !read_cautiously(&byte, address_at(page * smallest_page), 1))
         return false;
@@ -155,7 +159,7 @@ class PackedObjects::Packer {
     if (!is_written && kept_) return const_cast<Word*>(kept_.get());
     return words_[is_written] ? words_[is_written].get() : &placeholders_[is_written];
   }
-  [[nodiscard]] Count bytes(bool is_written) const { return static_cast<Count>(8 * sizes_[is_written]); }
+  [[nodiscard]] Count bytes(bool is_written) const { return 8 * static_cast<Count>(sizes_[is_written]); }
 
   void write_back() const { marked_[1].store_changes(words_[1].get(), original_.data()); }
 

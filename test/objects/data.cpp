@@ -186,6 +186,16 @@ void kept() {
   }
 }
 
+void resident_row() {
+  Rows rows = ragged(5);
+  std::vector<int>& last = rows[4];
+  const gpupp::resident keep(last);
+  gpu for (int i = 0; i < 4; i++) last[i] = 100 * i;
+  int sum = 0;
+  gpu for (int i = 1; i < 5; i++) sum += rows[i].back();
+  std::printf("resident row %d\n", sum);
+}
+
 int main() {
   vectors_of_vectors();
   nested_tally();
@@ -197,4 +207,5 @@ int main() {
   moving_pointers();
   bits();
   kept();
+  resident_row();
 }
