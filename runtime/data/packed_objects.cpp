@@ -386,7 +386,9 @@ void PackedObjects::write_back() const { packer_->write_back(); }
 
 UnpackedBits::UnpackedBits(const Placement& placement, const Extent& words)
     : words_(words.base),
-      count_(may_use_device(placement) ? 8 * words.end_element * words.element_bytes : 0),
+      // Host threads use the words themselves, but an empty array would not make them keep order.
+      count_(may_use_device(placement) ? 8 * words.end_element * words.element_bytes
+                                       : std::min<Count>(words.end_element, 1)),
       bytes_(new unsigned char[2 * count_ + 1]()) {
   for (Count bit = 0; bit < count_; ++bit)
     bytes_[bit] = bytes_[count_ + bit] = words_[bit / 8] >> bit % 8 & 1;
