@@ -96,9 +96,9 @@ test(layout_of_a_class, Fields-Traits == [vptr-0-8, base-8-4, a-12-2, z-16-8, u-
     memberchk(type(Char, char, 1, int(_)), Facts),
     findall(Name-Offset-Size, ( member(field(Name, Offset, Type), All), memberchk(type(Type, _, Size, _), Facts) ), Fields).
 
-test(access_to_variables, Sorted == [ 'C::open'-here('::C<int>::open'), 'C::shut'-hidden(private), calls-hidden(local_static),
+test(access_to_variables, Sorted == [ 'C::open'-here('::C<int>::open'), 'C::shut'-linked, calls-hidden(local_static),
                                       late-at_end('::late'), mine-here(mine), 'n::early'-here('::n::early'),
-                                      omp-hidden(thread_local), own-hidden(thread_local), r-here('::r') ]) :-
+                                      omp-here('::omp'), own-here('::own'), r-here('::r') ]) :-
     code(['namespace n { namespace { int early; } } thread_local int own; int omp; extern int& r;',
           '#pragma omp threadprivate(omp)',
           'template <class T> class C { static inline T shut; public: static inline T open; static T get() { return shut; } };',

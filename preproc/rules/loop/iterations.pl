@@ -45,7 +45,7 @@ header_kind(Levels, Scenes, Header) :-
         )
     ->  true
     ;   memberchk(header-Whole, Scenes),
-        recorded(Levels, Whole, Header)
+        recorded_header(Levels, Whole, Header)
     ).
 
 counter(Scenes, Shape, Shape.put(cell, value(Root, Offset, Type)), Level, Next) :-
@@ -130,7 +130,7 @@ walk(Step, Counter, Root, Bytes) :-
     definition(Step, Old, _, load(Root, _)).
 
 % The header's own probe declares its variables anew, and so does not use them.
-recorded(Levels, Whole, recorded(Scoped, Renewed, Changed, Sight)) :-
+recorded_header(Levels, Whole, recorded(Scoped, Renewed, Changed, Sight)) :-
     findall(capture(Number),
             ( arg(Number, Whole.captures, capture(Name, _, _)),
               once(may_declare(Levels, Name)),
