@@ -1,7 +1,7 @@
 :- module(gpupp_tallies,
           [ tally_updates/3             % +Scene, +Uses, -Updates
           ]).
-:- use_module(library(apply), [foldl/4, partition/4]).
+:- use_module(library(apply), [exclude/3, foldl/4, partition/4]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../code/code').
 :- use_module('../code/influence', [same_value/3]).
@@ -38,8 +38,9 @@ elements([Use|Uses], Scene, Writes) -->
       forall(member(Store, Stores), instruction(Scene, Store, _, store(Type, _, _, _)))
     },
     (   { accumulation(Scene, Loads, Type, Operator, Stores, Values) }
-    ->  { forall(member(Store, Stores),
-                 ( instruction(Scene, Store, _, store(_, Value, _, _)), is_fresh(Scene, Store, [Value], Values, Writes) )),
+    ->  { exclude(writes_beside(Scene, Load), Writes, Rivals),
+          forall(member(Store, Stores),
+                 ( instruction(Scene, Store, _, store(_, Value, _, _)), is_fresh(Scene, Store, [Value], Values, Rivals) )),
           Sign = unsigned
         },
         foldl(marked(start(Operator)), Loads)
@@ -53,6 +54,21 @@ elements([Use|Uses], Scene, Writes) -->
     ),
     foldl(marked(update(Operator, Sign)), Stores),
     elements(Others, Scene, Writes).
+
+% A sum of std::complex loads both members before it stores either.
+writes_beside(Scene, Load, Write) :-
+    member_bytes(Scene, Load, Object, Begin, End),
+    member_bytes(Scene, Write, Other, From, To),
+    ( End =< From ; To =< Begin ),
+    same_value(Scene, Object, Other),
+    !.
+
+member_bytes(Scene, Id, Object, Begin, End) :-
+    instruction(Scene, Id, Type, Operation),
+    Operation \= call(_, _),
+    memory_use(Operation, Type, _, Pointer-int(_, Bytes)),
+    ( definition(Scene, Pointer, _, member(Object, Begin)) ; Object-Begin = Pointer-0 ),
+    End is Begin + Bytes.
 
 has_same_place(Scene, use(_, _, First, _, _), use(_, _, Second, _, _)) :-
     same_value(Scene, First, Second).
