@@ -28,6 +28,7 @@ struct ObjectUse {
 struct ObjectClass {
   const char* name;
   int kind;
+  bool has_namesake;  ///< Another source has a class of its own with this name.
 };
 
 enum class Leads : unsigned char {
@@ -72,7 +73,7 @@ struct ObjectLayout {
 /// Two arrays: the objects that are only read, after the entries' starts and ends, and the others.
 class PackedObjects {
  public:
-  /// Packs nothing if the call will not use a device.
+  /// Finds the objects, but copies none, if the call will not use a device.
   PackedObjects(Site site, const Placement& placement, const ObjectLayout& layout,
                 std::initializer_list<ObjectEntry> entries);
   PackedObjects(const PackedObjects&) = delete;

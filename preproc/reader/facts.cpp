@@ -208,9 +208,12 @@ class Reading {
 
   /// What the indirect calls may lead to.
   void add_targets() {
+    llvm::StringMap<const Source*> owners;
     for (const Source& source : sources_)
       for (const clang::CXXRecordDecl* record : source.generated.classes) {
         const std::string symbol = vtable_symbol(*record);
+        if (!record->isExternallyVisible() && owners.try_emplace(symbol, &source).first->second != &source)
+          targets_.push_back(term("namesake", atom(symbol.substr(4))));
         llvm::GlobalVariable* table = module_->getNamedGlobal(symbol);
         if (table == nullptr || table->hasAttribute(class_number)) continue;
         const std::size_t number = targets_.size() + 1;

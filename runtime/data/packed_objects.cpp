@@ -96,8 +96,8 @@ class ReadablePages {
 
 class PackedObjects::Packer {
  public:
-  Packer(Site site, const ObjectLayout& layout)
-      : site_(site), may_dangle_(layout.may_dangle), classes_(layout.classes) {
+  Packer(Site site, const ObjectLayout& layout, bool is_for_device)
+      : site_(site), is_for_device_(is_for_device), may_dangle_(layout.may_dangle), classes_(layout.classes) {
     for (const ObjectKind& kind : layout.kinds) kinds_.push_back({kind});
     for (const ObjectUse& use : layout.uses) kinds_[use.kind].uses.push_back(use);
     for (const ObjectLink& link : layout.links) kinds_[link.holder].links.push_back(link);
@@ -117,6 +117,7 @@ class PackedObjects::Packer {
       add(starts_.back().first, starts_.back().bytes, starts_.back().kind);
     }
     search();
+    if (!is_for_device_) return;  // Host threads need only check_apart_from().
     if (const Word both = marked_[1].common_word(marked_[0])) {
       fail_loop(site_, "'%s' and '%s' are the same memory, which the body writes; use one name for it",
                 name_at(both, true), name_at(both, false));
@@ -161,7 +162,9 @@ class PackedObjects::Packer {
   }
   [[nodiscard]] Count bytes(bool is_written) const { return 8 * static_cast<Count>(sizes_[is_written]); }
 
-  void write_back() const { marked_[1].store_changes(words_[1].get(), original_.data()); }
+  void write_back() const {
+    if (is_for_device_) marked_[1].store_changes(words_[1].get(), original_.data());
+  }
 
  private:
   struct Kind : ObjectKind {
@@ -198,9 +201,17 @@ class PackedObjects::Packer {
     }
     if (!readable_.hold(type, 16) || !readable_.hold(word_at(type + 8), 1)) return found;
     found.to_top = word_at(vtable - 16);
-    found.name = reinterpret_cast<const std::type_info*>(address_at(type))->name();
-    for (const ObjectClass& each : classes_)
-      if (std::string_view(each.name) == found.name) found.kind = each.kind;
+    const auto& info = *reinterpret_cast<const std::type_info*>(address_at(type));
+    found.name = info.name();
+    for (const ObjectClass& each : classes_) {
+      if (std::string_view(each.name) != found.name) continue;
+      if (each.has_namesake || *types_met_.try_emplace(each.kind, &info).first->second != info) {
+        if (!is_for_device_) break;
+        fail_loop(site_, "two files each have a class %s, which gpupp cannot tell apart; rename one",
+                  found.name);
+      }
+      found.kind = each.kind;
+    }
     return found;
   }
 
@@ -211,7 +222,7 @@ class PackedObjects::Packer {
     if (known == dynamic_classes_.end()) known = dynamic_classes_.emplace(vtable, class_of(vtable)).first;
     const DynamicClass& found = known->second;
     if (found.kind >= 0) return stretch(pointer + found.to_top, kinds_[found.kind].size, found.kind);
-    if (leads == Leads::known_class && found.name != nullptr) {
+    if (is_for_device_ && leads == Leads::known_class && found.name != nullptr) {
       fail_loop(site_, "'%s' holds an object of the class %s, which gpupp has not seen; include its header",
                 kinds_[kind].name, found.name);
     }
@@ -348,10 +359,12 @@ class PackedObjects::Packer {
   }
 
   Site site_;
+  bool is_for_device_;
   bool may_dangle_;
   std::vector<ObjectClass> classes_;
   std::vector<Kind> kinds_;
   std::unordered_map<Word, DynamicClass> dynamic_classes_;
+  std::unordered_map<int, const std::type_info*> types_met_;  // By kind.
   ReadablePages readable_;
   std::vector<Objects> starts_;
   std::deque<Objects> stretches_;  // Those with links that are not in a kind's `searched`.
@@ -369,8 +382,8 @@ class PackedObjects::Packer {
 
 PackedObjects::PackedObjects(Site site, const Placement& placement, const ObjectLayout& layout,
                              std::initializer_list<ObjectEntry> entries) {
-  auto packer = std::make_unique<Packer>(site, layout);
-  if (may_use_device(placement)) packer->pack(entries);
+  auto packer = std::make_unique<Packer>(site, layout, may_use_device(placement));
+  packer->pack(entries);
   packer_ = packer.release();
 }
 

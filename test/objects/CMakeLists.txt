@@ -10,6 +10,7 @@ endforeach()
 
 set(other "${CMAKE_CURRENT_SOURCE_DIR}/elsewhere_code.cpp")
 gpupp_program_test(objects.elsewhere SOURCES elsewhere.cpp ON opencl-off TRANSLATE --with "${other}" LINK "${other}")
+gpupp_program_test(objects.two_names SOURCES two_names.cpp ON host opencl-off)
 gpupp_program_test(objects.failures SOURCES failures.cpp ON opencl-off LINK "${CMAKE_CURRENT_SOURCE_DIR}/unseen.cpp")
 
 gpupp_error_test(objects.refusals SOURCE refusals.cpp EXPECT

@@ -97,9 +97,10 @@ use_text(Scene, "{~w, ~w, ~w, ~w}"-[Number, Begin, End, IsWritten]) :-
     member(touch(Node, Begin, End, IsWritten), Scene.objects.touches),
     kind_number(Scene, Node, Number).
 
-class_text(Scene, "{~w, ~w}"-[Literal, Number]) :-
+class_text(Scene, "{~w, ~w, ~w}"-[Literal, Number, HasNamesake]) :-
     nth0(Number, Scene.objects.nodes, node(Class, _, class)),
     once(reading(class(_, Class, Name))),
+    ( reading(namesake(Name)) -> HasNamesake = true ; HasNamesake = false ),
     quoted(Name, Literal).
 
 link_text(Scene, "{~w, ~w, ~w, ~w, gpupp_glue::Leads::~w, ~w, ~w, ~w}"-[Holder, At, Count, Stride, Leads, Kind, Distance, Number]) :-
