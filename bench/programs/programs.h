@@ -29,8 +29,8 @@ struct Contest {
   const Options& options;
 
   /// `iterations` is that of the program's main loop. `hand` is empty if nobody would write that kernel.
-  void hold(long long iterations, const Contender& gpupp, const Contender& hand,
-            const Contender& openmp, const Others& others = {}) const;
+  void hold(long long iterations, const Contender& gpupp, const Contender& hand, const Contender& openmp,
+            const Others& others = {}) const;
 };
 
 void measure_chemistry(const Contest& contest);

@@ -16,11 +16,13 @@ void scatter(const std::vector<int>& place, const std::vector<float>& from, std:
   gpu for (std::size_t i = 0; i < from.size(); i++) to[place[i]] = from[i];
 }
 
-void scatter_unchecked(const std::vector<int>& place, const std::vector<float>& from, std::vector<float>& to) {
+void scatter_unchecked(const std::vector<int>& place, const std::vector<float>& from,
+                       std::vector<float>& to) {
   gpu<independent> for (std::size_t i = 0; i < from.size(); i++) to[place[i]] = from[i];
 }
 
-void scatter_with_openmp(const std::vector<int>& place, const std::vector<float>& from, std::vector<float>& to) {
+void scatter_with_openmp(const std::vector<int>& place, const std::vector<float>& from,
+                         std::vector<float>& to) {
 #pragma omp parallel for
   for (std::size_t i = 0; i < from.size(); i++) to[place[i]] = from[i];
 }

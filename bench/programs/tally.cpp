@@ -25,7 +25,7 @@ void shine(int photons, int step, Heat& heat) {
 
 template <class Real>
 void shine_with_openmp(int photons, int step, Real* heat) {
-#pragma omp parallel for schedule(dynamic, 256) reduction(+ : heat[ : layers])
+#pragma omp parallel for schedule(dynamic, 256) reduction(+ : heat[:layers])
   for (int i = 0; i < photons; i++) {
     for (Photon photon = new_photon(i, step); photon.weight > 0;) {
       hop(&photon, 0.99f);
@@ -59,7 +59,8 @@ void bench::measure_tally(const Contest& contest) {
   const auto run_refill = [&](RefillSetting setting) {
     by_hand([&] {
       device.fill(next, 0, sizeof(cl_int));
-      device.run(refill, {{setting.lanes_a_unit * device.compute_units()}, {128}}, bins, photons, step, next, setting.burst);
+      device.run(refill, {{setting.lanes_a_unit * device.compute_units()}, {128}}, bins, photons, step, next,
+                 setting.burst);
     });
   };
   const RefillSetting best = best_refill_setting(run_refill);
@@ -81,5 +82,6 @@ void bench::measure_tally(const Contest& contest) {
   };
   contest.hold(photons, contender([&] { shine(photons, step, heat); }), contender(run_plain),
                contender([&] { shine_with_openmp(photons, step, heat.data()); }),
-               {{column::refill, contender([&] { run_refill(best); })}, {column::host, contender([&] { shine(photons, step, heat); })}});
+               {{column::refill, contender([&] { run_refill(best); })},
+                {column::host, contender([&] { shine(photons, step, heat); })}});
 }

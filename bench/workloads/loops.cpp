@@ -362,22 +362,23 @@ std::vector<Workload> all_workloads() {
   with_pivot.chunks = {{"chunk-1", CellsWithPivot::annotated<site_count, 1>},
                        {"chunk-1024", CellsWithPivot::annotated<site_count, 1024>},
                        {"chunk-1000000", CellsWithPivot::annotated<site_count, 1000000>}};
-  return {with_pivot,
-          describe<Cells>("cells", heavy, Cells::split),
-          describe<Branches>("branches", heavy),
-          describe<Drift>("drift", heavy | changes),
-          describe<Periodic>("periodic", heavy | changes),
-          with_refill(describe<Unpredictable>("random", heavy | changes), "STIFFNESS redrawn(x, step)"),
-          with_refill(describe<Lognormal>("lognormal", heavy | changes), "STIFFNESS lognormal(x, step)", 0.002),
-          with_refill(describe<Level>("level", heavy), "STIFFNESS level(x)"),
-          with_refill(describe<Photons>("photon", heavy | changes), "PHOTON", 0.1),
-          with_refill(describe<Oscillators>("oscillator", heavy | changes), "OSCILLATOR"),
-          with_refill(describe<Tracer>("tracer", heavy | changes), "TRACER", 0.25),
-          describe<Mandelbrot>("mandelbrot", heavy | chaotic),
-          describe<Gather>("gather", 0),
-          describe<Uniform>("uniform", 0, Uniform::split),
-          describe<Even>("even", split_only, Even::split),
-          describe<Table>("table", split_only, Table::split)};
+  return {
+      with_pivot,
+      describe<Cells>("cells", heavy, Cells::split),
+      describe<Branches>("branches", heavy),
+      describe<Drift>("drift", heavy | changes),
+      describe<Periodic>("periodic", heavy | changes),
+      with_refill(describe<Unpredictable>("random", heavy | changes), "STIFFNESS redrawn(x, step)"),
+      with_refill(describe<Lognormal>("lognormal", heavy | changes), "STIFFNESS lognormal(x, step)", 0.002),
+      with_refill(describe<Level>("level", heavy), "STIFFNESS level(x)"),
+      with_refill(describe<Photons>("photon", heavy | changes), "PHOTON", 0.1),
+      with_refill(describe<Oscillators>("oscillator", heavy | changes), "OSCILLATOR"),
+      with_refill(describe<Tracer>("tracer", heavy | changes), "TRACER", 0.25),
+      describe<Mandelbrot>("mandelbrot", heavy | chaotic),
+      describe<Gather>("gather", 0),
+      describe<Uniform>("uniform", 0, Uniform::split),
+      describe<Even>("even", split_only, Even::split),
+      describe<Table>("table", split_only, Table::split)};
 }
 
 }  // namespace bench

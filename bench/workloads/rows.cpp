@@ -123,7 +123,8 @@ class DeviceRows {
     add_hand(column::hand, Order::source, Transfer::none);
     add_hand(column::sorted, Order::last_cost, Transfer::none);
     add_hand(column::perfect, Order::perfect, Transfer::none);
-    if (workload_.refill != nullptr && options_.columns.has(column::refill)) columns_.push_back(hand_.refill_column(make_.verify_all()));
+    if (workload_.refill != nullptr && options_.columns.has(column::refill))
+      columns_.push_back(hand_.refill_column(make_.verify_all()));
     add_cuda();
     add_boost(true);
     measure_as("resident");

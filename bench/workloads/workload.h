@@ -38,13 +38,13 @@ enum Site {
 
 struct Workload {
   std::string name;
-  const char* expression = "";  ///< OpenCL C for y[i].
+  const char* expression = "";   ///< OpenCL C for y[i].
   const char* refill = nullptr;  ///< The macro that selects its part of rivals/refill.cl, if it has one.
-  bool stores_cost = false;     ///< cost[i] is an output.
-  bool changes = false;         ///< The answer depends on the step.
-  bool heavy = false;           ///< Bound by arithmetic, so that the host's time is in proportion to n.
-  bool split_only = false;      ///< It has no other rows.
-  double outliers = 0;          ///< The share of answers that fused multiply-add may change altogether.
+  bool stores_cost = false;      ///< cost[i] is an output.
+  bool changes = false;          ///< The answer depends on the step.
+  bool heavy = false;            ///< Bound by arithmetic, so that the host's time is in proportion to n.
+  bool split_only = false;       ///< It has no other rows.
+  double outliers = 0;           ///< The share of answers that fused multiply-add may change altogether.
 
   std::vector<float> (*input)(int n) = nullptr;
   void (*iteration)(int i, int n, int step, const float* x, float* y, int* cost) = nullptr;
