@@ -192,6 +192,19 @@ bool run(Call& call, ProcedureState& state, Device* device, Measurements& measur
   return true;
 }
 
+/// A failure may name a file and line. If they are the loop's own, the caller's message has them already.
+template <class Run>
+bool without_repeated_place(const Procedure& procedure, const Run& run_call) {
+  try {
+    return run_call();
+  } catch (const Failure& failure) {
+    const std::string place = place_of(procedure, nullptr) + ": ";
+    const std::string cause = failure.what();
+    if (cause.starts_with(place)) throw Failure(cause.substr(place.size()));
+    throw;
+  }
+}
+
 }  // namespace
 
 bool launch(Procedure& procedure, const Launch& launch) {
@@ -205,7 +218,8 @@ bool launch(Procedure& procedure, const Launch& launch) {
                     Measurements measurements;
                     device = device_of(call);
                     const double finding_seconds = watch.seconds();
-                    const bool has_folded = run(call, state_of(procedure), device, measurements);
+                    const bool has_folded = without_repeated_place(
+                        procedure, [&] { return run(call, state_of(procedure), device, measurements); });
                     if (!is_reporting()) return has_folded;
                     measurements.call.items = launch.items;
                     measurements.call.phases.build += finding_seconds;

@@ -15,6 +15,7 @@
 #include "loop_objects.h"
 #include "loop_range.h"
 #include "loop_variable.h"
+#include "loop_work.h"
 #include "procedure.h"
 #include "trip_count.h"
 

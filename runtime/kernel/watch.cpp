@@ -275,7 +275,7 @@ std::string Watch::meeting_text(const Finding& finding) const {
          (finding.access == access_bits && (other & access_bits) == access_bits
               ? "let each write elements of its own"
               : "write to a second array") +
-         ", or keep the loop serial";
+         ", declare a work array inside the loop, or keep the loop serial";
 }
 
 void Watch::report() {

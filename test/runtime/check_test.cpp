@@ -93,12 +93,13 @@ TEST_F(Check, NamesAReaderAndAWriter) {
   EXPECT_EQ(std::ranges::count(a_, 1), n - 1);
   for (const int reader : {3, 2500}) {
     place_[reader] = 40;
-    expect_meeting(
-        loop,
-        "loop.cpp:11: iteration 40 writes element 40 of 'a', which iteration " + std::to_string(reader) +
-            " reads: the iterations depend on each other; write to a second array, or keep the loop serial",
-        "loop.cpp:10: iteration " + std::to_string(reader) +
-            " reads element 40 of 'a', which iteration 40 writes");
+    expect_meeting(loop,
+                   "loop.cpp:11: iteration 40 writes element 40 of 'a', which iteration " +
+                       std::to_string(reader) +
+                       " reads: the iterations depend on each other; write to a second array, "
+                       "declare a work array inside the loop, or keep the loop serial",
+                   "loop.cpp:10: iteration " + std::to_string(reader) +
+                       " reads element 40 of 'a', which iteration 40 writes");
     place_[reader] = reader;
   }
 }

@@ -1,6 +1,8 @@
 :- module(gpupp_coverage,
           [ coverage/4,                 % +Scene, +Root, +Uses, -Coverage
             is_written_before/2,        % +Coverage, +Use
+            is_all_written_before/3,    % +Coverage, +Use, +Stretch
+            lies_at_an_end/3,           % +Coverage, +Use, +Stretch
             written_at_end/2,           % +Coverage, -Stretches
             written_if_at_all/3,        % +Coverage, +Uses, -Stretch
             lies_in/3                   % +Coverage, +Use, +Stretches
@@ -47,19 +49,73 @@ stretch_of(Scene, Root, use(_, _, Pointer, Length, _), Begin-End) :-
 
 %!  is_written_before(+Coverage:compound, +Use:compound) is semidet.
 is_written_before(Coverage, Use) :-
+    holds_before(Coverage, Use, lies_in(Coverage, Use)).
+
+%!  is_all_written_before(+Coverage:compound, +Use:compound, +Stretch:pair) is semidet.
+is_all_written_before(Coverage, Use, Stretch) :-
+    holds_before(Coverage, Use, one_contains(Stretch)).
+
+one_contains(Stretch, Stretches) :-
+    member(Written, Stretches),
+    contains(Written, Stretch),
+    !.
+
+holds_before(Coverage, Use, Test) :-
     Coverage = coverage(Scene, _, _, _),
     Use = use(Id, _, _, _, _),
     block_of(Scene, Id, Block),
     (   is_in_iteration(Scene, Block)
-    ->  is_written_at(Coverage, Block, Id, Use)
+    ->  holds_at(Coverage, Block, Id, Test)
     ;   forall(( instruction(Scene, Call, _, call(defined(_), _)), block_of(Scene, Call, From), is_in_iteration(Scene, From) ),
-               is_written_at(Coverage, From, Call, Use))
+               holds_at(Coverage, From, Call, Test))
     ).
 
-is_written_at(Coverage, Block, Id, Use) :-
+holds_at(Coverage, Block, Id, Test) :-
     at_start(Coverage, Block, Start),
     with_writes(Coverage, Block, Id, Start, Stretches),
-    lies_in(Coverage, Use, Stretches).
+    (   call(Test, Stretches)
+    ->  true
+    ;   findall(Stretch, in_earlier_trips(Coverage, Block, Stretch), Earlier),
+        Earlier \== [],
+        foldl(added, Earlier, Stretches, All),
+        call(Test, All)
+    ).
+
+% What the trips before this one have written, in a loop around Block.
+in_earlier_trips(Coverage, Block, Stretch) :-
+    Coverage = coverage(Scene, _, _, _),
+    loop_of(Scene, Block, Header),
+    Header > 0,
+    (   loop(Scene, Header, loop(_, _, Latch, _, _, _)),
+        at_end(Coverage, Latch, InTrip),
+        member(Begin-End, InTrip),
+        \+ ( member(Side, [Begin, End]), has_symbol(Side, Symbol), changes_within_trip(Scene, Header, Symbol) ),
+        linear_in(trip(Header), Begin, Step, First),
+        Step \== [],
+        linear_in(trip(Header), End, Step, Last),
+        ( difference(Last, First, Step) -> Stretch = First-Begin ; difference(First, Last, Step), Stretch = End-Last )
+    ;   block(Scene, Header, block(_, Before, _, _, _, _)),
+        loop(Scene, Header, loop(_, Parent, _, _, _, _)),
+        loop_of(Scene, Before, Parent),
+        in_earlier_trips(Coverage, Before, Stretch)
+    ).
+
+changes_within_trip(_, _, value(_)).
+changes_within_trip(Scene, Header, trip(Inner)) :-
+    Inner \== Header,
+    is_in_loop(Scene, Inner, Header).
+
+%!  lies_at_an_end(+Coverage:compound, +Use:compound, +Stretch:pair) is semidet.
+%
+%   Use lies in Stretch, if that is longer than some constant.
+lies_at_an_end(coverage(Scene, Root, _, _), Use, Begin-End) :-
+    stretch_of(Scene, Root, Use, First-Last),
+    maplist(is_invariant, [First, Last]),
+    difference(Last, First, Length),
+    constant(_, Length),
+    difference(End, Begin, Size),
+    \+ constant(_, Size),
+    ( is_at_most(Begin, First) -> true ; is_at_most(Last, End) ).
 
 %!  written_at_end(+Coverage:compound, -Stretches:list) is det.
 written_at_end(Coverage, Stretches) :-
@@ -100,8 +156,7 @@ lies_in(coverage(Scene, Root, _, _), Use, Stretches) :-
     ;   Use = use(_, _, _, Length, Target),
         target_stretch(Scene, Target, Length, Stretch)
     ),
-    member(Written, Stretches),
-    contains(Written, Stretch),
+    one_contains(Stretch, Stretches),
     !.
 
 target_stretch(Scene, Target, Length, Begin-End) :-
@@ -147,8 +202,12 @@ swept(Scene, Header, Begin0-End0, Step, Hull) :-
     ).
 
 contains(Begin-End, First-Last) :-
-    is_at_most(Begin, First),
-    is_at_most(Last, End).
+    is_never_above(Begin, First),
+    is_never_above(Last, End).
+
+is_never_above(A, B) :-
+    difference(B, A, Gap),
+    forall(member(Symbols-Coefficient, Gap), ( Coefficient > 0, forall(member(Symbol, Symbols), Symbol = trip(_)) )).
 
 is_at_most(A, B) :-
     constant_term(A, X, Rest),
@@ -217,7 +276,8 @@ added(New, Stretches0, Stretches) :-
     ).
 
 united(Begin-End, First-Last, United) :-
-    (   contains(Begin-End, First-Last)
+    (   is_at_most(Begin, First),
+        is_at_most(Last, End)
     ->  United = Begin-End
     ;   is_at_most(First, End),
         ( First == End ; is_at_most(Begin, First) )

@@ -13,6 +13,7 @@
 :- use_module(own_copies).
 :- use_module(refill).
 :- use_module(tables).
+:- use_module(work_arrays).
 
 /** <module> The OpenCL C of one iteration
 */
@@ -40,7 +41,8 @@ kernel(Scene0, Parts0, Marks, Depth, Kernel) :-
     ( Others == [] -> Prototypes-Definitions = []-[] ; other_functions(Scene, Unpacking, Prototypes, Definitions) ),
     object_declarations(Scene, Objects),
     phrase(pieces([Copies, Variables, Bases, Objects, Befores], Needs, Needs1), Opening),
-    phrase(pieces([Statements, 'gpupp_leave:;\n', Afters], Needs1, Needs2), Rest),
+    work_checks(Scene, Parts, Checks),
+    phrase(pieces([Checks, Statements, 'gpupp_leave:;\n', Afters], Needs1, Needs2), Rest),
     phrase(pieces([Prototypes, Definitions], Needs2, []), Functions),
     sort(Needs, Needed),
     findall(Key, ( member(Key, Needed), is_key(Key, Scene) ), Keys),
@@ -73,7 +75,8 @@ with_base(Scene, Part, Part.put(base, Base)) :-
     part_variable(Scene, Part, at, Base).
 
 is_shared(Part) :-
-    Part.role == shared.
+    Part.role == shared,
+    \+ get_dict(work, Part, _).
 
 printing_scene(Scene0, Parts, Marks, Depth, Scene, Words) :-
     map_list_to_pairs(get_dict(root), Parts, Pairs),

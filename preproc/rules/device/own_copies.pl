@@ -9,6 +9,7 @@
 :- use_module(names).
 :- use_module(operations).
 :- use_module(pointers).
+:- use_module(work_arrays).
 
 /** <module> An iteration's own copy of a variable, on the device
 
@@ -20,7 +21,7 @@ loop/variables.pl has the roles, and host/variables.pl the other end of each par
 %   Before fills the copy, and After hands on what the iteration has left in it.
 own_copy(Scene, Part, [Declaration, '\n'], ['  ', Before, '\n'], [' ', After, '\n']) :-
     _{role: Role, base: Base, begin: Begin, end: End} :< Part,
-    Size is End - Begin,
+    ( Role == shared -> Size = Scene.heap_bytes ; Size is End - Begin ),
     Pad is Begin mod 8,
     ( get_dict(tracked, Part, Grain) -> Flags is Size // Grain ; Flags = 0 ),
     Words is (Pad + Size + Flags) // 8 + 1,
@@ -42,6 +43,8 @@ ends(copy, Copy, [Filling, Counters], []) :-
               needed(Scene, value(Part.root, Offset, Type), Index)
             ),
             Counters).
+ends(shared, copy(Scene, Part, _, _), Before, After) :-
+    work_copy(Scene, Part, Before, After).
 ends(scratch(unused), copy(_, Part, Size, _), Before, []) :-
     (   get_dict(tracked, Part, Grain)
     ->  Before = ['for (int k = 0; k <= ', Size, ' / ', Grain, '; ++k) ', Part.base, '[', Size, ' + k] = 0;']

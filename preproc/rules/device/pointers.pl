@@ -65,7 +65,7 @@ target_space(Scene, Target, Space) :-
         ;   Root = table(_)
         ->  Space = constant
         ;   target_part(Scene, Target, Part),
-            \+ get_dict(role, Part, shared),
+            ( get_dict(work, Part, _) ; \+ get_dict(role, Part, shared) ),
             Space = private
         )
     ->  true

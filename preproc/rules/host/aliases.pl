@@ -46,7 +46,11 @@ stretch(Plan, Moment, stretch(Root, Use, "gpupp_glue::~w(~w)"-[Function, Extent]
     _{role: shared, root: Root} :< Part,
     \+ Moment-Part.extent == before_header-inferred,
     part_variable(Plan.scene, Part, extent, Extent),
-    ( is_written(Part), Use-Function = written_array-written_bytes ; Use-Function = array-touched_bytes ).
+    (   get_dict(work, Part, _)
+    ->  Moment-Use-Function = before_call-variable-written_bytes
+    ;   is_written(Part), Use-Function = written_array-written_bytes
+    ;   Use-Function = array-touched_bytes
+    ).
 stretch(Plan, before_call, Stretch) :-
     Scene = Plan.scene,
     (   member(Part, Plan.parts),

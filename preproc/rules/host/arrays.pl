@@ -3,10 +3,11 @@
             known_extent//2,            % +Scene, +Array
             settled_extent//3,          % +Scene, +Levels, +Array
             array_parameter/4,          % +Scene, +Indexes, +Array, -Parameter
+            work_glue/3,                % +Scene, +Array, -Glue
             held_bytes/4,               % +Scene, +Root, +Held, -Text
             array_key/2                 % +Array, -Key
           ]).
-:- use_module(library(apply), [foldl/4]).
+:- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [member/2, nth0/3]).
 :- use_module(library(occurs), [sub_term/2]).
 :- use_module('../code/layout', [type_size/2]).
@@ -60,13 +61,15 @@ row_check(At, Name, Row) -->
 %   The host's tests of Array use the input Key.
 array_key(Array, Key) :-
     has_footprint(Array),
-    sub_term(Symbol, Array.walks-Array.cover),
+    ( get_dict(work, Array, Work) -> true ; Work = none ),
+    sub_term(Symbol, Array.walks-Array.cover-Work),
     compound(Symbol),
     Symbol = input(Key).
 
 has_footprint(Array) :-
     (   memberchk(Array.extent, [listed, inferred])
     ;   Array.meets == tested
+    ;   get_dict(work, Array, _)
     ;   Array.is_compared == true, Array.walks \== unknown
     ;   Array.own = tested(_)
     ;   Array.cover \== none, \+ covers_row(Array)
@@ -140,6 +143,20 @@ settled_extent(Scene, Levels, Array) -->
 is_local(Array) :-
     Array.entry \== none,
     Array.entry.kind == local.
+
+%!  work_glue(+Scene:dict, +Array:dict, -Glue:list) is semidet.
+%
+%   Array is one of loop/work_arrays.pl, and Glue as in variables.pl.
+work_glue(Scene, Array, Glue) :-
+    get_dict(work, Array, From-To),
+    maplist(polynomial_text(Scene), [From, To], [Lower, Upper]),
+    maplist(part_variable(Scene, Array), [extent, footprint, work, first, end, restorer], [Extent, Footprint, Work, First, End, Restorer]),
+    findall(before("const gpupp_glue::WorkRestorer ~w(~w);"-[Restorer, Extent]), get_dict(is_restored, Array, true), Restoring),
+    Glue = [ before("const auto ~w = gpupp_glue::work_bytes(~w, ~w, ~w, ~w);"-[Work, Extent, Footprint, Lower, Upper]),
+             parameter("long ~w"-[First], "~w.first_byte"-[Work]),
+             parameter("long ~w"-[End], "~w.end_byte"-[Work])
+           | Restoring
+           ].
 
 %!  array_parameter(+Scene:dict, +Indexes:list(atom), +Array:dict, -Parameter:pair) is det.
 %

@@ -31,6 +31,8 @@ runs_in_order(Scene, Parts) :-
         \+ can_hide(Scene, Parts, Root, Offset)
     ;   memberchk(remark(per_thread, _), Scene.remarks)
     ;   member(Part, Parts),
+        get_dict(work, Part, _)
+    ;   member(Part, Parts),
         Part.role \== shared,
         is_written(Part),
         ( needs_order(Scene, Part) ; \+ can_hide(Scene, Parts, Part.root, Part.begin) )

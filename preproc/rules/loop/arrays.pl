@@ -13,6 +13,7 @@
 :- use_module(parts).
 :- use_module(tallies).
 :- use_module(walks).
+:- use_module(work_arrays, [is_work_array/1]).
 
 /** <module> An array that the iterations share: what travels, and what is proved or checked
 */
@@ -187,6 +188,7 @@ meetings(Scene, Setting, Part, Walks, Own, Apart, Meets) :-
             \+ memberchk(use(_, read, _, _, _), Uses)
         ;   Setting.independent == true
         ;   is_local(Part)
+        ;   is_work_array(Part)
         ;   Setting.levels =:= 1, Own = rows(_, _)
         ;   maplist(stored_invariant(Scene), Uses, Values), sort(Values, [_])
         )

@@ -9,6 +9,7 @@
 :- use_module('../code/places').
 :- use_module('../code/problems').
 :- use_module(parts).
+:- use_module(work_arrays, [is_work_array/1]).
 
 /** <module> What OpenMP's `private`, `firstprivate` and `threadprivate` add to the roles of variables.pl
 
@@ -56,7 +57,9 @@ clause_role(Scene, Clause, Part, Found, Role) -->
       ( Clause == threadprivate -> Marks = _{role: scratch(unused)} ; Marks = _{role: scratch(unused), is_restored: true} ),
       largest_copy(Most)
     },
-    (   { Doubtful == [], Found \== none, ( Found.role = scratch(_) ; Found.role == latest ) }
+    (   { Found \== none, is_work_array(Found) }
+    ->  { Clause == threadprivate -> Role = Found ; Role = Found.put(is_restored, true) }
+    ;   { Doubtful == [], Found \== none, ( Found.role = scratch(_) ; Found.role == latest ) }
     ->  { Clause == threadprivate -> Role = Found ; Role = Found.put(Marks) }
     ;   { member(use(Read, _, _, _, _), Doubtful),
           (   \+ may_follow_write(Scene, Part, Read)
@@ -73,7 +76,7 @@ clause_role(Scene, Clause, Part, Found, Role) -->
     ->  { Role = Part.put(_{role: scratch(unused), end: 0}) },
         problem(Scene, Write, "each iteration needs a copy of the ~w '~w', whose size is not a constant of at most ~D bytes"-
                               [Clause, Name, Most],
-                ["declare it inside the loop, or give each iteration its own part of one array"])
+                ["declare it inside the loop, or let each iteration assign the same elements before it reads them"])
     ;   { Doubtful == [] ; Clause == private }
     ->  { Role = Part.put(Marks) }
     ;   { foldl(finer_grain(Scene), Part.uses, 8, Grain),

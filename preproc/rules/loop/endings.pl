@@ -63,6 +63,7 @@ may_throw_after_stores(Scene, Parts) :-
     findall(Block,
             ( member(Part, Parts),
               _{role: shared, cover: none, updates: [], apart: Apart, uses: Uses} :< Part,
+              \+ get_dict(work, Part, _),
               once(( member(use(Read, read, _, _, _), Uses), \+ memberchk(Read, Apart) )),
               member(use(Write, write, _, _, _), Uses),
               block_of(Scene, Write, Block)

@@ -17,12 +17,13 @@
 :- use_module(latches).
 :- use_module(parts).
 :- use_module(sums).
+:- use_module(work_arrays).
 
 /** <module> The role of each part
 
 | role | each iteration ... |
 |---|---|
-| shared | uses the one array (arrays.pl). With all other roles it has a copy of its own. |
+| shared | uses the one array (arrays.pl), unless it is one of work_arrays.pl. With all other roles it has a copy of its own. |
 | copy | starts from the value that the host has for it |
 | scratch(unused) | assigns it before it reads it, and nothing reads it after the loop |
 | scratch(kept) | the same, and always assigns the same bytes; the last iteration's are kept |
@@ -119,6 +120,8 @@ role(Scene, Renewed, Updated, Part, Role) :-
     ;   may_be_private(Scene, Part),
         private_role(Scene, Part, Private)
     ->  Role = Private
+    ;   work_array(Scene, Part, Work)
+    ->  Role = Work
     ;   ( Shape == array ; lies_in_array(Scene, Part) )
     ->  Role = Part.put(role, shared)
     ).

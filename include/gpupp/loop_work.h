@@ -1,0 +1,34 @@
+// A work array from outside a gpu loop, of which each iteration on a device has a copy.
+#ifndef GPUPP_LOOP_WORK_H
+#define GPUPP_LOOP_WORK_H
+
+#include "footprint.h"
+#include "loop_extent.h"
+
+namespace gpupp::detail {
+
+/// The bytes that each iteration assigns, counted from element 0.
+struct WorkBytes {
+  long first_byte = 0;
+  long end_byte = 0;  ///< Negative if the iterations cannot have copies in this call.
+};
+
+/// The rules expect each iteration to assign the bytes from `first` to `end`, and to touch no others.
+WorkBytes work_bytes(const Extent& extent, const Footprint& footprint, Wide first, Wide end);
+
+/// Gives a work array that OpenMP calls private its earlier values back.
+class WorkRestorer {
+ public:
+  explicit WorkRestorer(const Extent& extent);
+  WorkRestorer(const WorkRestorer&) = delete;
+  WorkRestorer& operator=(const WorkRestorer&) = delete;
+  ~WorkRestorer();
+
+ private:
+  NamedBytes bytes_;
+  char* saved_ = nullptr;
+};
+
+}  // namespace gpupp::detail
+
+#endif
