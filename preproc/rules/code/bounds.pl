@@ -275,8 +275,8 @@ last_trip(Scene, Header, Last) :-
     edge_facts(Scene, Header, Body, [Fact]),
     is_whole_condition(Scene, Header, Fact),
     (   guard(Scene, Header-Body, Fact, guard(trip(Header), at_most, Limit, _))
-    ->  Fact = Condition-_,
-        \+ ( definition(Scene, Condition, _, compare(Predicate, _, _, _)), memberchk(Predicate-Body, [eq-Then, ne-Else]) ),
+    ->  Fact = Condition-Truth,
+        \+ ( definition(Scene, Condition, _, compare(Predicate, _, _, _)), memberchk(Predicate-Truth, [eq-true, ne-false]) ),
         Last = Limit
     ;   limit_in_data(Scene, Header, Fact, Last)
     ).
@@ -294,7 +294,16 @@ limit_in_data(Scene, Header, Condition-Truth, Last) :-
     solved(Gap, [[]-(-1)], Rest, at_most, Last, _).
 
 is_whole_condition(Scene, Block, Condition-_) :-
-    terminator(Scene, Block, branch(Condition, _, _, _)).
+    terminator(Scene, Block, branch(Tested, _, _, _)),
+    is_or_negates(Scene, Tested, Condition).
+
+% In C++20, the `!=` of an iterator is the negation of its `==`.
+is_or_negates(Scene, Tested, Condition) :-
+    (   Tested = Condition
+    ->  true
+    ;   definition(Scene, Tested, i1, binary(xor, Inner, int(i1, 1), _)),
+        is_or_negates(Scene, Inner, Condition)
+    ).
 
 %!  sure_symbols(+Scene:dict, +Block:integer, -Symbols:list) is semidet.
 %
