@@ -12,3 +12,5 @@ endfunction()
 
 random_test(programs 1 30 15)
 random_test(ordinary 10001 10016 8)
+
+add_subdirectory(faults)
