@@ -140,6 +140,7 @@ RefillSetting best_refill_setting(const std::function<void(RefillSetting)>& run)
       {{512, 8}, {512, 32}, {1024, 8}, {1024, 32}, {2048, 8}, {2048, 32}}};
   run(settings[0]);
   std::vector<double> times;
+  times.reserve(settings.size());
   for (const RefillSetting setting : settings)
     times.push_back(std::min(milliseconds([&] { run(setting); }), milliseconds([&] { run(setting); })));
   return settings.at(std::ranges::min_element(times) - times.begin());
