@@ -99,7 +99,8 @@ fixed_address(Scene, Operand, Address) :-
     targets(Scene, Operand, [at(Root, Offset, _)]),
     (   Root = behind(Holder, Slot),
         memberchk(slot(Holder, Slot)-walks(Bytes), Scene.symbols)
-    ->  Start = [[base(Root)]-1, [index(0)]-Bytes]
+    ->  ( Bytes = elements(Size) -> Way = [index(0), input(stride)]-Size ; Way = [index(0)]-Bytes ),
+        Start = [[base(Root)]-1, Way]
     ;   symbol(base(Root), Start)
     ),
     plus_number(Start, Offset, Address).

@@ -141,7 +141,7 @@ is_key(tables, Scene) :-
     !,
     Scene.table_space == '__global '.
 is_key(Key, _) :-
-    memberchk(Key, [value(_, _, _), host(_), distance(_, _, _), position, last]).
+    memberchk(Key, [value(_, _, _), host(_), distance(_, _, _), position, last, stride]).
 
 preamble(Scene, Needed, Marks, Words, Text) :-
     findall(['#include <gpupp/', Name, '.cl>\n'], ( Name = values ; member(library(Name), Needed) ), Includes),

@@ -10,7 +10,8 @@
 
 A _key_ is something that the host gives the kernel: value(Root, Offset, Type);
 host(Root), an object's or a function's address on the host; distance(Root, First, Second), between
-two pointers in Root; `position`; `last`, the last item's number; or `tables`.
+two pointers in Root; `position`; `last`, the last item's number; `stride`, the
+elements that the header's pointer moves in each iteration; or `tables`.
 */
 
 %!  key_name(+Scene:dict, +Key, -Name:atom) is det.

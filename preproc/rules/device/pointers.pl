@@ -157,7 +157,8 @@ moved(Scene, Root, Bytes, Start, Text) :-
     (   Root = behind(Holder, Slot),
         memberchk(slot(Holder, Slot)-walks(Step), Scene.symbols)
     ->  needed(Scene, position, Position),
-        Text = ['(', Start, ' + ', Position, ' * ', Step, ' + ', Bytes, ')']
+        ( Step = elements(Size) -> needed(Scene, stride, Stride), Way = [Stride, ' * ', Size] ; Way = Step ),
+        Text = ['(', Start, ' + ', Position, ' * ', Way, ' + ', Bytes, ')']
     ;   Bytes =:= 0
     ->  Text = Start
     ;   Text = ['(', Start, ' + ', Bytes, ')']

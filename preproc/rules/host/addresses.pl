@@ -113,6 +113,7 @@ key_value(Scene, distance(Root, First, Second), "~w - ~w"-[End, Start]) :-
     peek_text(Scene, long, Root, First, Start),
     peek_text(Scene, long, Root, Second, End).
 key_value(_, last, "gpupp_items - 1").
+key_value(_, stride, gpupp_k0_way).
 
 %!  number_type(+Scene:dict, +Root, +Offset:integer, +Type:atom, -Text:atom) is det.
 number_type(Scene, Root, Offset, Type, Text) :-

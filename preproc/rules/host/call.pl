@@ -77,8 +77,13 @@ iterations(walking(_, Root, Bytes), Call) -->
     line("const auto gpupp_k0_start = ~w; gpupp_glue::Progression<long> gpupp_values_;", [Start]),
     line(At, "~w gpupp_glue::add_trip(gpupp_values_);", [Header]),
     line("if (gpupp_glue::trips_of(gpupp_values_) > 0) {", []),
+    (   { Bytes = elements(Size) }
+    ->  line("const long gpupp_k0_way = (~w - gpupp_k0_start) / gpupp_glue::trips_of(gpupp_values_) / ~w;", [Start, Size]),
+        { Step = "gpupp_k0_way * ~w"-[Size] }
+    ;   { Step = Bytes }
+    ),
     foldl(known_extent(Call.plan.scene), Call.arrays),
-    launch(Call, [Index], [cell(Root, 0, [put("gpupp_k0_start + gpupp_k0_position * ~w"-[Bytes])])], []),
+    launch(Call, [Index], [cell(Root, 0, [put("gpupp_k0_start + gpupp_k0_position * ~w"-[Step])])], []),
     line("}", []).
 iterations(recorded(Scoped, _, Changed, Sight), Call) -->
     { header(Call, At, Header),
@@ -227,7 +232,7 @@ declaration(Call, Columns, "const ~w ~w = ~w;"-[Type, Name, Value]) :-
         Own = value(Type, Name, Root, Offset),
         peek_text(Scene, Type, Root, Offset, Value)
     ;   member(Key, Call.keys),
-        memberchk(Key, [host(_), distance(_, _, _), last]),
+        memberchk(Key, [host(_), distance(_, _, _), last, stride]),
         key_type(Scene, Key, Type),
         key_name(Scene, Key, Name),
         once(key_value(Scene, Key, Value))
@@ -260,7 +265,7 @@ parameter(Call, _, _, _, Declaration-Name) :-
     (   Key == tables
     ->  length(Kernel.tables, Count),
         Declaration = "_named(\"constants\") _global(~w) const unsigned long* ~w"-[Count, Name]
-    ;   memberchk(Key, [host(_), distance(_, _, _), last]),
+    ;   memberchk(Key, [host(_), distance(_, _, _), last, stride]),
         key_type(Scene, Key, Type),
         Declaration = "~w ~w"-[Type, Name]
     ).

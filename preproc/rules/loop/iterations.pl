@@ -20,7 +20,8 @@
 A header is one of
 
   - counted(Counters): those of syntax/header.pl, each with its `cell`, the input that it is
-  - walking(Counter, Root, Bytes): the pointer or iterator Root moves so far in each iteration
+  - walking(Counter, Root, Bytes): the pointer or iterator Root moves so far in each iteration.
+    Bytes is a number, or elements(Size) if only the host knows how many of them: the input `stride`.
   - recorded(Scoped, Renewed, Changed, Sight): it runs on the host, which records the inputs.
     It declares the roots Scoped, gives Renewed a fresh value each time, and may change
     Changed. Sight is `blind` if it calls what gpupp cannot see, else `clear`.
@@ -70,8 +71,9 @@ counter(Scenes, Shape, Shape.put(cell, value(Root, Offset, Type)), Level, Next) 
 % A bound, a step or an inner start rests on a counter, which a function that it calls has read.
 has_hidden_use(Scenes, Counters) :-
     nth0(Level, Counters, Counter),
-    get_dict(cell, Counter, value(Root, Offset, _)),
+    get_dict(cell, Counter, value(Root, Offset, Type)),
     member(Part-Scene, Scenes),
+    Type-Part \== ptr-test(Level),                  % The host runs a pointer's header as it is written.
     (   memberchk(Part, [test(Level), step(Level)])
     ->  Allowed = 1
     ;   ( Part = test(_) ; Part = step(_) ; Part = init(Inner), Inner > 0 )
@@ -125,6 +127,9 @@ walk(Step, Counter, Root, Bytes) :-
     definition(Step, Next, _, Operation),
     (   Operation = element(Old, int(_, Count), Size)
     ->  Bytes is Count * Size
+    ;   Operation = element(Old, _, Size)
+    ->  Size > 0,
+        Bytes = elements(Size)
     ;   Operation = member(Old, Bytes)
     ),
     definition(Step, Old, _, load(Root, _)).

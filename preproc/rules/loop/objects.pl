@@ -229,6 +229,9 @@ entry_problems(Header, Whole, Scene) -->
     ;   []
     ).
 
+header_fault(walking(_, Walker, elements(_)), _, _, behind(Walker, 0)-_,
+             "the body reaches other objects through '~w', whose step is no constant",
+             "count with an index, and subscript a container with it").
 header_fault(Header, _, _, Root-_, "the loop's header may change '~w', through which the body reaches other objects",
              "count with an index, and subscript a container with it") :-
     Header = recorded(_, _, Changed, Sight),
