@@ -46,8 +46,10 @@ void DeviceRun::build() {
     variant_.spare_words -= 2;
     balancing_.consider_refill(session_.device());
   }
-  tallies_ =
-      LocalTallies(session_.device(), call_, work_.regions, work_.checks, work_.folds, variant_.spare_words);
+  // Refill enters the loop around a nested one in its middle. With barriers too, PoCL's compiler crashes.
+  if (session_.device().is_gpu || !balancing_.is_refilled() || !call_.procedure.hot_loop.is_nested)
+    tallies_ = LocalTallies(session_.device(), call_, work_.regions, work_.checks, work_.folds,
+                            variant_.spare_words);
   variant_.local_tallies = tallies_.parameters();
   build_later_kernels();
   variant_.is_traced = balancing_.order() != Order::plain;

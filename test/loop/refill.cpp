@@ -2,6 +2,7 @@
 #include <array>
 #include <cassert>
 #include <cstdio>
+#include <random>
 #include <vector>
 
 #include "gpu_parallelize.h"
@@ -88,6 +89,19 @@ void tallies_within_a_loop() {
   for (int bin = 0; bin < 3; bin++) expect(counts[bin] == expected_counts[bin], "an integer tally");
 }
 
+/// The rejection of draws is the inner loop, and most passes of the outer one go around it.
+void tally_around_a_nested_loop() {
+  std::vector<long> seen(20), expected(20);
+  const auto draw = [](int i, std::vector<long>& bins) {
+    gpupp::random_engine engine(1, i);
+    std::uniform_int_distribution<int> pick(0, 19);
+    for (int bin; (bin = pick(engine)) != 0;) bins[bin]++;
+  };
+  gpu for (int i = 0; i < n; i++) draw(i, seen);
+  for (int i = 0; i < n; i++) draw(i, expected);
+  expect(seen == expected, "a tally around a nested loop");
+}
+
 void histogram(int count, int bins) {
   std::vector<int> lengths(count), seen(bins), expected(bins);
   for (int i = 0; i < count; i++) expected[(lengths[i] = chain_length(i + 1) * 131) % bins]++;
@@ -136,6 +150,7 @@ int main() {
     nested_loops();
     tallies_within_a_loop();
   }
+  tally_around_a_nested_loop();
   tallies_in_members();
   histogram(70001, 50);
   histogram(n, 50000);
