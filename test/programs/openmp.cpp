@@ -23,6 +23,16 @@ void private_array_needs_no_proof() {
   EXPECT(stack[0] == 77 && top == 55);
 }
 
+void private_vector_keeps_its_values(int m) {
+  std::vector<int> work(m, 9), sums(n);
+#pragma omp parallel for firstprivate(work)
+  gpu for (int i = 0; i < n; i++) {
+    for (int k = 0; k < m; k++) work[k] = i;
+    for (int k = 0; k < m; k++) sums[i] += work[k];
+  }
+  EXPECT(sums[7] == 7 * m && work == std::vector<int>(m, 9));
+}
+
 struct Total {
   int value = 3;
 };
@@ -96,6 +106,7 @@ void carried_value_never_gives_another_answer() {
 
 int main() {
   private_array_needs_no_proof();
+  private_vector_keeps_its_values(5);
   private_object_is_constructed();
   first_and_last();
   int bins[7] = {};
