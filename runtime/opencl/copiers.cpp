@@ -14,16 +14,15 @@
 namespace gpupp::detail {
 namespace {
 
-constexpr std::size_t part_bytes = 64 << 10;
+constexpr int part_count = 32;
+constexpr std::size_t cache_line = 64;
 /// Below this size a single thread is faster.
 constexpr std::size_t least_shared_bytes = 512 << 10;
-/// A piece of the staging ring has parts for no more.
-constexpr int most_threads = 32;
 
 /// Long enough to span a short kernel, since waking up takes longer than a piece does.
 double seconds_awake() {
   const auto policy = environment("OMP_WAIT_POLICY");
-  return policy == "passive" || policy == "PASSIVE" ? 0 : 2e-3;
+  return policy == "passive" || policy == "PASSIVE" ? 0 : 5e-3;
 }
 
 /// Under OMP_PROC_BIND a new thread inherits the one place of the thread that starts it.
@@ -54,17 +53,21 @@ void Copiers::wake_one() {
   if (sleepers_ > 0) alarm_.notify_one();
 }
 
-void Copiers::take_parts() {
-  while (untaken_ > 0) {
-    const long left = untaken_--;
-    if (left <= 0) return;
-    const std::size_t offset = (parts(job_.bytes, part_bytes) - left) * part_bytes;
-    job_.call(job_.closure, offset, std::min(part_bytes, job_.bytes - offset));
+// Each thread starts at the same part every time, so that a repeated copy finds its bytes in that core's
+// cache.
+void Copiers::take_parts(int thread) {
+  const int first = thread * part_count / threads_;
+  for (int step = 0; step < part_count; ++step) {
+    const int part = (first + step) % part_count;
+    const std::uint32_t bit = 1U << part;
+    if ((untaken_ & bit) == 0 || (untaken_.fetch_and(~bit) & bit) == 0) continue;
+    const std::size_t size = parts(parts(job_.bytes, part_count), cache_line) * cache_line;
+    job_.call(job_.closure, part * size, std::min(size, job_.bytes - part * size));
     --unfinished_;
   }
 }
 
-void Copiers::help() {
+void Copiers::help(int thread) {
   use_all_places();
   const double patience = seconds_awake();
   Stopwatch idle;
@@ -74,11 +77,13 @@ void Copiers::help() {
       // Helpers wake each other, so that the caller pays for one.
       wake_one();
       wake_one();
-      take_parts();
+      take_parts(thread);
       idle = {};
     } else if (idle.seconds() < patience) {
       // Whoever else wants this core gets it now, and not in the middle of a part.
       std::this_thread::yield();
+      constexpr double seconds_between_yields = 30e-6;
+      for (const Stopwatch watch; jobs_ == seen && watch.seconds() < seconds_between_yields;) continue;
     } else {
       std::unique_lock lock(mutex_);
       ++sleepers_;
@@ -90,18 +95,19 @@ void Copiers::help() {
 
 void Copiers::run(const Job& job) {
   if (job.bytes < least_shared_bytes) return job.call(job.closure, 0, job.bytes);
+  if (jobs_ == 0) threads_ = std::min(host_threads(), part_count);
   try {
-    for (int thread = 1; jobs_ == 0 && thread < std::min(host_threads(), most_threads); ++thread)
-      helpers_.emplace_back(&Copiers::help, this);
+    for (int thread = 1; jobs_ == 0 && thread < threads_; ++thread)
+      helpers_.emplace_back(&Copiers::help, this, thread);
   } catch (const std::system_error&) {
     // Fewer helpers will do.
   }
   job_ = job;
-  unfinished_ = static_cast<long>(parts(job.bytes, part_bytes));
-  untaken_ = unfinished_.load();
+  unfinished_ = part_count;
+  untaken_ = ~0U;
   ++jobs_;
   wake_one();
-  take_parts();
+  take_parts(0);
   // To yield at once would give a busy neighbour a whole time slice, and a part takes microseconds.
   constexpr double longest_part_seconds = 200e-6;
   for (const Stopwatch watch; unfinished_ > 0;)

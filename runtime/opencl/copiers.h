@@ -7,6 +7,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <cstddef>
+#include <cstdint>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -37,13 +38,14 @@ class Copiers {
   };
 
   void run(const Job& job);
-  void take_parts();
-  void help();
+  void take_parts(int thread);
+  void help(int thread);
   void wake_one();
 
   Job job_;  ///< Steady while any part is unfinished.
   std::atomic<long> jobs_ = 0;
-  std::atomic<long> untaken_ = 0;
+  int threads_ = 1;
+  std::atomic<std::uint32_t> untaken_ = 0;  ///< A bit for each part.
   alignas(64) std::atomic<long> unfinished_ = 0;
   std::atomic<int> sleepers_ = 0;
   std::atomic<bool> is_closing_ = false;
