@@ -5,6 +5,7 @@
 #include <cstring>
 #include <limits>
 #include <string>
+#include <string_view>
 
 #include "runtime/failure.h"
 
@@ -132,13 +133,18 @@ void Folds::require_certain_ties() const {
                        call_.parameter(field.parameter).type.size) == 0;
   };
   for (const Field& leader : fields_) {
+    bool was_tied = false;
+    bool is_certain = false;
     for (const Field& field : fields_) {
       const Parameter& companion = call_.parameter(field.parameter);
       if (companion.fold != Fold::at_last || companion.partner != leader.parameter) continue;
-      if (is_as_at_start(leader) && !is_as_at_start(field))
-        throw Failure(std::string("every candidate for '") + call_.parameter(leader.parameter).name +
-                      "' is its type's worst value, so the last cannot be told; give it a wider type");
+      was_tied |= is_as_at_start(leader) && !is_as_at_start(field);
+      // A gpu loop adds a partner in which each item that assigns leaves its number.
+      is_certain |= std::string_view(companion.name).starts_with("gpupp_");
     }
+    if (was_tied && !is_certain)
+      throw Failure(std::string("every candidate for '") + call_.parameter(leader.parameter).name +
+                    "' is its type's worst value, so the last cannot be told; give it a wider type");
   }
 }
 

@@ -62,6 +62,11 @@ ends(latest, Copy, [Flag, ' = 0;'], ['if (', Flag, ') { ', When, ' = gpupp_item;
     flag(Part, Flag),
     variable(Copy, when, When),
     ends(folded, Copy, _, Out).
+ends(partner(_, _, last), Copy, [Flag, ' = 0; ', In], ['if (', Flag, ') ', When, ' = gpupp_item; ', Out]) :-
+    Copy = copy(_, Part, _, _),
+    flag(Part, Flag),
+    variable(Copy, when, When),
+    ends(folded, Copy, In, Out).
 ends(latch(Final), Copy, [Bits, ' = ', Earlier, ';'], [Result, ' = ', Bits, ' == ', Value, ' ? 2 : ', Bits, ' != ', Start, ';']) :-
     Copy = copy(Scene, Part, _, _),
     type_bits(Part.type, Width),
@@ -110,7 +115,7 @@ item(Item) --> [Item].
 part_note(_, Part, shared, Note) :-
     ( member(Id, Part.apart), Note = Id-apart ; member(Note, Part.updates) ).
 part_note(_, Part, Role, Id-sets(Flag)) :-
-    ( Role == latest ; Role = extreme(Extreme), Extreme.gives_up == true ),
+    ( Role == latest ; Role = partner(_, _, last) ; Role = extreme(Extreme), Extreme.gives_up == true ),
     member(use(Id, write, _, _, _), Part.uses),
     flag(Part, Flag).
 part_note(Scene, Part, scratch(unused), Id-tracked(Kind, Pointer-Length, flags(Part.base, Size, Grain), Name)) :-

@@ -77,9 +77,15 @@ glue(fold(*), variable(_, _, Type, Address, Literal, Result), Glue) :-
 glue(fold(Operator), Variable, Glue) :-
     folded(Operator, Variable, Glue).
 glue(partner(Root, Offset, Ties), Variable, Glue) :-
-    Variable = variable(Scene, _, _, _, _, _),
+    Variable = variable(Scene, Part, _, _, _, _),
     part_variable(Scene, _{root: Root, begin: Offset}, result, Leader),
-    folded("at_~w ~w"-[Ties, Leader], Variable, Glue).
+    folded("at_~w ~w"-[Ties, Leader], Variable, Folded),
+    part_variable(Scene, Part, when, When),
+    % An item may win a tie and leave every value as it found it.
+    (   Ties == last
+    ->  Glue = [before("long ~w = -1;"-[When]), parameter("_fold(at_last ~w) long& ~w"-[Leader, When], When)|Folded]
+    ;   Glue = Folded
+    ).
 glue(extreme(Extreme), Variable, Glue) :-
     Variable = variable(Scene, Part, Type, _, Literal, Result),
     folded(Extreme.operator, Variable, Folded),
@@ -112,7 +118,7 @@ takes_nan(Extreme) :-
 %
 %   The device watches what happens to Part in the middle of an iteration. The host's body is the user's, so it cannot.
 needs_order(Scene, Part) :-
-    (   ( Part.role == latest ; get_dict(tracked, Part, _) )
+    (   ( Part.role == latest ; Part.role = partner(_, _, last) ; get_dict(tracked, Part, _) )
     ->  true
     ;   Part.role = extreme(Extreme),
         (   memberchk(no_wrap(_), Extreme.assumes)
