@@ -10,6 +10,7 @@
 :- use_module('../code/polynomial').
 :- use_module('../code/problems').
 :- use_module(closures).
+:- use_module(bits, [stores_bits/2]).
 :- use_module(parts).
 :- use_module(tallies).
 :- use_module(walks).
@@ -186,7 +187,7 @@ meetings(Scene, Setting, Part, Walks, Own, Apart, Meets) :-
     findall(Use, ( member(Use, Part.uses), arg(1, Use, Id), \+ ( arg(2, Use, read), memberchk(Id, Apart) ) ), Uses),
     (   (   \+ memberchk(use(_, write, _, _, _), Uses),
             \+ memberchk(use(_, read, _, _, _), Uses)
-        ;   Setting.independent == true
+        ;   Setting.independent == true, \+ stores_bits(Scene, Uses)
         ;   is_local(Part)
         ;   is_work_array(Part)
         ;   Setting.levels =:= 1, Own = rows(_, _)

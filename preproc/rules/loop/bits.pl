@@ -1,5 +1,6 @@
 :- module(gpupp_bits,
-          [ with_bits/3                 % +Scene, +Part0, -Part
+          [ stores_bits/2,              % +Scene, +Uses
+            with_bits/3                 % +Scene, +Part0, -Part
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2]).
@@ -30,6 +31,17 @@ with_bits(Scene, Part0, Part) :-
     ->  Part = Part0.put(_{bits: true, updates: Notes, meets: unknown, own: none, cover: none, apart: []})
     ;   Part = Part0
     ).
+
+%!  stores_bits(+Scene:dict, +Uses:list) is semidet.
+%
+%   One of Uses stores a word of a std::vector<bool>. Iterations that are `independent` may still share it.
+stores_bits(Scene, Uses) :-
+    member(use(Id, write, _, _, _), Uses),
+    position_of(Scene, Id, Position),
+    Position > 0,
+    arg(Position, Scene.positions, at(File, _, _, _, _, _)),
+    file_base_name(File, 'stl_bvector.h'),
+    !.
 
 bit_use(Scene, use(Id, Kind, Pointer, _, _), Id-bit(Mask, Action)) :-
     real_targets(Scene, Pointer, [_]),

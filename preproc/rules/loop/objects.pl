@@ -13,6 +13,7 @@
 :- use_module('../code/places').
 :- use_module('../code/problems').
 :- use_module(parts, [overlap/4]).
+:- use_module(bits, [stores_bits/2]).
 :- use_module(tallies).
 
 /** <module> The nodes that travel, and how
@@ -126,7 +127,7 @@ meetings(Scene, Setting, Uses, Touches, _{apart: Apart, updates: Updates, words:
     partition(meets_no_write(Touches), Uses, Quiet, Others),
     findall(Id, ( member(use(Id, _, _, _, _), Quiet), \+ memberchk(use(Id, _, _, _, _), Others) ), Unwritten),
     exclude(is_one_of(Unwritten), Uses, Involved),
-    (   ( Setting.independent == true ; forall(member(Use, Involved), arg(2, Use, atomic)) )
+    (   ( Setting.independent == true, \+ stores_bits(Scene, Involved) ; forall(member(Use, Involved), arg(2, Use, atomic)) )
     ->  Checks-Updates-Tallied = []-[]-[]
     ;   tallies(Involved, Scene, Tallied, Updates),
         ( same_length(Tallied, Involved) -> Checks = ['_may_meet(true)', '_tally'] ; Checks = ['_may_meet(true)'] )
