@@ -128,6 +128,7 @@ struct Walk {
   Wide bytes;
   Stride strides[8] =
       {};  // NOLINT(modernize-avoid-c-arrays): generated code fills it with one pair of braces.
+  Interval within = Interval::unknown();  ///< Guards leave out the offsets beyond it.
 };
 
 /// Ranges are of elements, half-open and rounded outwards; an empty one is 0, 0.

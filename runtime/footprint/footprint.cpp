@@ -14,9 +14,11 @@ namespace {
 
 class Hull {
  public:
-  void add(const Shape& shape) {
-    low_ = std::min(low_, shape.low);
-    end_ = std::max(end_, shape.end);
+  void add(const Walk& walk, const Shape& shape) {
+    const Interval offsets = intersection({shape.low, shape.end - walk.bytes}, walk.within);
+    if (offsets.is_empty()) return;
+    low_ = std::min(low_, static_cast<Count>(offsets.low));
+    end_ = std::max(end_, static_cast<Count>(offsets.high + walk.bytes));
   }
   [[nodiscard]] std::pair<Count, Count> elements(Count bytes) const {
     if (low_ >= end_) return {0, 0};
@@ -96,9 +98,9 @@ Footprint footprint_of(std::initializer_list<Level> levels, std::initializer_lis
     const Shape shape(levels, walk);
     if (shape.state == Shape::State::unknown) return result;
     if (shape.state == Shape::State::empty) continue;
-    all.add(shape);
-    if (walk.is_sure) sure.add(shape);
-    if (walk.touch == Touch::writes) written.add(shape);
+    all.add(walk, shape);
+    if (walk.is_sure) sure.add(walk, shape);
+    if (walk.touch == Touch::writes) written.add(walk, shape);
     if (meeting) meeting->add(walk.touch, shape);
     if (own_level < 0 || row_bytes == 0) continue;
     const Rows rows = rows_of(walk, shape, levels.begin()[own_level], own_level);

@@ -15,6 +15,24 @@ static void reference_to_an_element() {
   EXPECT(fails_with("'amount' and 'values' are the same memory", [&] { subtract(values, values[1]); }));
 }
 
+static void add_in_tiles(std::vector<int>& values, int end, const int& amount) {
+  collapse(2) gpu for (int row = 0; row < end / 4 + 1; row++) for (int lane = 0; lane < 4; lane++) {
+    const int i = row * 4 + lane;
+    if (i < 1 || i >= end) continue;
+    values[i] += amount;
+    values[15 - i] -= amount;
+  }
+}
+
+static void guard_on_a_sum() {
+  std::vector<int> values(16, 2);
+  add_in_tiles(values, 6, values[0]);
+  add_in_tiles(values, 6, values[15]);
+  EXPECT(values == std::vector<int>{2, 6, 6, 6, 6, 6, 2, 2, 2, 2, -2, -2, -2, -2, -2, 2});
+  for (const int at : {1, 5, 10, 14})
+    EXPECT(fails_with("are the same memory", [&] { add_in_tiles(values, 6, values[at]); }));
+}
+
 struct Scatter {
   int* marks;
 
@@ -34,6 +52,7 @@ static void sizes_of_captured_pointers() {
 
 int main() {
   reference_to_an_element();
+  guard_on_a_sum();
   sizes_of_captured_pointers();
   return failures;
 }

@@ -1,5 +1,6 @@
 :- module(gpupp_bounds,
           [ range_of/4,                 % +Scene, +Block, +Polynomial, -Range
+            guarded_limits/4,           % +Scene, +Block, +Polynomial, -Limits
             tests_of/5,                 % +Scene, +Block, +Polynomial, +Conditions, -Tests
             last_trip/3,                % +Scene, +Header, -Polynomial
             sure_symbols/3              % +Scene, +Block, -Symbols
@@ -63,6 +64,24 @@ symbol_range(Symbol, Scene, Block, Range) :-
 
 narrowed(Side-Limit, Range, intersection(Range, Half)) :-
     Half =.. [Side, Limit].
+
+%!  guarded_limits(+Scene:dict, +Block:integer, +Polynomial:list, -Limits:list(pair)) is det.
+%
+%   Limits has Side-Invariant for each guard on a sum of several symbols, if Polynomial moves just as that sum does.
+%   A range loses these, as it bounds each symbol by itself. They rest on the tests of Polynomial's symbols.
+guarded_limits(Scene, Block, Polynomial, Limits) :-
+    guards(Scene, Block, Guards),
+    findall(Side-Limit,
+            ( member(guard(Symbol, Own, Bound, _), Guards),
+              \+ is_invariant(Bound),
+              linear_in(Symbol, Polynomial, [[]-Factor], Rest),
+              scaled(Factor, Bound, Term),
+              sum(Term, Rest, Limit),
+              is_invariant(Limit),
+              ( Factor > 0 -> Side = Own ; memberchk(Own-Side, [at_least-at_most, at_most-at_least]) )
+            ),
+            Found),
+    sort(Found, Limits).
 
 %!  tests_of(+Scene:dict, +Block:integer, +Polynomial:list, +Conditions:list, -Tests:list) is semidet.
 %

@@ -77,7 +77,7 @@ has_footprint(Array) :-
     !.
 
 covers_row(Array) :-
-    _{own: rows(_, Elements), element: element(_, Size), cover: walk(_, _, point([]), Length, [_])} :< Array,
+    _{own: rows(_, Elements), element: element(_, Size), cover: walk(_, _, point([]), Length, [_], _)} :< Array,
     constant(Bytes, Length),
     Bytes =:= Elements * Size.
 
@@ -209,7 +209,7 @@ word(Scene, _, Array, _, Footprint, Word) :-
 access_word(Scene, Array, Extent, Footprint, Word) :-
     (   memberchk(use(_, atomic, _, _, _), Array.uses)
     ->  Word = '_in _out _atomics'
-    ;   Array.cover = walk(_, _, point([]), Length, []), is_local(Array)
+    ;   Array.cover = walk(_, _, point([]), Length, [], _), is_local(Array)
     ->  polynomial_text(Scene, Length, Bytes),
         Word = "_overwrites(~w == ~w.end_element * ~w.element_bytes)"-[Bytes, Extent, Extent]
     ;   Array.cover \== none, \+ is_local(Array)

@@ -2,7 +2,7 @@
           [ footprint_text/4,           % +Scene, +Levels, +Array, -Text
             polynomial_text/3           % +Scene, +Polynomial, -Text
           ]).
-:- use_module(library(apply), [maplist/3]).
+:- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [append/3, member/2, nth0/3]).
 :- use_module('../device/names').
 :- use_module(output).
@@ -27,12 +27,21 @@ footprint_text(Scene, Levels, Array, Text) :-
     ;   Text = "gpupp_glue::footprint_of({}, {}, false, 1, -1)"
     ).
 
-walk_text(Setting, walk(Touch, IsSure, Start, Bytes, Strides), "{gpupp_glue::Touch::~w, ~w, ~w, ~w, {~w}}"-[Touch, IsSure, From, Length, List]) :-
+walk_text(Setting, walk(Touch, IsSure, Start, Bytes, Strides, Limits),
+          "{gpupp_glue::Touch::~w, ~w, ~w, ~w, {~w}~w}"-[Touch, IsSure, From, Length, List, Within]) :-
     Setting = Scene-_,
     range_text(Setting, Start, From),
     polynomial_text(Scene, Bytes, Length),
     maplist(stride_text(Setting), Strides, Texts),
-    joined(', ', Texts, List).
+    joined(', ', Texts, List),
+    (   Limits = [First|Others]
+    ->  foldl(intersected, Others, First, Range),
+        range_text(Setting, Range, Offsets),
+        Within = ", ~w"-[Offsets]
+    ;   Within = ''
+    ).
+
+intersected(B, A, intersection(A, B)).
 
 stride_text(Scene-Levels, stride(Step, Range, Level), "{~w, ~w, ~w}"-[Bytes, Over, Level]) :-
     polynomial_text(Scene, Step, Bytes),

@@ -134,7 +134,7 @@ own(Walks, Size, Own) :-
         member(stride(Row, _, Level), Strides),
         Level >= 0,
         Row \== [],
-        forall(member(walk(_, _, _, _, Same), Others), memberchk(stride(Row, _, Level), Same))
+        forall(member(walk(_, _, _, _, Same, _), Others), memberchk(stride(Row, _, Level), Same))
     ->  (   Tests == [],
             constant(Bytes, Row),
             Bytes mod Size =:= 0,
@@ -146,7 +146,7 @@ own(Walks, Size, Own) :-
     ;   Own = none
     ).
 
-stays_in_row(walk(_, _, point(Start), Length, Strides), Level, Row) :-
+stays_in_row(walk(_, _, point(Start), Length, Strides, _), Level, Row) :-
     select(stride(_, _, Level), Strides, Others),
     constant(First, Start),
     constant(Bytes, Length),
@@ -245,7 +245,7 @@ disproved(Scene, Setting, Part, Walks, Placed) -->
           abs(Gap) =:= abs(Step),
           forall(member(Use-Polynomial, [Write-Written, Other-Touched]),
                  part_walks(Scene, Part.put(uses, [Use]), [offset(Polynomial, [])], [],
-                            walks([walk(_, true, _, _, [stride(_, level(0), 0)])], _, _))),
+                            walks([walk(_, true, _, _, [stride(_, level(0), 0)], _)], _, _))),
           arg(2, Other, read),
           maplist(arg(1), [Write, Other], [Writer, Reader]),
           part_name(Scene, Part, Name),

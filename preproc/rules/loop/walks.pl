@@ -16,9 +16,10 @@
 
 /** <module> How the iterations move through an array
 
-A _walk_ is walk(Touch, IsSure, Start, Bytes, Strides), as in gpupp/footprint.h.
+A _walk_ is walk(Touch, IsSure, Start, Bytes, Strides, Limits), as in gpupp/footprint.h.
 Start is a range (bounds.pl) and Bytes a polynomial. A stride is
 stride(Polynomial, Range, Level), with the Level -1 for anything but an index.
+Limits are ranges that each hold all of its offsets.
 */
 
 %!  use_offset(+Scene:dict, +Part:dict, +Use:compound, -Offset) is det.
@@ -124,6 +125,7 @@ family_walks(Scene, Size, MayFail, family(Touch, Block, Rest, Bytes, IsOnly)-Mem
     (   strides(Scene, Block, Rest, Sure, Start, Strides, IsSure, Named),
         tests_of(Scene, Block, Named, Conditions, Tests)
     ->  runs(Numbers, Bytes, Runs),
+        guarded_limits(Scene, Block, Rest, Limits),
         ( has_symbol(Rest, value(_)) -> Basis = data ; Basis = affine )
     ;   % A subscript within an element stays there.
         Size > 1,
@@ -132,11 +134,16 @@ family_walks(Scene, Size, MayFail, family(Touch, Block, Rest, Bytes, IsOnly)-Mem
         include(is_about(Outer), Conditions, Kept),
         tests_of(Scene, Block, Named, Kept, Tests),
         findall(First-[[]-Size], ( member(Number, Numbers), element_of(Number, Size, First) ), Runs),
+        guarded_limits(Scene, Block, Outer, Limits),
         ( has_symbol(Outer, value(_)) -> Basis = data ; Basis = affine )
     ),
-    findall(walk(Touch, IsSure, From, Length, Strides),
-            ( member(Number-Length, Runs), shifted(Start, Number, From) ),
+    findall(walk(Touch, IsSure, From, Length, Strides, Halves),
+            ( member(Number-Length, Runs), shifted(Start, Number, From), maplist(shifted_limit(Number), Limits, Halves) ),
             Walks).
+
+shifted_limit(Number, Side-Limit, Half) :-
+    plus_number(Limit, Number, Moved),
+    Half =.. [Side, point(Moved)].
 
 is_whole_elements(Size, _-Coefficient) :-
     Coefficient mod Size =:= 0.
@@ -208,7 +215,7 @@ stride(Scene, Block, Symbol, Polynomial-Strides-Count0, Rest-Others-Count) :-
 %!  cover_walk(+Scene:dict, +Part:dict, +Level, -Walk:compound) is semidet.
 %
 %   Each iteration writes the bytes of Walk, which moves with Level unless that is `none`, and reads only what it has written.
-cover_walk(Scene, Part, Level, walk(covers, true, Start, Bytes, Strides)) :-
+cover_walk(Scene, Part, Level, walk(covers, true, Start, Bytes, Strides, [])) :-
     _{root: Root, begin: Begin, uses: Uses} :< Part,
     coverage(Scene, Root, Uses, Coverage),
     written_at_end(Coverage, Stretches),
