@@ -69,6 +69,12 @@ constexpr const T& value_of(const T& value) {
 /// Keeps a probe's values alive.
 template <class... Values>
 void observe(const Values&... values);
+
+/// Also takes types without linkage, for which a function must be defined.
+template <class... Values>
+void observe_any(const Values&... values) {
+  observe(static_cast<const void*>(__builtin_addressof(values))...);
+}
 #endif
 
 template <class T>

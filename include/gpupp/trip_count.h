@@ -130,19 +130,32 @@ constexpr Wide first_failure(Wide last, Left left, Number bound) {
   }
 }
 
-[[noreturn]] inline void fail_endless(Site site) {
-  fail_loop(site, "the loop never ends: its condition holds for every value that its variable takes");
+/// After how many trips a comparison ends the loop, or else the loop goes wrong.
+struct TripLimit {
+  Wide trips;
+  const char* fault = nullptr;
+};
+
+inline constexpr TripLimit endless{
+    Wide{1} << 126, "the loop never ends: its condition holds for every value that its variable takes"};
+
+template <class Bound, class Step>
+inline constexpr bool can_bisect = std::is_integral_v<Step> &&
+                                   (std::is_arithmetic_v<Bound> || std::is_enum_v<Bound>);
+
+template <class Index, class Step>
+constexpr Progression<Index> progression_from(Index first, Change<Step> step) {
+  return {first, 0, static_cast<std::make_signed_t<Index>>(step.sign * static_cast<Wide>(step.amount))};
 }
 
 template <Relation relation, class Index, class Side, class Bound, class Step>
-Progression<Index> bisect_trips(Site site, Index first, Side side, Bound bound, Change<Step> step) {
+TripLimit bisect_trips(Index first, Side side, Bound bound, Change<Step> step) {
   using Sum = decltype(first + step.amount);
   using Common = decltype(side.applied_to(first) + bound);
   constexpr bool may_wrap = std::is_unsigned_v<Sum> || sizeof(Sum) > sizeof(Index);
   constexpr Wide distinct_values = Wide{1} << (8 * sizeof(Index));
 
-  const Wide stride = step.sign * static_cast<Wide>(step.amount);
-  Progression<Index> values{first, 0, static_cast<std::make_signed_t<Index>>(stride)};
+  const Progression<Index> values = progression_from(first, step);
   for (Wide done = 0;;) {
     const Index start = values.at(done);
     const auto sum = [&](Wide n) { return side.applied_to(values.at(done + n)); };
@@ -155,26 +168,30 @@ Progression<Index> bisect_trips(Site site, Index first, Side side, Bound bound, 
     }
     const Wide passed = first_failure<relation>(last, left, static_cast<Common>(bound));
     done += passed;
-    if (!may_wrap && values.at(done) != values.unwrapped(done)) {
-      fail_loop(site, "the loop variable overflows before the loop ends; give it a wider type");
-    }
-    if (done > std::numeric_limits<Count>::max()) fail_loop(site, "the loop has 2^63 iterations or more");
-    if (passed <= last) {
-      values.count = static_cast<Count>(done);
-      return values;
-    }
-    if (values.step == 0 || done >= distinct_values) fail_endless(site);
+    if (!may_wrap && values.at(done) != values.unwrapped(done))
+      return {done, "the loop variable overflows before the loop ends; give it a wider type"};
+    if (done > std::numeric_limits<Count>::max()) return {done, "the loop has 2^63 iterations or more"};
+    if (passed <= last) return {done};
+    if (values.step == 0 || done >= distinct_values) return endless;
   }
 }
 
+template <class Index, class Step>
+Progression<Index> trips_until(Site site, TripLimit limit, Index first, Change<Step> step) {
+  if (limit.fault != nullptr) fail_loop(site, "%s", limit.fault);
+  Progression<Index> values = progression_from(first, step);
+  values.count = static_cast<Count>(limit.trips);
+  return values;
+}
+
 /// For a step that is no integer, or a bound of class type, the header has to run.
-template <Relation relation, class Index, class Side, class Bound, class Step>
-Progression<Index> walk_trips(Site site, Index first, Side side, const Bound& bound, Change<Step> step) {
+template <class Index, class Test, class Step>
+Progression<Index> walk_trips(Site site, Index first, Test goes_on, Change<Step> step) {
   Progression<Index> values{first};
-  while (compare<relation>(side.applied_to(values.at(values.count)), bound)) {
+  while (goes_on(values.at(values.count))) {
     const Index value = values.at(values.count);
     const auto next = static_cast<Index>(step.applied_to(value));
-    if (next == value) fail_endless(site);
+    if (next == value) fail_loop(site, "%s", endless.fault);
     if (values.count == 0) values.step = static_cast<Count>(Wide{next} - value);
     if (values.at(++values.count) != next) {
       fail_loop(site, "rounding moves the loop variable by uneven steps; make the step an integer");
@@ -192,11 +209,64 @@ auto count_trips([[maybe_unused]] Site site, [[maybe_unused]] Index& variable, [
     return Progression<long>{};  // This glue belongs to another instantiation of the loop's template.
   } else {
     Progression<Index> values;
-    if constexpr (std::is_integral_v<Step> && (std::is_arithmetic_v<Bound> || std::is_enum_v<Bound>)) {
-      values = bisect_trips<relation>(site, variable, side, +bound, step);
+    if constexpr (can_bisect<Bound, Step>) {
+      values = trips_until(site, bisect_trips<relation>(variable, side, +bound, step), variable, step);
     } else {
-      values = walk_trips<relation>(site, variable, side, bound, step);
+      const auto goes_on = [&](Index value) { return compare<relation>(side.applied_to(value), bound); };
+      values = walk_trips(site, variable, goes_on, step);
     }
+    variable = values.at(values.count);
+    return values;
+  }
+}
+
+template <Relation relation>
+struct Related {};
+
+/// Stands for each of several comparisons that `&&` joins.
+template <class Index, class Step>
+struct Comparer {
+  Index value;
+  Change<Step> step;
+  bool is_bisecting = true;
+  TripLimit earliest = endless;
+
+  /// Whether it holds for `value`. While bisecting, it is false too if that cannot be done.
+  template <Relation relation, class Side, class Bound>
+  bool operator()(Related<relation> /*tag*/, [[maybe_unused]] Side side,
+                  [[maybe_unused]] const Bound& bound) {
+    if constexpr (is_counter<Index>) {
+      if (!is_bisecting) return compare<relation>(side.applied_to(value), bound);
+      if constexpr (can_bisect<Bound, Step>) {
+        const TripLimit limit = bisect_trips<relation>(value, side, +bound, step);
+        if (limit.trips < earliest.trips) earliest = limit;
+        return limit.trips > 0;
+      }
+    }
+    return false;
+  }
+};
+
+template <class Index, class Step>
+Comparer<Index, Step> comparer_from(Index first, Change<Step> step) {
+  return {first, step};
+}
+
+/// As count_trips(), for a `condition` that calls `holds`. A bound is evaluated only if the loop would do so.
+template <class Index, class Step, class Condition>
+auto count_joint_trips([[maybe_unused]] Site site, [[maybe_unused]] Index& variable,
+                       [[maybe_unused]] Comparer<Index, Step>& holds, [[maybe_unused]] Condition condition) {
+  if constexpr (!is_counter<Index>) {
+    return Progression<long>{};
+  } else {
+    const bool is_bisected = condition();
+    holds.is_bisecting = false;
+    const auto goes_on = [&](Index value) {
+      holds.value = value;
+      return condition();
+    };
+    const Progression<Index> values = is_bisected ? trips_until(site, holds.earliest, variable, holds.step)
+                                                  : walk_trips(site, variable, goes_on, holds.step);
     variable = values.at(values.count);
     return values;
   }

@@ -33,6 +33,34 @@ static void guard_on_a_sum() {
     EXPECT(fails_with("are the same memory", [&] { add_in_tiles(values, 6, values[at]); }));
 }
 
+static int halve(std::vector<int>& values, int end, const int* count) {
+  int i = 0;
+  gpu for (i = 0; i != end && i < *count; i++) values[i] /= 2;
+  return i;
+}
+
+static int counter;
+static long room_left() { return 10L - counter; }
+
+static void bound_that_reads_the_counter(long end) {
+  enum { size = 10 };
+  std::vector<int> values(size);
+  gpu for (counter = 0; counter < size; counter++) values[counter] = 0;
+  gpu for (counter = 0; counter < end && counter < room_left(); counter++) values[counter] = 1;
+  EXPECT(counter == 5 && values[4] == 1 && values[5] == 0);
+  gpu for (counter = 0; counter < room_left(); counter++) values[counter] = 2;
+  EXPECT(counter == 5 && values[4] == 2 && values[5] == 0);
+}
+
+static void bounds_joined_by_and() {
+  std::vector<int> values = {8, 8, 8, 3};
+  EXPECT(halve(values, 0, nullptr) == 0);
+  EXPECT(halve(values, 2, &values[3]) == 2);
+  EXPECT(halve(values, -1, &values[3]) == 3);
+  EXPECT(values == std::vector<int>{2, 2, 4, 3});
+  EXPECT(fails_with("the loop's header reads", [&] { halve(values, 4, &values[1]); }));
+}
+
 struct Scatter {
   int* marks;
 
@@ -53,6 +81,8 @@ static void sizes_of_captured_pointers() {
 int main() {
   reference_to_an_element();
   guard_on_a_sum();
+  bounds_joined_by_and();
+  bound_that_reads_the_counter(9);
   sizes_of_captured_pointers();
   return failures;
 }

@@ -139,13 +139,25 @@ inner_count(Counter) -->
     count(Counter).
 
 count(Counter) -->
-    { _{name: Name, at: At, relation: Relation, bound: Bound} :< Counter,
-      change(Counter.side, Side),
+    { _{name: Name, at: At, comparisons: Comparisons} :< Counter,
       change(Counter.step, Step)
     },
-    line(At, "const auto gpupp_values_~w = gpupp_glue::count_trips<gpupp_glue::Relation::~w>(gpupp_site, ~w, ~w, \c
-              gpupp_glue::value_of(~w), ~w);", [Name, Relation, Name, Side, Bound, Step]),
+    (   { Comparisons = [comparison(_, Relation, Change, Bound)] }
+    ->  { change(Change, Side) },
+        line(At, "const auto gpupp_values_~w = gpupp_glue::count_trips<gpupp_glue::Relation::~w>(gpupp_site, ~w, ~w, \c
+                  gpupp_glue::value_of(~w), ~w);", [Name, Relation, Name, Side, Bound, Step])
+    ;   { maplist(comparison_text(Name), Comparisons, Texts),
+          joined(' && ', Texts, Condition)
+        },
+        line(At, "auto gpupp_holds_~w = gpupp_glue::comparer_from(~w, ~w);", [Name, Name, Step]),
+        line(At, "const auto gpupp_values_~w = gpupp_glue::count_joint_trips(gpupp_site, ~w, gpupp_holds_~w, \c
+                  [&] { return ~w; });", [Name, Name, Name, Condition])
+    ),
     check(At, "if (gpupp_glue::trips_of(gpupp_values_~w) > 0) {", [Name]).
+
+comparison_text(Name, comparison(_, Relation, Change, Bound),
+                "gpupp_holds_~w(gpupp_glue::Related<gpupp_glue::Relation::~w>{}, ~w, gpupp_glue::value_of(~w))"-[Name, Relation, Side, Bound]) :-
+    change(Change, Side).
 
 change(same, "gpupp_glue::up_by(0)").
 change(cast(Type), "gpupp_glue::ConvertedTo<~w>{}"-[Type]).

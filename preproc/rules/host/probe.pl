@@ -18,24 +18,31 @@ The reader gives the code of each lambda in the call of gpupp_probe.
 %!  probe_parts(+Construct:dict, -Parts:list(pair)) is det.
 %
 %   Parts has Part-Statement for each lambda after the body's. A Part is `header`, for all of it;
-%   init(Level), test(Level) or step(Level) of a level that looks counted; or array(Entry).
+%   init(Level), step(Level) and each comparison's test(Level) of a level that looks counted, and
+%   fixed(Level) for what its count evaluates only once; or array(Entry).
 probe_parts(Construct, [header-("~w gpupp_glue::observe();"-[Header])|Parts]) :-
     _{levels: Levels, entries: Entries} :< Construct,
     header_text(Levels, started, Header),
     findall(Part,
             (   nth0(Number, Levels, Level),
                 level_counter(Level, Counter),
-                level_part(Level, Number, Counter.name, Part)
+                level_part(Level, Number, Counter, Part)
             ;   member(Entry, Entries),
                 is_array_entry(Entry),
                 Part = array(Entry)-("return gpupp_glue::storage_of(~w, gpupp_glue::best_fit).first;"-[Entry.variable])
             ),
             Parts).
 
-level_part(for(Init, _, _, _), Number, Name, init(Number)-("~w; gpupp_glue::observe(~w);"-[Init, Name])) :-
-    Number > 0.
-level_part(for(_, Test, _, _), Number, _, test(Number)-("return static_cast<bool>(~w);"-[Test])).
+level_part(for(Init, _, _, _), Number, Counter, init(Number)-("~w; gpupp_glue::observe(~w);"-[Init, Name])) :-
+    Number > 0,
+    get_dict(name, Counter, Name).
+level_part(_, Number, Counter, test(Number)-("return static_cast<bool>(~w);"-[Test])) :-
+    get_dict(comparisons, Counter, Comparisons),
+    member(comparison(Test, _, _, _), Comparisons).
 level_part(for(_, _, Step, _), Number, _, step(Number)-("~w;"-[Step])).
+level_part(_, Number, Counter, fixed(Number)-("gpupp_glue::observe_any(~w);"-[List])) :-
+    findall("gpupp_glue::value_of(~w)"-[Tokens], fixed_operand(Counter, Tokens), Operands),
+    joined(', ', Operands, List).
 
 %!  probe(+Construct:dict, +Name:atom)// is det.
 probe(Construct, Name) -->

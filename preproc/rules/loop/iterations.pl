@@ -54,8 +54,7 @@ counter(Scenes, Shape, Shape.put(cell, value(Root, Offset, Type)), Level, Next) 
     memberchk(step(Level)-Step, Scenes),
     writes(Step, [use(Store, write, _, _, at(Root, Offset, _))]),
     instruction(Step, Store, _, store(Type, _, _, _)),
-    memberchk(test(Level)-Test, Scenes),
-    writes(Test, []),
+    forall(member(test(Level)-Test, Scenes), writes(Test, [])),
     (   memberchk(init(Level)-Init, Scenes)
     ->  writes(Init, Writes),
         forall(member(Write, Writes), Write = use(_, _, _, _, at(Root, Offset, _)))
@@ -73,10 +72,10 @@ has_hidden_use(Scenes, Counters) :-
     nth0(Level, Counters, Counter),
     get_dict(cell, Counter, value(Root, Offset, Type)),
     member(Part-Scene, Scenes),
-    Type-Part \== ptr-test(Level),                  % The host runs a pointer's header as it is written.
+    \+ ( Type == ptr, memberchk(Part, [test(Level), fixed(Level)]) ),  % The host runs a pointer's header as it is written.
     (   memberchk(Part, [test(Level), step(Level)])
     ->  Allowed = 1
-    ;   ( Part = test(_) ; Part = step(_) ; Part = init(Inner), Inner > 0 )
+    ;   ( Part = test(_) ; Part = step(_) ; Part = fixed(_) ; Part = init(Inner), Inner > 0 )
     ->  Allowed = 0
     ),
     outside_uses(Scene, Uses),

@@ -3,6 +3,7 @@
             header_text/3,              % +Levels, +Outermost, -Text
             may_declare/2,              % +Levels, +Name
             level_counter/2,            % +Level, -Counter
+            fixed_operand/2,            % +Counter, -Tokens
             is_rectangular/1            % +Counters
           ]).
 :- use_module(library(apply), [maplist/3]).
@@ -74,17 +75,30 @@ name_in(Tokens, Name) :-
 
 %!  level_counter(+Level:compound, -Counter:dict) is semidet.
 %
-%   Level reads `for (init; i RELATION bound; i += step)` or the like, and neither
-%   the bound nor the step names i. Counter has
+%   Level reads `for (init; i RELATION bound; i += step)` or the like, perhaps with several
+%   comparisons joined by `&&`, and neither a bound nor the step names i. Counter has
 %
-%     - name, at, and init (tokens)
-%     - relation: less, less_equal, greater, greater_equal or not_equal
-%     - side: what the condition does to i: same, Sign-Tokens or cast(Tokens)
-%     - bound: tokens; step: Sign-Tokens, or Sign-one
-level_counter(for(Init, Test0, Step0, At), Counter) :-
+%     - name, at, and init (tokens); step: Sign-Tokens, or Sign-one
+%     - comparisons: a list of comparison(Tokens, Relation, Side, Bound). Relation is less, less_equal,
+%       greater, greater_equal or not_equal. Side is what is done to i: same, Sign-Tokens or cast(Tokens).
+level_counter(for(Init, Test, Step0, At), Counter) :-
     unparenthesised(Step0, StepTokens),
     phrase(step(Name, Step), StepTokens),
+    comparisons(Name, Test, Comparisons),
+    Counter = _{name: Name, at: At, init: Init, comparisons: Comparisons, step: Step},
+    \+ counter_reads(Counter, Name),
+    !.
+
+comparisons(Name, Test0, Comparisons) :-
     unparenthesised(Test0, Test),
+    (   phrase(( up_to([&&], First), word(&&), rest(Others) ), Test)
+    ->  maplist(comparisons(Name), [First, Others], Lists),
+        append(Lists, Comparisons)
+    ;   comparison(Name, Test, Comparison),
+        Comparisons = [Comparison]
+    ).
+
+comparison(Name, Test, comparison(Test, Relation, Side, Bound)) :-
     append(Left, [t(punct, Operator, _, _)|Right], Test),
     (   relation(Operator, Relation, _),
         side(Left, Name, Side),
@@ -93,10 +107,7 @@ level_counter(for(Init, Test0, Step0, At), Counter) :-
         side(Right, Name, Side),
         Bound = Left
     ),
-    is_operand(shift, Bound),
-    Counter = _{name: Name, at: At, init: Init, relation: Relation, side: Side, bound: Bound, step: Step},
-    \+ counter_reads(Counter, Name),
-    !.
+    is_operand(shift, Bound).
 
 % The operator, its name, and its name with the operands swapped.
 relation(<, less, greater).
@@ -162,10 +173,16 @@ is_looser(product, Word) :-
     memberchk(Word, [+, -, <<, >>]).
 
 counter_reads(Counter, Name) :-
-    _{bound: Bound, side: Side, step: _-Step} :< Counter,
-    ( Tokens = Bound ; Side = _-Tokens ; Tokens = Step ),
-    is_list(Tokens),
+    fixed_operand(Counter, Tokens),
     name_in(Tokens, Name).
+
+%!  fixed_operand(+Counter:dict, -Tokens:list) is nondet.
+%
+%   Tokens is a bound, the step, or what a comparison adds to the variable.
+fixed_operand(Counter, Tokens) :-
+    _{comparisons: Comparisons, step: _-Step} :< Counter,
+    ( member(comparison(_, _, Side, Bound), Comparisons), ( Tokens = Bound ; Side = _-Tokens ) ; Tokens = Step ),
+    is_list(Tokens).
 
 %!  is_rectangular(+Counters:list(dict)) is semidet.
 %
