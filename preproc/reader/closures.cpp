@@ -2,6 +2,7 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ExprCXX.h>
+#include <clang/AST/RecursiveASTVisitor.h>
 
 #include "reach.h"
 
@@ -60,6 +61,7 @@ struct Mentions {
     if (!is_automatic || lambda.Encloses(value->getDeclContext()) || name.isNonOdrUse() == NOUR_Unevaluated)
       return;
     variables.insert({value->getLocation(), variable});
+    names.insert(&name);
     has_inner_constant |= depth > 0 && variable != nullptr && is_constant(*variable);
     if (name.isNonOdrUse() == NOUR_None && !discarded.contains(&name)) needed.insert(value->getLocation());
   }
@@ -67,10 +69,28 @@ struct Mentions {
   const FunctionDecl& lambda;
   llvm::MapVector<SourceLocation, const VarDecl*> variables;
   llvm::DenseSet<SourceLocation> needed;  // not just read as a constant
-  llvm::DenseSet<const Expr*> discarded;
+  llvm::DenseSet<const Expr*> names, discarded;
   int depth = 0;  // of inner lambdas
   bool has_inner_constant = false;
 };
+
+/// Whether a variable is also named where Mentions does not look, as in a type or a static_assert.
+bool has_other_mention(const Mentions& mentions, const VarDecl& variable) {
+  struct Search : RecursiveASTVisitor<Search> {
+    const Mentions* mentions = nullptr;
+    const VarDecl* variable = nullptr;
+
+    // NOLINTNEXTLINE(readability-identifier-naming): Clang calls it by this name.
+    bool VisitDeclRefExpr(const DeclRefExpr* name) const {
+      return name->getDecl() != variable || name->isNonOdrUse() == NOUR_Unevaluated ||
+             mentions->names.contains(name);
+    }
+  };
+  return !Search{{}, &mentions, &variable}.TraverseStmt(mentions.lambda.getBody());
+}
+
+/// g++ captures a reference that Clang takes for a constant. No code reads this pointer, but it takes room.
+constexpr unsigned unread_pointer = ~0U;
 
 /// The indices of the closure's fields in g++'s order, if it is known to have the same ones.
 std::optional<std::vector<unsigned>> gcc_order(const CXXRecordDecl& closure) {
@@ -108,7 +128,11 @@ std::optional<std::vector<unsigned>> gcc_order(const CXXRecordDecl& closure) {
     if (llvm::any_of(closure.captures(), is_listed)) continue;
     const VarDecl* variable = used.variables.lookup(place);
     if (variable != nullptr && is_constant(*variable) && !used.needed.contains(place)) {
-      if (!variable->getType()->isScalarType()) return std::nullopt;
+      if (variable->getType()->isScalarType()) continue;
+      if (!variable->getType()->isReferenceType() || closure.getLambdaCaptureDefault() != LCD_ByRef ||
+          pattern != lambda || closure.isGenericLambda() || has_other_mention(used, *variable))
+        return std::nullopt;
+      order.push_back(unread_pointer);
       continue;
     }
     if (!implicit.contains(place)) return std::nullopt;
@@ -122,7 +146,8 @@ std::optional<std::vector<unsigned>> gcc_order(const CXXRecordDecl& closure) {
     (may_be_late ? late : order).push_back(implicit[place]);
   }
   llvm::append_range(order, late);
-  return order.size() == closure.capture_size() && late.size() <= 1 ? std::optional(order) : std::nullopt;
+  const auto fields = order.size() - llvm::count(order, unread_pointer);
+  return fields == closure.capture_size() && late.size() <= 1 ? std::optional(order) : std::nullopt;
 }
 
 class GccLayouts : public ExternalASTSource {
@@ -137,13 +162,16 @@ class GccLayouts : public ExternalASTSource {
                         llvm::DenseMap<const CXXRecordDecl*, CharUnits>&,
                         llvm::DenseMap<const CXXRecordDecl*, CharUnits>&) override {
     const auto order = record->isLambda() ? gcc_order(*cast<CXXRecordDecl>(record)) : std::nullopt;
-    if (!order || llvm::is_sorted(*order)) return false;
+    if (!order || (llvm::is_sorted(*order) && !llvm::is_contained(*order, unread_pointer))) return false;
+    const ASTContext& ast = record->getASTContext();
     const std::vector<const FieldDecl*> fields(record->field_begin(), record->field_end());
     size = alignment = 0;
     for (const unsigned index : *order) {
-      const TypeInfo field = record->getASTContext().getTypeInfo(fields[index]->getType());
-      offsets[fields[index]] = llvm::alignTo(size, field.Align);
-      size = offsets[fields[index]] + field.Width;
+      const TypeInfo field =
+          ast.getTypeInfo(index == unread_pointer ? QualType(ast.VoidPtrTy) : fields[index]->getType());
+      size = llvm::alignTo(size, field.Align);
+      if (index != unread_pointer) offsets[fields[index]] = size;
+      size += field.Width;
       alignment = std::max<std::uint64_t>(alignment, field.Align);
     }
     size = llvm::alignTo(size, alignment);

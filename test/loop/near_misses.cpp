@@ -78,11 +78,26 @@ static void sizes_of_captured_pointers() {
   EXPECT(fails_with("outside its size of 2", [&] { Scatter{marks.data()}.run(to, copies.data(), 2); }));
 }
 
+static void constant_reference_in_a_closure() {
+  static int cells[3], extra = 5;
+  int(&row)[3] = cells;
+  const int& offset = extra;
+  int factor = 2, base = 100;
+  const auto shift = [&] { return offset; };
+  const auto step = [&](int i) {
+    const int scaled = factor * i;
+    row[i] = scaled + base + shift();
+  };
+  gpu for (int i = 0; i < 3; i++) step(i);
+  EXPECT(cells[0] == 105 && cells[2] == 109);
+}
+
 int main() {
   reference_to_an_element();
   guard_on_a_sum();
   bounds_joined_by_and();
   bound_that_reads_the_counter(9);
   sizes_of_captured_pointers();
+  constant_reference_in_a_closure();
   return failures;
 }
