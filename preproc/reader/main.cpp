@@ -29,7 +29,9 @@ Options read_options(const std::vector<std::string>& words) {
     std::string value;
     const auto is_flag = [&](const char* flag) {
       if (!is(flag, value)) return false;
-      options.flags.push_back(flag + value);
+      // That macro is given for the meta passes. Here it comes from -std=, and the library needs its value.
+      const std::string whole = flag + value;
+      if (whole.substr(0, whole.find('=')) != "-D__cplusplus") options.flags.push_back(whole);
       return true;
     };
     if (is("--compiler", options.compiler) || is_flag("-I") || is_flag("-iquote") || is_flag("-isystem") ||
