@@ -35,7 +35,7 @@ lint_cpp() {
   local file=$1 status=0 copy=build/lint/$1
   if is_plain_cpp "$file"; then
     check_format "$file" "$file" || status=1
-    [[ $file != *.cpp ]] || tidy -p build "$file" || status=1
+    [[ $file != *.cpp ]] || tidy -p build/lint "$file" || status=1
   elif [[ $file != test/* ]] && ! grep -qE '^#(def_|use_rules|scan|parse|preproc_)' "$file"; then
     mkdir -p "$(dirname "$copy")"
     without_annotations "$file" >"$copy"
@@ -53,6 +53,9 @@ export -f is_plain_cpp without_annotations check_format tidy lint_cpp
 bash scripts/setup.sh test lint
 EXAMPLE_FLAGS=$(pkg-config --cflags-only-I eigen3 mpi-cxx | sed -E 's/(^| )-I/ -isystem /g')
 export EXAMPLE_FLAGS
+# Clang cannot read a header that g++ has precompiled.
+mkdir -p build/lint
+sed -E 's/ -Winvalid-pch -include [^ ]+//' build/compile_commands.json >build/lint/compile_commands.json
 
 status=0
 files "$@" | grep -E '\.(cpp|h)$' | xargs -d '\n' -n 1 -P "$(nproc)" bash -c 'lint_cpp "$1"' lint_cpp || status=1
