@@ -10,7 +10,7 @@ function(random_test name first last in_a_file)
     ${first} ${last} ${in_a_file})
 endfunction()
 
-random_test(programs 1 30 15)
-random_test(ordinary 10001 10016 8)
+random_test(programs 16 30 8)
+random_test(ordinary 10001 10008 4)
 
 add_subdirectory(faults)

@@ -89,12 +89,15 @@ changes(end(Block), Scene, Next) :-
     block(Scene, Block, block(_, _, Join, _, _, End)),
     successors(End, Nexts),
     \+ ( member(Failing, Nexts), terminator(Scene, Failing, fail(_, _)), Nexts = [_, _] ),
-    (   reachable(Scene, Nexts, [Join], Region),
-        member(Inside, Region),
+    reachable(Scene, Nexts, [Join], Region),
+    (   member(Inside, Region),
         Next = in(Inside)
     ;   Join > 0,
         block(Scene, Join, block(_, _, _, _, Instructions, _)),
-        member(i(Next, _, phi(_), _), Instructions)
+        member(i(Next, _, phi(Incoming), _), Instructions),
+        % Other branches may share the join, and only they may choose among its values.
+        findall(Value, ( member(From-Value, Incoming), memberchk(From, [Block|Region]) ), Values),
+        \+ sort(Values, [_])
     ).
 changes(in(Block), Scene, Next) :-
     block(Scene, Block, block(_, _, _, _, Instructions, _)),
