@@ -135,7 +135,8 @@ inline Vector unit(Vector a) { return scaled(1 / std::sqrt(inner(a, a)), a); }
 
 // A room, which is ball 0, holds 31 more.
 inline Vector centre_of(int ball) {
-  Vector centre = {(float)(ball % 4 * 2 - 3), (float)(ball / 4 % 4 * 2 - 3), (float)(ball / 16 * 3 + 4)};
+  const int row = ball / 4 % 4, layer = ball / 16;
+  Vector centre = {(float)(ball % 4 * 2 - 3), (float)(row * 2 - 3), (float)(layer * 3 + 4)};
   if (ball == 0) centre.x = centre.y = 0;
   return centre;
 }

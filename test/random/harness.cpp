@@ -21,12 +21,9 @@ struct Way {
 };
 
 const std::vector<Way> host_ways = {{"threads", "auto", 0.5}};
-const std::vector<Way> device_ways = {{"plain", "off", 1},
-                                      {"balanced", "on", 1},
-                                      {"refilled", "refill", 1},
-                                      {"split", "off", 0.37},
-                                      {"balanced split", "on", 0.71},
-                                      {"automatic", "auto", 1}};
+const std::vector<Way> device_ways = {
+    {"plain", "off", 1},    {"balanced", "on", 1},          {"refilled", "refill", 1},
+    {"split", "off", 0.37}, {"balanced split", "on", 0.71}, {"automatic", "auto", 1}};
 
 /// Keeps the twin's records, and then holds each annotated run against them.
 class Comparison : public Run {
