@@ -18,6 +18,7 @@
             post_dominates/3,           % +Code, +Below, +Block
             loop_of/3,                  % +Code, +Block, -Header
             loop/3,                     % +Code, +Header, -Loop
+            enclosing_loop/3,           % +Code, +Block, -Header
             is_in_loop/3,               % +Code, +Block, +Header
             has_one_exit/2,             % +Code, +Header
             reachable/4,                % +Code, +Starts, +Fences, -Blocks
@@ -369,6 +370,9 @@ loop(Code, Header, Loop) :-
 is_in_loop(Code, Block, Header) :-
     ( Header =:= 0 -> true ; once(enclosing_loop(Code, Block, Header)) ).
 
+%!  enclosing_loop(+Code:dict, +Block:integer, -Header:integer) is nondet.
+%
+%   From the innermost outwards.
 enclosing_loop(Code, Block, Header) :-
     loop_of(Code, Block, Inner),
     loop_around(Code, Inner, Header).

@@ -1,8 +1,9 @@
 :- module(gpupp_hot_loop,
           [ hot_loop/3                  % +Scene, +Parts, -Hot
           ]).
-:- use_module(library(apply), [include/3, maplist/3]).
+:- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [max_member/2, member/2, sum_list/2]).
+:- use_module(library(pairs), [group_pairs_by_key/2]).
 :- use_module('../code/code').
 :- use_module(marks, [block_weight/3]).
 :- use_module(parts, [is_written/1]).
@@ -25,11 +26,11 @@ least_promising_weight(16).
 %   Hot is `none`, or hot(Header, StepWeight, RestWeight, IsNested, IsPromising), as HotLoop in gpupp/launch.h.
 hot_loop(Scene, Parts, Hot) :-
     findall(Block, ( block(Scene, Block, _), is_in_iteration(Scene, Block) ), Blocks),
-    include(may_run_long(Scene), Blocks, Loops),
-    (   Loops \== [],
+    (   once(( member(Loop, Blocks), may_run_long(Scene, Loop) )),
         varying_values(Scene, Parts, Varying),
-        ragged_loops(Scene, Varying, Blocks, Loops, Ragged),
-        maplist(score(Scene, Blocks, Ragged), Ragged, Scores),
+        ragged_loops(Scene, Varying, Blocks, Ragged),
+        own_blocks(Scene, Blocks, Ragged, Groups),
+        maplist(score(Scene), Groups, Scores),
         max_member(Score-Header, Scores)
     ->  pass_weight(Scene, Blocks, Ragged, Header, Step),
         loop(Scene, Header, loop(_, Parent, _, _, _, _)),
@@ -50,13 +51,14 @@ may_run_long(Scene, Header) :-
     loop(Scene, Header, loop(_, _, _, Trips, _, _)),
     \+ ( integer(Trips), assumed_trips(Few), Trips =< Few ).
 
-ragged_loops(Scene, Varying, Blocks, Loops, Ragged) :-
+ragged_loops(Scene, Varying, Blocks, Ragged) :-
     findall(Header,
             ( member(Block, Blocks),
               terminator(Scene, Block, End),
               operand(End, Condition),
               is_marked(Varying, Condition),
-              member(Header, Loops),
+              enclosing_loop(Scene, Block, Header),
+              may_run_long(Scene, Header),
               leaves(Scene, Block, Header)
             ),
             Found),
@@ -120,8 +122,18 @@ varies_with(Scene, Id, Other) :-
     ;   Other = User
     ).
 
-score(Scene, Blocks, Ragged, Header, Score-Header) :-
-    pass_weight(Scene, Blocks, Ragged, Header, Weight),
+% Groups has Header-Blocks for each ragged loop, without the blocks of those inside it.
+own_blocks(Scene, Blocks, Ragged, Groups) :-
+    new_table(Scene, blocks, IsRagged),
+    forall(member(Header, Ragged), nb_setarg(Header, IsRagged, true)),
+    findall(Header-Block,
+            ( member(Block, Blocks), once(( enclosing_loop(Scene, Block, Header), is_marked(IsRagged, Header) )) ),
+            Pairs),
+    keysort(Pairs, Sorted),
+    group_pairs_by_key(Sorted, Groups).
+
+score(Scene, Header-Blocks, Score-Header) :-
+    pass_weight(Scene, Blocks, [], Header, Weight),
     passes(Scene, [], Header, 0, Passes),
     Score is Weight * Passes.
 
