@@ -18,6 +18,8 @@ if(GPUPP_BUILD_TRANSLATOR)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", swi-prolog-core-packages")
   # The reader also needs Clang's own headers, such as <stddef.h>.
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libclang-common-19-dev")
+  # dpkg-shlibdeps may find LLVM through a link of its development package, and then names nothing.
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libllvm19")
   # Precompiled rules load only in a Prolog with the same ABI, which Debian names in a virtual package.
   execute_process(COMMAND dpkg-query --show "--showformat=\${Provides}" swi-prolog-core
     OUTPUT_VARIABLE provided ERROR_QUIET)
