@@ -3,8 +3,11 @@ foreach(name IN ITEMS data calls heap)
     TRANSLATE -std=c++20 COMPILE -std=c++20 -Wall -Wextra -Werror)
 endforeach()
 
-foreach(name IN ITEMS auto_copy_vector class_with_vectors loop_calls_own_method struct_unused_pointer vector_bool
-    virtual_in_array virtual_tree)
+foreach(name IN ITEMS loop_calls_own_method struct_unused_pointer)
+  gpupp_program_test(objects.${name} SOURCES ${name}.cpp EXPECT ${name}.stdout)
+endforeach()
+
+foreach(name IN ITEMS auto_copy_vector class_with_vectors vector_bool virtual_in_array virtual_tree)
   gpupp_program_test(objects.${name} SOURCES ${name}.cpp EXPECT ${name}.stdout ON opencl-on)
 endforeach()
 

@@ -2,8 +2,7 @@
 set(here "${CMAKE_CURRENT_SOURCE_DIR}")
 set(strict -std=c++17 -Wall -Wextra -Werror)
 
-foreach(name IN ITEMS at_throws exception loop_calls_own_method omp_atomic omp_line_left_above openmp_loop
-                      red_complex struct_unused_pointer)
+foreach(name IN ITEMS at_throws exception omp_atomic omp_line_left_above openmp_loop red_complex)
   gpupp_program_test(programs.${name} SOURCES cases/${name}.cpp EXPECT cases/${name}.stdout ON host opencl-off)
 endforeach()
 gpupp_program_test(programs.c_library SOURCES cases/c_library.cpp EXPECT cases/c_library.stdout ON host opencl-off
