@@ -44,14 +44,15 @@ loop_plan(Construct, instance(_, Key, Captures, [Body|Codes]), Plan, Problems) :
     foldl(other_scene(Captures), Codes, Others, []),
     pairs_keys_values(Scenes, Names, Others),
     findall(Root, sized_root(Scenes, Body, Root), Listed),
-    (   header_kind(Construct.levels, Scenes, walking(_, Walker, _))
+    header_kind(Construct.levels, Scenes, Header),
+    (   Header = walking(_, Walker, _)
     ->  Sized = [walked(behind(Walker, 0)), behind(Walker, 0)|Listed]
     ;   Sized = Listed
     ),
     read_body_scene(Body, Captures, Sized, Scene),
     phrase(obstacles(Scene), Obstacles),
     (   Obstacles == []
-    ->  once(phrase(analysis(Construct, Scene, Scenes, Analysis), Problems))
+    ->  once(phrase(analysis(Construct, Header, Scene, Scenes, Analysis), Problems))
     ;   Problems = Obstacles
     ),
     (   Problems == []
@@ -87,9 +88,8 @@ sized_root(Scenes, code(_, Globals, _, _, _), Root) :-
     real_targets(Own, Pointer, [at(Root, 0, _)]),
     \+ ( sub_term(global(Symbol), Root), \+ memberchk(variable(Symbol, _, _, _), Globals) ).
 
-analysis(Construct, Scene0, Scenes, Analysis) -->
-    { header_kind(Construct.levels, Scenes, Header),
-      memberchk(header-Whole, Scenes),
+analysis(Construct, Header, Scene0, Scenes, Analysis) -->
+    { memberchk(header-Whole, Scenes),
       findall(Entry-Target, ( member(array(Entry)-Own, Scenes), returned_target(Own, Scene0, Target) ), Listed)
     },
     outside_parts(Scene0, Listed, Scene1, Found),
