@@ -12,7 +12,7 @@ target_include_directories(gpupp-reader SYSTEM PRIVATE "${llvm}/include")
 target_compile_definitions(gpupp-reader PRIVATE NDEBUG GPUPP_CLANG_RESOURCES="${llvm}/lib/clang/19")
 target_compile_options(gpupp-reader PRIVATE -O0 -fno-rtti)
 # These walk every instruction.
-set_source_files_properties(code_facts.cpp idioms.cpp simplify.cpp PROPERTIES
+set_source_files_properties(allocations.cpp code_facts.cpp idioms.cpp simplify.cpp PROPERTIES
   COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
 target_precompile_headers(gpupp-reader PRIVATE <clang/AST/ASTContext.h> <clang/AST/ExprCXX.h>
   <clang/Basic/SourceManager.h> <llvm/IR/IRBuilder.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h>)

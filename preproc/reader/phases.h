@@ -23,6 +23,12 @@ void simplify(llvm::Module& module, const std::vector<llvm::Function*>& entries)
 /// Small rewrites that LLVM leaves to passes that would do much more. True if something changed.
 bool rewrite_idioms(llvm::Function& function);
 
+/// Unrolls the short loops over a local array of containers, so that it can be split. True if there were any.
+bool unroll_over_containers(llvm::Function& function);
+
+/// Makes locals of allocations whose size is constant. True if something changed.
+bool place_allocations(llvm::Function& function);
+
 /// Replaces by plain operations the intrinsics, and the arithmetic on i128, that facts do not have.
 void expand(llvm::Module& module);
 

@@ -260,6 +260,14 @@ class Simplifier {
     match_extensions(function);
   }
 
+  /// Each round may show the sizes of the containers that lie in those of the round before.
+  void remove_allocations(Function& entry) {
+    int round = 0;
+    for (; round < round_limit && (unroll_over_containers(entry) || place_allocations(entry)); round++)
+      clean(entry);
+    if (round > 0) finish(entry, false);
+  }
+
  private:
   struct Notes {
     unsigned sites = 0;
@@ -436,6 +444,7 @@ SetVector<Function*> simplify_from(Module& module, const std::vector<Function*>&
   SmallPtrSet<Value*, 32> seen;
   for (std::size_t next = 0; next < kept.size(); next++) {
     simplifier.finish(*kept[next], has_lambdas && next < entries.size());
+    if (next < entries.size()) simplifier.remove_allocations(*kept[next]);
     add_named(*kept[next], kept, seen);
     kept.set_union(outside_targets(*kept[next]));
   }
