@@ -466,8 +466,14 @@ bool unroll_over_containers(Function& function) {
     const unsigned trips = evolution.getSmallConstantMaxTripCount(loop);
     if (trips == 0) continue;
     formLCSSARecursively(*loop->getOutermostLoop(), flow.dominators, &flow.loops, &evolution);
-    const UnrollLoopOptions options{.Count = trips, .Force = true, .Runtime = false, .AllowExpensiveTripCount = false, .UnrollRemainder = false, .ForgetAllSCEV = true};
-    UnrollLoop(loop, options, &flow.loops, &evolution, &flow.dominators, &assumptions, &target, &remarks, true);
+    const UnrollLoopOptions options{.Count = trips,
+                                    .Force = true,
+                                    .Runtime = false,
+                                    .AllowExpensiveTripCount = false,
+                                    .UnrollRemainder = false,
+                                    .ForgetAllSCEV = true};
+    UnrollLoop(loop, options, &flow.loops, &evolution, &flow.dominators, &assumptions, &target, &remarks,
+               true);
   }
   return !inner.empty();
 }

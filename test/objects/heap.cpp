@@ -13,6 +13,22 @@ struct Cell {
   int value = 0;
 };
 
+// Like a solver of Boost.odeint, it sizes its vectors at its first step.
+struct Stepper {
+  bool is_sized = false;
+  std::vector<int> stages[3];
+
+  void step(std::vector<int>& state) {
+    if (!is_sized)
+      for (std::vector<int>& stage : stages) stage.resize(state.size());
+    is_sized = true;
+    for (std::size_t k = 0; k < state.size(); k++) {
+      stages[2][k] += stages[1][k] += stages[0][k] += state[k] % 5;
+      state[k] += stages[2][k] % 7;
+    }
+  }
+};
+
 int main() {
   long sum = 0;
   // Together these take far more than the heap has.
@@ -53,4 +69,37 @@ int main() {
     sum += text.size() + text[text.size() / 2];
   }
   std::printf("strings %ld\n", sum);
+
+  // Blocks of a constant size that are held in pairs, or share a pointer with one from the heap.
+  gpu for (int i = 0; i < 16; i++) {
+    std::vector<int> last(2, i);
+    std::vector<int> other(2, 1);
+    if (i % 2 == 0) other.resize(i + 1, 3);
+    if (i % 3 == 0) last.swap(other);
+    for (int round = 0; round < i % 4; round++) {
+      std::vector<int> next(2);
+      next[0] = last.back() + 1;
+      next[1] = last[0] * 2;
+      last = std::move(next);
+    }
+    sum += last[0] + 3 * last.back() + 5 * other.back();
+  }
+  std::printf("mixed %ld\n", sum);
+
+  // None of these needs the heap.
+#define GPUPP_HEAP_BYTES 16
+  gpu for (int i = 0; i < 16; i++) {
+    Stepper stepper;
+    std::vector<int> state = {i, 2, 3};
+    for (int step = 0; step < i % 3; step++) stepper.step(state);
+    for (int step = 0; step < i / 2; step++) stepper.step(state);
+    std::vector<std::vector<int>> table(2, state);
+    for (int round = 0; round < i; round++) {
+      const auto numbers = std::make_unique<int[]>(9);
+      numbers[round % 9] += round;
+      table[1][round % 3] += numbers[4];
+    }
+    sum += table[0][0] + 3 * table[1][1] + 5 * state[2];
+  }
+  std::printf("constant %ld\n", sum);
 }
