@@ -10,8 +10,11 @@
 
 Each edge into the hot loop, around it and out of it leads to a macro of
 runtime/kernels/refill.cl, where a lane can pause. Without refill they are plain jumps.
-The header's phis are set before the pause, so that only one copy of them lasts.
+The header's phis are set before the pause, so that only one copy of them lasts. A short test
+at the loop's head comes before the pause too, or a lane would sit out a pass to learn of its end.
 */
+
+longest_copied_test(24).
 
 %!  refill_text(+Scene:dict, +Function:compound, -Lasting, -Text) is det.
 %
@@ -24,11 +27,9 @@ refill_text(Scene, function(_, _, _, Blocks0, _), Lasting, Text) :-
             Addresses),
     foldl(instruction_line(Scene), Addresses, Lasting, []),
     maplist(without_lasting(Scene), Blocks0, Blocks),
-    partition(is_within(Scene, Header), Blocks, [block(Header, Above, Below, Loop, Own, End)|Hot], Cold),
-    partition(is_phi, Own, Phis, Rest),
-    foldl(instruction_line(Scene), Phis, Settings, []),
+    partition(is_within(Scene, Header), Blocks, Hot, Cold),
     findall(Next,
-            ( member(block(_, _, _, _, _, Last), [block(_, _, _, _, _, End)|Hot]),
+            ( member(block(_, _, _, _, _, Last), Hot),
               successors(Last, Nexts),
               member(Next, Nexts),
               \+ is_in_loop(Scene, Next, Header)
@@ -37,13 +38,37 @@ refill_text(Scene, function(_, _, _, Blocks0, _), Lasting, Text) :-
     sort(Found, Exits),
     findall(Exit-[gpupp_exit_, Number], nth1(Number, Exits, Exit), Labels),
     block_texts(Cold, Scene.put(labels, [Header-gpupp_enter]), ColdText),
-    block_texts([block(Header, Above, Below, Loop, Rest, End)|Hot], Scene.put(labels, [Header-gpupp_again|Labels]), HotText),
+    pass_text(Scene, Hot, [Header-gpupp_again|Labels], Entering, HotText, Repeating),
     findall([Label, ': gpupp_exit_to(', Number, ', b', Exit, ');\n'], nth1(Number, Labels, Exit-Label), Stops),
     findall([' case ', Number, ': goto b', Exit, ';'], nth1(Number, Exits, Exit), Arms),
-    Text = [ ColdText, 'gpupp_enter:;\n', Settings,
-             '#define gpupp_leave gpupp_give_up\nGPUPP_HOT_LOOP_BEGIN\n', HotText, 'gpupp_again:;\n', Settings,
+    Text = [ ColdText, 'gpupp_enter:;\n', Entering,
+             '#define gpupp_leave gpupp_give_up\nGPUPP_HOT_LOOP_BEGIN\n', HotText, 'gpupp_again:;\n', Repeating,
              'GPUPP_HOT_LOOP_END\n#undef gpupp_leave\n', Stops,
              'gpupp_give_up: gpupp_exit_to(0, gpupp_leave);\n  gpupp_resume_at(', Arms, ' default: goto gpupp_leave;)\n' ].
+
+% Entering and Repeating are what comes before the pause, on the way into the loop and around it.
+pass_text(Scene, [Head|Blocks], Labels, Entering, Text, Repeating) :-
+    Head = block(Header, Above, Below, Loop, Own, End),
+    partition(is_phi, Own, Phis, Rest),
+    (   End = branch(_, Then, Else, _),
+        member(Body-Exit, [Then-Else, Else-Then]),
+        is_in_loop(Scene, Body, Header),
+        \+ is_in_loop(Scene, Exit, Header),
+        Body \== Header,
+        longest_copied_test(Longest),
+        length(Rest, Length),
+        Length =< Longest
+    ->  test_text(Scene, Head, Body, gpupp_entered, [], Entering),
+        test_text(Scene, Head, Body, gpupp_repeated, Labels, Repeating),
+        block_texts(Blocks, Scene.put(labels, Labels), Others),
+        Text = ['  goto b', Body, ';\n'|Others]
+    ;   foldl(instruction_line(Scene), Phis, Entering, []),
+        Repeating = Entering,
+        block_texts([block(Header, Above, Below, Loop, Rest, End)|Blocks], Scene.put(labels, Labels), Text)
+    ).
+
+test_text(Scene, Head, Body, Label, Labels, [Text, Label, ':;\n']) :-
+    block_texts([Head], Scene.put(labels, [Body-Label|Labels]), [b, _, _|Text]).
 
 lasts(Scene, i(_, _, Operation, _)) :-
     is_local_address(Scene, Operation).
