@@ -4,6 +4,7 @@ gpupp_program_test(device_code.plain_c SOURCES plain_c.cpp ON opencl-on
 gpupp_program_test(device_code.modern_cpp SOURCES modern_cpp.cpp ON opencl-on opencl-refill)
 gpupp_program_test(device_code.surroundings SOURCES surroundings.cpp ON opencl-on)
 gpupp_program_test(device_code.machine SOURCES machine.cpp ON opencl-on)
+gpupp_program_test(device_code.rounding SOURCES rounding.cpp ON opencl-off TRANSLATE -std=c++20 COMPILE -std=c++20)
 if(GPUPP_RANDOM123_DIR)
   gpupp_program_test(device_code.library SOURCES library.cpp ON opencl-on opencl-refill)
 endif()

@@ -107,6 +107,8 @@ call_text(Name, Arguments, [Name, '(', List, ')']) :-
 item(Item) --> [Item].
 
 special(fmuladd, _, _, [A, B, C], [A, ' * ', B, ' + ', C]).
+special(Sqrt, _, f32, [A], ['gpupp_sqrt(', A, ')', need(library(rounded))]) :-
+    memberchk(Sqrt, [sqrt, sqrtf]).
 special(Pow, [_, _-real(_, Two)], _, [A, _], [A, ' * ', A]) :-
     memberchk(Pow, [pow, powf]),
     memberchk(Two, [0x40000000, 0x4000000000000000]).

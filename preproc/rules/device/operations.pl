@@ -11,6 +11,7 @@
 :- use_module('../code/code').
 :- use_module('../code/places').
 :- use_module('../code/problems', [user_place/3]).
+:- use_module('../code/real_ranges').
 :- use_module('../code/symbolic', [type_bits/2]).
 :- use_module(heap).
 :- use_module(library).
@@ -229,6 +230,10 @@ update(Scene, Name, Type, Pointer, Operand, Text) :-
     ( Name == sub -> Value = ['0UL - ', Given] ; Value = Given ),
     update_text(Scene, Operator, Sign, Type, Value, Pointer, Text).
 
+expression(binary(fdiv, A, B, _), _, f32, Scene, [Function, Left, ', ', Right, ')', need(library(rounded))]) :-
+    is_tame_division(Scene, A, B),
+    ( B = real(_, _) -> Function = 'gpupp_divide_by_constant(' ; Function = 'gpupp_divide(' ),
+    maplist(value_text(Scene), [A, B], [Left, Right]).
 expression(binary(Operator, A, B, Wrap), _, Type, Scene, Text) :-
     (   Operator == sub,
         maplist(pointer_behind(Scene), [A, B], [First, Second])
