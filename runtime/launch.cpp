@@ -83,7 +83,8 @@ void run_shared(const Work& work, ProcedureState& state, Device* device, double 
   measurements.call.device_items = device_items;
   const auto run_host_items = [&] {
     const Stopwatch watch;
-    auto records = run_on_host(call, work.folds, {device_items, call.launch.items}, work.thread_tallies);
+    auto records = run_on_host(call, work.folds, {device_items, call.launch.items}, work.thread_tallies,
+                               state.host_seconds_an_item);
     if (device_items < call.launch.items) measurements.call.phases.host = watch.seconds();
     return records;
   };

@@ -2,6 +2,7 @@
 #ifndef GPUPP_RUNTIME_STATE_H
 #define GPUPP_RUNTIME_STATE_H
 
+#include <atomic>
 #include <map>
 #include <mutex>
 
@@ -29,6 +30,7 @@ struct ProcedureState {
   std::mutex mutex;  ///< Guards the maps and the tuners.
   std::map<const Device*, DeviceState> devices;
   std::map<const Device*, Tuner> tuners;
+  std::atomic<double> host_seconds_an_item = 0;
 
   DeviceState& on(const Device& device) {
     const std::lock_guard lock(mutex);

@@ -12,11 +12,15 @@
 #include <mutex>
 #include <string>
 
+#include "runtime/clock.h"
 #include "runtime/item_failure.h"
 #include "runtime/ranks.h"
 
 namespace gpupp::detail {
 namespace {
+
+/// About what it costs to start all threads and to wait for them. Less work is done by the caller alone.
+constexpr double team_seconds = 20e-6;
 
 struct alignas(64) Stretch {
   std::atomic<Count> next;
@@ -89,6 +93,36 @@ class Items {
   std::exception_ptr exception_;
 };
 
+/// Gives the sum of the times that the threads worked.
+template <class RunBlock>
+double share_blocks(ItemRange blocks, int threads, const Call& call, ThreadTallies& tallies,
+                    const RunBlock& run_block) {
+  std::vector<Stretch> stretches(threads);
+  for (int thread = 0; thread < threads; ++thread) {
+    stretches[thread].next = blocks.begin + blocks.size() * thread / threads;
+    stretches[thread].end = blocks.begin + blocks.size() * (thread + 1) / threads;
+  }
+  const FloatingPointModes callers_modes;
+  double seconds = 0;
+#pragma omp parallel num_threads(threads) reduction(+ : seconds)
+  {
+    const FloatingPointModes own_modes;
+    callers_modes.apply();
+    std::vector<void*> accumulators(call.size());
+    tallies.open(omp_get_thread_num(), accumulators);
+    for (int turn = 0; turn < threads; ++turn) {
+      Stretch& stretch = stretches[(omp_get_thread_num() + turn) % threads];
+      if (stretch.next.load(std::memory_order_relaxed) >= stretch.end) continue;
+      const Stopwatch watch;
+      for (Count taken = 0; (taken = stretch.next.fetch_add(1, std::memory_order_relaxed)) < stretch.end;)
+        run_block(taken, accumulators);
+      seconds += watch.seconds();
+    }
+    own_modes.apply();
+  }
+  return seconds;
+}
+
 }  // namespace
 
 void run_in_order(const Call& call, const Folds& folds, ItemRange items) {
@@ -100,39 +134,33 @@ void run_in_order(const Call& call, const Folds& folds, ItemRange items) {
 }
 
 std::vector<std::byte> run_on_host(const Call& call, const Folds& folds, ItemRange items,
-                                   ThreadTallies& tallies) {
+                                   ThreadTallies& tallies, std::atomic<double>& seconds_an_item) {
   if (items.size() == 0) return {};
   const Count block = tallies.needs_order() ? items.size() : block_size(items.size());
   const Count blocks = (items.size() - 1) / block + 1;
-  const int threads = blocks > 1 ? host_threads() : 1;
-  std::vector<Stretch> stretches(threads);
-  for (int thread = 0; thread < threads; ++thread) {
-    stretches[thread].next = blocks * thread / threads;
-    stretches[thread].end = blocks * (thread + 1) / threads;
-  }
   const std::size_t record_size = folds.record_size();
   std::vector<std::byte> records(blocks * record_size);
   Items runner(call, folds);
+  const auto run_block = [&](Count number, std::vector<void*>& accumulators) {
+    const Count begin = items.begin + number * block;
+    runner.run({begin, begin + std::min(block, items.end - begin)}, records.data() + number * record_size,
+               accumulators);
+  };
+  const int threads = blocks > 1 ? host_threads() : 1;
   tallies.start(threads);
-  const FloatingPointModes callers_modes;
-#pragma omp parallel num_threads(threads)
-  {
-    const FloatingPointModes own_modes;
-    callers_modes.apply();
+  Count done = 0;
+  double seconds = 0;
+  if (const double expected = seconds_an_item * static_cast<double>(items.size());
+      threads == 1 || (expected > 0 && expected < team_seconds)) {
     std::vector<void*> accumulators(call.size());
-    tallies.open(omp_get_thread_num(), accumulators);
-    for (int turn = 0; turn < threads; ++turn) {
-      Stretch& stretch = stretches[(omp_get_thread_num() + turn) % threads];
-      while (stretch.next.load(std::memory_order_relaxed) < stretch.end) {
-        const Count taken = stretch.next.fetch_add(1, std::memory_order_relaxed);
-        if (taken >= stretch.end) break;
-        const Count begin = items.begin + taken * block;
-        runner.run({begin, begin + std::min(block, items.end - begin)}, records.data() + taken * record_size,
-                   accumulators);
-      }
-    }
-    own_modes.apply();
+    tallies.open(0, accumulators);
+    // The call may be heavier than the last.
+    for (const Stopwatch watch; done < blocks && (threads == 1 || seconds < 4 * team_seconds);
+         seconds = watch.seconds())
+      run_block(done++, accumulators);
   }
+  if (done < blocks) seconds += share_blocks({done, blocks}, threads, call, tallies, run_block);
+  seconds_an_item = seconds / static_cast<double>(items.size());
   runner.report_failure();
   return records;
 }

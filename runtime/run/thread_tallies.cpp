@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "runtime/ranks.h"
 
@@ -84,15 +85,16 @@ std::byte* ThreadTallies::copy_of(const Tally& tally, int thread) const {
 }
 
 void ThreadTallies::open(int thread, std::vector<void*>& entries) {
+  if (tallies_.empty()) return;
+  const bool is_new = std::exchange(is_open_[thread], 1) == 0;
   for (const Tally& tally : tallies_) {
     std::byte* copy = copy_of(tally, thread);
     visit_zero(call_.parameter(tally.parameter).type, [&](auto zero) {
-      for (std::size_t at = 0; at < tally.bytes.size(); at += sizeof zero)
+      for (std::size_t at = 0; is_new && at < tally.bytes.size(); at += sizeof zero)
         std::memcpy(copy + at, &zero, sizeof zero);
     });
     entries[tally.parameter] =
         copy - (tally.bytes.begin - static_cast<std::byte*>(call_.argument(tally.parameter).data));
-    is_open_[thread] = 1;
   }
 }
 

@@ -17,7 +17,7 @@ class ThreadTallies {
   [[nodiscard]] bool needs_order() const { return needs_order_; }
 
   void start(int threads);
-  /// Clears a thread's copies, and points its entries at them (see HostItems).
+  /// Points a thread's entries at its copies (see HostItems), which start out clear.
   void open(int thread, std::vector<void*>& entries);
   void commit();
 
