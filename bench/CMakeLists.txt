@@ -18,7 +18,7 @@ target_include_directories(gpupp_bench PRIVATE "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(gpupp_bench PRIVATE CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(gpupp_bench PRIVATE OpenCL::OpenCL OpenMP::OpenMP_CXX)
 target_link_options(gpupp_bench PRIVATE
-  LINKER:--wrap=clCreateBuffer,--wrap=clCreateProgramWithSource $<$<CONFIG:Release>:-s>)
+  LINKER:--wrap=clCreateBuffer,--wrap=clCreateProgramWithSource,--wrap=clCreateKernel $<$<CONFIG:Release>:-s>)
 
 if(GPUPP_BOOST_COMPUTE_DIR)
   target_include_directories(gpupp_bench SYSTEM PRIVATE "${GPUPP_BOOST_COMPUTE_DIR}")

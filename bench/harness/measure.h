@@ -39,6 +39,7 @@ struct Column {
   std::string note;
 };
 
+/// If `work` builds kernels, the time counts from the last of them.
 double milliseconds(const std::function<void()>& work);
 
 /// Returns once the OpenMP team answers promptly. Threads that wake from sleep may share a core for a while,

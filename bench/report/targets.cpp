@@ -60,12 +60,14 @@ double most_of_the_saving(const Figures& row) {
 }
 
 double nearly_hand_written(const Figures& row) {
-  return std::max(1.05 * row[column::hand], row[column::hand] + 0.02);
+  return std::max(1.05 * row[column::hand], row[column::hand] + 0.005);
 }
 
 double better_side(const Figures& row) { return std::min(row[column::gpupp], row[column::host]); }
 
 double better_openmp(const Figures& row) { return std::min(row[column::openmp], row[column::openmp_static]); }
+
+double first_call(const Figures& row) { return row.result(column::gpupp).first_calls.at(0); }
 
 double fourth_call(const Figures& row) { return row.result(column::gpupp).first_calls.at(3); }
 
@@ -87,7 +89,7 @@ std::vector<Target> all_targets() {
        time_of(hand, 0.25)},
       {"80% of the time that perfect order saves", changing, both, time_of(gpupp), most_of_the_saving},
       {"ahead of sorting by last cost", changing, both, time_of(gpupp), time_of(sorted)},
-      {"at most 5% or 0.02 ms behind hand-written",
+      {"at most 5% or 0.005 ms behind hand-written",
        {{"uniform", "mandelbrot", "random", "gather", "level"}},
        both,
        time_of(gpupp),
@@ -125,6 +127,11 @@ std::vector<Target> all_targets() {
        resident,
        time_of(gpupp),
        time_of(hand, 1 / 1.5)},
+      {"first call at most 10% behind hand-written",
+       {{"uniform", "mandelbrot", "gather", "level"}},
+       resident,
+       first_call,
+       time_of(hand, 1.1)},
       {"25 times as fast as global atomics", {{"tally"}}, program, time_of(gpupp), time_of(hand, 1.0 / 25)},
       {"host threads within 10% of OpenMP's array reduction",
        {{"tally"}},

@@ -102,6 +102,8 @@ class DeviceRows {
     const Columns make(workload_, kept, checker_, options_);
     columns_ = {make.on_device(column::gpupp, workload_.annotated[resident_site], device_.name()),
                 make.on_device(column::unbalanced, workload_.annotated[resident_off_site], device_.name())};
+    columns_.back().prepare(0);
+    columns_.back().call(0);  // So that a first call finds the arrays on the device, as the rivals' do.
     for (Column& column : columns_) {
       column.call = [loop = column.call](int step) {
         loop(step);
