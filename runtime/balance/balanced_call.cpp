@@ -1,10 +1,15 @@
 #include "runtime/balance/balanced_call.h"
 
+#include <utility>
+
 namespace gpupp::detail {
 namespace {
 
 /// Fewer items leave a GPU's lanes idle in any order.
 constexpr Count least_balanced_items = 2048;
+/// With more, counting costs about a tenth of a kernel's time. That waits for a second call, which may not
+/// come.
+constexpr int most_marks_at_first = 6;
 
 const char* obstacle_to_balancing(const Device& device, const Call& call, Count items) {
   if (call.is_exact()) return "the items of a group run as they are given";
@@ -28,7 +33,9 @@ BalancedCall::BalancedCall(Session& session, BalanceState& state, const Call& ca
   const int pivot = call.pivot_parameter();
   if (wanted == Balance::automatic && state.first_look) read_first_look(session, counts);
   has_forecast_ = pivot >= 0 && !call.may_write(pivot);
-  if (wanted == Balance::automatic) order_ = state.policy.next(has_forecast_);
+  is_uncounted_ = !std::exchange(state.has_run, true) && is_automatic() && pivot < 0 &&
+                  call.procedure.marks.size > most_marks_at_first && !is_reporting();
+  if (is_automatic() && !is_uncounted_) order_ = state.policy.next(has_forecast_);
   if (wanted == Balance::on) order_ = state.balancer || has_forecast_ ? Order::ordered : Order::traced;
 }
 
@@ -60,7 +67,7 @@ void BalancedCall::consider_refill(const Device& device) {
   // Refill has been measured only where lanes can vote, and needs several items for each lane.
   if (!is_automatic() || !device.has_tensor_cores || items_ < items_that_fill(device)) return;
   if (!is_repeated()) {
-    is_refilled_ = order_ == Order::traced && call_.procedure.hot_loop.is_promising;
+    is_refilled_ = (order_ == Order::traced || is_uncounted_) && call_.procedure.hot_loop.is_promising;
     return;
   }
   const Survey& survey = state_.survey;
@@ -174,6 +181,7 @@ void BalancedCall::learn(double seconds, Measurements& measurements) {
     call.reason = is_repeated() && refill_gain_ > 0
                       ? "in lockstep, lanes would wait for each other's inner loop"
                       : "the trips of an inner loop may differ, and nothing is measured yet";
+  if (is_uncounted_) return;
   const Outcome outcome{
       order_,      static_cast<double>(items_), seconds, call.phases.kernel, measurements.is_cold, survey,
       is_refilled_};

@@ -27,6 +27,7 @@ struct BalanceState {
   Steadiness steadiness;
   Survey survey;  ///< Of the latest call that was observed.
   std::optional<FirstLook> first_look;
+  bool has_run = false;
   RefillChoice source_refill;
   RefillChoice ordered_refill;
 };
@@ -81,6 +82,7 @@ class BalancedCall {
   Count items_;
   bool has_forecast_ = false;
   bool is_observed_ = true;
+  bool is_uncounted_ = false;  ///< A first call that the policy does not see.
   bool is_beside_copies_ = false;
   bool is_refilled_ = false;
   double refill_gain_ = 0;  ///< As expected for this call; 0 unless refill is chosen automatically.

@@ -201,10 +201,10 @@ void ResidentArray::note_writes(Bytes part, cl_command_queue queue) {
 
 void ResidentArray::settle(Session& session) {
   const PageLock lock;
-  cl_command_queue queue = std::exchange(queue_, session.backlog().queue());
+  queue_ = session.backlog().queue();
   if (owed_.empty()) return;
   const std::vector<Bytes> owed = std::exchange(owed_, {}).present(bytes_);
-  for (const Bytes loose : owed) session.staging().download_staged(queue, transfer(loose, mirror_of(loose)));
+  for (const Bytes loose : owed) session.staging().download_staged(queue_, transfer(loose, mirror_of(loose)));
   session.staging().complete();
   session.backlog().wait();
   session.commands().verify();

@@ -87,6 +87,10 @@ class FrameWriter {
         {"GPUPP_LARGE_FOLDS", folds_.is_large()}};
     for (const auto& [name, is_on] : switches) define(name, is_on ? "1" : "0");
     define("GPUPP_FAILURES", std::to_string(FailureLog::sites(call_.procedure)));
+    define("GPUPP_GROUP_ATTRIBUTE", variant_.fixed_group == 0
+                                        ? ""
+                                        : "__attribute__((__reqd_work_group_size__(" +
+                                              std::to_string(variant_.fixed_group) + ", 1, 1)))");
     write_marks();
     write_blobs();
     for (int number = 0; number < call_.size(); ++number) write_parameter(number);

@@ -24,6 +24,7 @@ struct Variant {
   std::string values_in_memory;    ///< A flag for each parameter.
   std::vector<unsigned> checks;    ///< A code for each parameter (see kernel/watch.h), or none.
   std::vector<int> local_tallies;  ///< The parameters whose sums go through local memory.
+  std::size_t fixed_group = 0;     ///< The size of work-group that the kernel is compiled for, if any.
   std::size_t spare_words = 0;     ///< What is left of the room for arguments.
 
   auto operator<=>(const Variant&) const = default;  // NOLINT(modernize-use-nullptr): a false finding.

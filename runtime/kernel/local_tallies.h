@@ -24,6 +24,8 @@ class LocalTallies {
   /// For Variant::local_tallies.
   [[nodiscard]] std::vector<int> parameters() const;
   [[nodiscard]] bool empty() const { return tallies_.empty(); }
+  /// Whether a group's copies are so large that more work-items than usual should share them.
+  [[nodiscard]] bool is_large() const { return bytes_ > 512; }
 
   /// Each work-item has `turns` items.
   void push(Kernel& kernel, std::size_t group, cl_uint turns, bool has_inner_loop) const;

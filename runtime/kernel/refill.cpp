@@ -10,7 +10,7 @@ namespace {
 /// heavy steps bear more, and so do items that come to the loop many times, since those differ less.
 Count lanes_a_unit(const Device& device, const HotLoop& loop) {
   if (!device.is_gpu) return 64;
-  return loop.is_nested ? 1024 : loop.step_weight > 100 ? 768 : 512;
+  return loop.is_nested ? 1024 : loop.step_weight > 100 ? 640 : 512;
 }
 
 }  // namespace
@@ -19,14 +19,14 @@ bool can_refill(const Device& device, const Call& call, const Folds& folds, cons
                 Count items) {
   constexpr Count most_items = Count{1} << 30;
   const std::size_t room = std::min(device.max_buffer_bytes, device.global_bytes / 4);
-  return call.procedure.hot_loop.step_weight > 0 && !call.is_exact() && variant.spare_words >= 2 &&
+  return call.procedure.hot_loop.step_weight > 0 && !call.is_exact() && variant.spare_words >= refill_words &&
          items <= most_items && items * folds.record_size() <= room;
 }
 
 std::string refill_definitions(const HotLoop& loop) {
   // In the units of a Mark's weight: the work between two votes, and that of taking an item.
   constexpr double burst_weight = 800;
-  constexpr double taking_weight = 150;
+  constexpr double taking_weight = 400;
   constexpr double lanes = 32;
   const int burst = static_cast<int>(std::clamp(burst_weight / loop.step_weight, 1.0, 16.0));
   const double patience =
@@ -37,14 +37,16 @@ std::string refill_definitions(const HotLoop& loop) {
 
 RefillQueue::RefillQueue(Session& session, const HotLoop& loop)
     : session_(session),
-      buffer_(session.borrow(2 * sizeof(cl_uint))),
-      lanes_(lanes_a_unit(session.device(), loop) * session.device().compute_units) {}
+      buffer_(session.borrow(4 * sizeof(cl_uint))),
+      lanes_(lanes_a_unit(session.device(), loop) * session.device().compute_units),
+      all_lanes_(session.device().has_tensor_cores ? items_that_fill(session.device()) : lanes_) {}
 
 Count RefillQueue::fill(cl_command_queue queue, ItemRange positions) const {
-  const std::array range = {static_cast<cl_uint>(positions.begin), static_cast<cl_uint>(positions.end)};
+  const std::array range = {static_cast<cl_uint>(positions.begin), static_cast<cl_uint>(positions.end), 0U,
+                            0U};
   session_.commands().send("clEnqueueFillBuffer", clEnqueueFillBuffer, queue, buffer_, range.data(),
                            sizeof range, 0, sizeof range);
-  return std::min(positions.size(), lanes_);
+  return std::min(positions.size(), all_lanes_);
 }
 
 }  // namespace gpupp::detail

@@ -138,10 +138,11 @@ void gpupp_store_sample(const gpupp_context* context, __global float* samples, u
 gpupp_count gpupp_work_item(void) { return get_global_id(0); }
 
 #define GPUPP_KERNEL_HEAD                                                                              \
-  __kernel void gpupp_run(gpupp_count gpupp_first, gpupp_count gpupp_items GPUPP_PARAMETERS            \
-                          GPUPP_FOLD_PARAMETERS GPUPP_TRACE_PARAMETERS GPUPP_SAMPLE_PARAMETERS         \
-                          GPUPP_WATCH_PARAMETERS GPUPP_FAILURE_PARAMETERS GPUPP_TALLY_PARAMETERS       \
-                          GPUPP_REFILL_PARAMETERS) {
+  __kernel GPUPP_GROUP_ATTRIBUTE                                                                       \
+  void gpupp_run(gpupp_count gpupp_first, gpupp_count gpupp_items GPUPP_PARAMETERS            \
+                 GPUPP_FOLD_PARAMETERS GPUPP_TRACE_PARAMETERS GPUPP_SAMPLE_PARAMETERS         \
+                 GPUPP_WATCH_PARAMETERS GPUPP_FAILURE_PARAMETERS GPUPP_TALLY_PARAMETERS       \
+                 GPUPP_REFILL_PARAMETERS) {
 #define GPUPP_START_ITEM                          \
   const gpupp_count gpupp_item = GPUPP_ITEM;      \
   gpupp_context gpupp_state = {{0}};              \

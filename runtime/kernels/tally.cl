@@ -28,7 +28,7 @@ typedef struct {
 #define GPUPP_TALLY_OF(T, Bits, zero, add_to_own)                                                       \
   GPUPP_TALLY_FUNCTION gpupp_add_locally(gpupp_tally tally, __global T* target, T value) {              \
     const ulong at = (ulong)target - tally.first;                                                       \
-    if (at < tally.bins * sizeof(T)) {                                                                  \
+    if (!GPUPP_CHECKED || at < tally.bins * sizeof(T)) {                                                \
       __local T* own = (__local T*)tally.copies +                                                       \
                        ((uint)at / (uint)sizeof(T) * tally.spread + ((uint)get_local_id(0) & (tally.spread - 1))); \
       add_to_own                                                                                        \

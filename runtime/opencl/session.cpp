@@ -38,7 +38,7 @@ Session::Session(Device& device)
 
 cl_command_queue Session::queue(int number) {
   backlog_.wait();
-  return queues_[number].get();
+  return number == 0 && !is_timed_ ? backlog_.queue() : queues_[number].get();
 }
 
 void Session::require_room(std::size_t bytes) const {
@@ -109,6 +109,7 @@ void Session::note_first_launch() {
 void Session::end_launch(bool failed) noexcept {
   if (std::exchange(had_first_launch_, false)) note_drivers_compiled();
   borrowed_ = 0;
+  is_timed_ = true;
   if (!failed) return;
   for (const Queue& queue : queues_) clFinish(queue.get());
   backlog_.abandon();

@@ -26,6 +26,9 @@ class Session {
   [[nodiscard]] cl_context context() const { return context_.get(); }
   /// Waits for the backlog first, so that whatever is queued comes after it.
   cl_command_queue queue(int number = 0);
+  /// For the rest of a launch that has nothing under way and reads no event's times. Copies and waits are
+  /// faster without them.
+  void stop_timing() { is_timed_ = false; }
   Commands& commands() { return commands_; }
   Backlog& backlog() { return backlog_; }
   Staging& staging() { return staging_; }
@@ -79,6 +82,7 @@ class Session {
   std::size_t borrowed_ = 0;
   long setups_ = 0;
   bool had_first_launch_ = false;
+  bool is_timed_ = true;
   std::map<std::string, Program> library_;
 };
 

@@ -104,7 +104,8 @@ void Staging::upload(cl_command_queue queue, const Transfer& transfer) {
 
 void Staging::download(cl_command_queue queue, const Transfer& transfer) {
   if (transfer.bytes == 0) return;
-  if (!is_staged(transfer.bytes))
+  // Even a few bytes come back sooner through the ring, but they are not worth pinning it.
+  if (!is_staged(transfer.bytes) && !(pinning_ && ring_ != nullptr))
     return commands_.send("clEnqueueReadBuffer", clEnqueueReadBuffer, queue, transfer.buffer, CL_FALSE,
                           transfer.offset, transfer.bytes, transfer.host);
   download_staged(queue, transfer);

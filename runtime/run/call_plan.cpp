@@ -36,13 +36,23 @@ bool CallPlan::has_inner_loop() const { return std::ranges::any_of(call_.procedu
 /// work-item.
 unsigned CallPlan::turns() const {
   if (call_.procedure.hot_loop.step_weight > 0 || !work_.folds.empty()) return 1;
-  return std::bit_floor(static_cast<unsigned>(std::clamp<Count>(items_ / items_that_fill(device_), 1, 32)));
+  // Long items soon repay clearing the copies, and a last wave of few long groups would leave the device
+  // idle.
+  const Count waves = has_inner_loop() ? 4 : 1;
+  return std::bit_floor(
+      static_cast<unsigned>(std::clamp<Count>(items_ / (waves * items_that_fill(device_)), 1, 32)));
 }
 
 /// A group holds its place until its slowest item ends, so loops get small groups.
 std::size_t CallPlan::wanted_group() const {
   if (!device_.is_gpu || items_ < Count{512} * device_.compute_units) return 64;
   return has_inner_loop() ? 128 : 256;
+}
+
+/// NVIDIA's driver offers groups of at most 256 unless the kernel asks for more. Larger ones take less local
+/// memory for each work-item, and so leave more of it to the cache.
+std::size_t CallPlan::wide_group() const {
+  return device_.has_tensor_cores && has_inner_loop() && turns() > 1 ? 512 : 0;
 }
 
 /// Waves overlap copies with computing. OpenCL lets queues share only the buffers that none of them writes.

@@ -39,6 +39,8 @@ class CallPlan {
   [[nodiscard]] bool copies_much() const;
   [[nodiscard]] bool has_inner_loop() const;
   [[nodiscard]] std::size_t wanted_group() const;
+  /// A fixed size of work-group for a kernel with large local tallies, or 0.
+  [[nodiscard]] std::size_t wide_group() const;
   /// Items for each work-item of a kernel with local tallies.
   [[nodiscard]] unsigned turns() const;
   /// `sliced` has the regions to copy that can be cut by items.

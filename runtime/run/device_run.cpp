@@ -43,7 +43,7 @@ void DeviceRun::build() {
   BuildCounts& counts = measurements_.builds;
   variant_ = variant_of(session_.device(), call_, work_.folds, plan_.is_aliased(), watch_.codes());
   if (can_refill(session_.device(), call_, work_.folds, variant_, items_)) {
-    variant_.spare_words -= 2;
+    variant_.spare_words -= refill_words;
     balancing_.consider_refill(session_.device());
   }
   // Refill enters the loop around a nested one in its middle. With barriers too, PoCL's compiler crashes.
@@ -51,6 +51,7 @@ void DeviceRun::build() {
     tallies_ = LocalTallies(session_.device(), call_, work_.regions, work_.checks, work_.folds,
                             variant_.spare_words);
   variant_.local_tallies = tallies_.parameters();
+  if (tallies_.is_large()) variant_.fixed_group = plan_.wide_group();
   build_later_kernels();
   variant_.is_traced = balancing_.order() != Order::plain;
   variant_.is_refilled = balancing_.is_refilled();
@@ -65,8 +66,9 @@ void DeviceRun::build() {
   // evenly over the compute units.
   const bool spreads = session_.device().is_gpu && balancing_.is_top_heavy();
   const std::size_t wanted = spreads ? kernels_->run.lanes() : turns_ > 1 ? 256 : plan_.wanted_group();
-  group_ = call_.is_exact() ? call_.launch.group_size
-                            : group_size(session_.device(), kernels_->run, work_.folds, wanted);
+  group_ = call_.is_exact()           ? call_.launch.group_size
+           : variant_.fixed_group > 0 ? variant_.fixed_group
+                                      : group_size(session_.device(), kernels_->run, work_.folds, wanted);
   measurements_.call.phases.build += watch.seconds();
 }
 
@@ -122,11 +124,14 @@ Event DeviceRun::launch_kernel(cl_command_queue queue, ItemRange positions, bool
   return kernel.run(queue, parts(positions.size(), turns_), group_, with_event, positions.begin / turns_);
 }
 
+bool DeviceRun::is_timed() const {
+  return variant_.is_traced || plan_.is_split() || plan_.is_paced() || is_reported_ || call_.is_exact();
+}
+
 void DeviceRun::run_kernel(cl_command_queue queue, ItemRange items, cl_mem failure_log) {
   push_arguments(queue, items, failure_log);
   if (plan_.is_paced()) return run_in_slices(queue, items.size());
-  const bool with_event = variant_.is_traced || plan_.is_split() || is_reported_ || call_.is_exact();
-  if (Event event = launch_kernel(queue, {0, items.size()}, with_event))
+  if (Event event = launch_kernel(queue, {0, items.size()}, is_timed()))
     kernel_events_.push_back(std::move(event));
   work_.residents.note_device_writes(queue);
 }
@@ -148,6 +153,7 @@ void DeviceRun::queue_downloads() {
 
 void DeviceRun::start() {
   session_.backlog().wait();
+  if (!is_timed()) session_.stop_timing();
   session_.staging().take_pinning_seconds();  // Not this call's.
   const Stopwatch watch;
   balancing_.before_copies(plan_.is_split() || is_reported_, !plan_.is_split() && plan_.copies_much());
@@ -185,6 +191,7 @@ std::vector<std::byte> DeviceRun::finish(double hidden_seconds) {
   const double until_kernels_end = start_seconds_ + watch.seconds();
   if (undo_.undo_if_failed()) placed_.clear();
   for (const Placed& placed : placed_) copies_.download(session_.queue(), placed);
+  if (!is_timed()) work_.residents.settle(session_);  // One wait then serves for all.
   balancing_.during_downloads(copies_.locations, kernel_events_);
   session_.staging().complete();
   std::vector<std::byte> fold_records = folds_ ? folds_->take() : std::vector<std::byte>();

@@ -33,6 +33,8 @@ class DeviceRun {
  private:
   [[nodiscard]] std::size_t wave_count(const Regions& sliced) const;
 
+  /// Whether the device's own times are needed.
+  [[nodiscard]] bool is_timed() const;
   cl_mem failure_log(int queue);
 
   void build();
