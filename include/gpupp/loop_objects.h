@@ -4,6 +4,7 @@
 #define GPUPP_LOOP_OBJECTS_H
 
 #include <initializer_list>
+#include <typeinfo>
 
 #include "loop_extent.h"
 
@@ -28,8 +29,15 @@ struct ObjectUse {
 struct ObjectClass {
   const char* name;
   int kind;
-  bool has_namesake;  ///< Another source has a class of its own with this name.
+  bool is_own;                     ///< Other files may have namesakes, so `type_info` must match too.
+  const volatile void* type_info;  ///< Null unless it is the file's own.
 };
+
+#ifdef __GXX_RTTI
+#define GPUPP_TYPE_INFO(...) &typeid(__VA_ARGS__)
+#else
+#define GPUPP_TYPE_INFO(...) nullptr
+#endif
 
 enum class Leads : unsigned char {
   nowhere,      ///< The word becomes `number`.

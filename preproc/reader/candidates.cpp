@@ -1,17 +1,25 @@
 #include "candidates.h"
 
 #include <clang/AST/ASTContext.h>
-#include <clang/AST/Mangle.h>
 #include <clang/AST/RecursiveASTVisitor.h>
 #include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/SetVector.h>
 
 #include <map>
+#include <set>
 
 namespace gpupp::reader {
 namespace {
 
 using namespace clang;
+
+bool is_public(const Decl* member) {
+  for (; member->getDeclContext()->isRecord(); member = cast<Decl>(member->getDeclContext()))
+    if (member->getAccess() != AS_public ||
+        cast<RecordDecl>(member->getDeclContext())->getIdentifier() == nullptr)
+      return false;
+  return !member->getDeclContext()->isFunctionOrMethod();
+}
 
 bool can_be_named(const FunctionDecl& function) {
   if (function.getIdentifier() == nullptr || function.getTemplatedKind() != FunctionDecl::TK_NonTemplate ||
@@ -20,18 +28,14 @@ bool can_be_named(const FunctionDecl& function) {
     return false;
   if (const auto* method = dyn_cast<CXXMethodDecl>(&function); method != nullptr && !method->isStatic())
     return false;
-  const Decl* member = function.getCanonicalDecl();
-  for (; member->getDeclContext()->isRecord(); member = cast<Decl>(member->getDeclContext()))
-    if (member->getAccess() != AS_public ||
-        cast<RecordDecl>(member->getDeclContext())->getIdentifier() == nullptr)
-      return false;
-  return !member->getDeclContext()->isFunctionOrMethod();
+  return is_public(function.getCanonicalDecl());
 }
 
 class Survey : public RecursiveASTVisitor<Survey> {
  public:
   llvm::SetVector<CXXRecordDecl*> classes;
   std::vector<FunctionDecl*> functions;
+  std::set<std::string> repeated_names;  // of a function's types
 
   static bool shouldVisitTemplateInstantiations() { return true; }
   static bool shouldVisitImplicitCode() { return true; }
@@ -46,6 +50,14 @@ class Survey : public RecursiveASTVisitor<Survey> {
     if (record->isCompleteDefinition() && !record->isDependentContext() && !record->isInvalidDecl() &&
         record->isPolymorphic() && !record->isAbstract())
       classes.insert(record);
+    return true;
+  }
+
+  bool VisitTagDecl(TagDecl* type) {
+    if (type->getDeclContext()->isFunctionOrMethod() && type->getIdentifier() != nullptr &&
+        locals_.try_emplace({type->getDeclContext(), type->getIdentifier()}, type->getCanonicalDecl())
+                .first->second != type->getCanonicalDecl())
+      repeated_names.insert(type->getName().str());
     return true;
   }
 
@@ -64,6 +76,7 @@ class Survey : public RecursiveASTVisitor<Survey> {
 
  private:
   llvm::DenseSet<const void*> seen_;  // callees, and the functions that were found
+  llvm::DenseMap<std::pair<const DeclContext*, const IdentifierInfo*>, const TagDecl*> locals_;
 };
 
 const Survey& survey_of(ASTContext& ast) {
@@ -97,12 +110,22 @@ std::string address_spelling(const FunctionDecl& function) {
   return text + ")";
 }
 
-std::string vtable_symbol(const CXXRecordDecl& record) {
-  const std::unique_ptr<MangleContext> mangler(record.getASTContext().createMangleContext());
-  std::string symbol;
-  llvm::raw_string_ostream stream(symbol);
-  cast<ItaniumMangleContext>(*mangler).mangleCXXVTable(&record, stream);
-  return symbol;
+std::string class_spelling(const CXXRecordDecl& record) {
+  if (record.getIdentifier() == nullptr || !is_public(record.getCanonicalDecl())) return "";
+  PrintingPolicy policy = record.getASTContext().getPrintingPolicy();
+  policy.SuppressUnwrittenScope = true;
+  std::string name;
+  llvm::raw_string_ostream stream(name);
+  record.getNameForDiagnostic(stream, policy, true);
+  // A template's arguments may be private or local.
+  return llvm::StringRef(name).contains('<') ? "" : record.getKindName().str() + " ::" + name;
+}
+
+bool is_numbered_freely(ASTContext& ast, const std::string& name) {
+  const llvm::StringRef text = name;
+  return text.contains('$') || llvm::any_of(survey_of(ast).repeated_names, [&](const std::string& each) {
+           return text.contains(std::to_string(each.size()) + each);
+         });
 }
 
 }  // namespace gpupp::reader

@@ -22,6 +22,11 @@ const std::vector<clang::FunctionDecl*>& addressed_functions(clang::ASTContext& 
 /// An expression for the address of one of those.
 std::string address_spelling(const clang::FunctionDecl& function);
 
-std::string vtable_symbol(const clang::CXXRecordDecl& record);
+/// How the end of the file can spell the class; empty if it cannot.
+std::string class_spelling(const clang::CXXRecordDecl& record);
+
+/// Whether the mangled `name` of a class that no other file sees has a number that is up to the compiler:
+/// that of a lambda, or of one of a function's classes with the same name.
+bool is_numbered_freely(clang::ASTContext& ast, const std::string& name);
 
 }  // namespace gpupp::reader

@@ -55,6 +55,13 @@ Options options_for(const std::string& file, Options options) {
   return options;
 }
 
+Term identity_of(const clang::CXXRecordDecl& record, const std::string& name) {
+  if (record.isExternallyVisible()) return term("shared", atom(name));
+  if (const std::string text = class_spelling(record); !text.empty())
+    return term("spelt", atom(name), atom(text));
+  return is_numbered_freely(record.getASTContext(), name) ? "unknown" : term("own", atom(name));
+}
+
 class Reading {
  public:
   Reading(const Options& options, const Compiler& compiler)
@@ -208,19 +215,17 @@ class Reading {
 
   /// What the indirect calls may lead to.
   void add_targets() {
-    llvm::StringMap<const Source*> owners;
     for (const Source& source : sources_)
-      for (const clang::CXXRecordDecl* record : source.generated.classes) {
-        const std::string symbol = vtable_symbol(*record);
-        if (!record->isExternallyVisible() && owners.try_emplace(symbol, &source).first->second != &source)
-          targets_.push_back(term("namesake", atom(symbol.substr(4))));
+      for (const auto& [record, symbol] : source.generated.classes) {
         llvm::GlobalVariable* table = module_->getNamedGlobal(symbol);
         if (table == nullptr || table->hasAttribute(class_number)) continue;
+        // The glue could not tell the objects of another file's own class from those of a namesake.
+        if (!record->isExternallyVisible() && source.role != Role::main) continue;
         const std::size_t number = targets_.size() + 1;
         table->addAttribute(class_number, std::to_string(number));
         const clang::ASTContext& ast = record->getASTContext();
-        targets_.push_back(
-            term("class", number, types_.id(ast, ast.getRecordType(record)), atom(symbol.substr(4))));
+        targets_.push_back(term("class", number, types_.id(ast, ast.getRecordType(record)),
+                                identity_of(*record, symbol.substr(4))));
       }
     // A definition from another source has replaced the declaration and its attributes.
     for (const auto& [symbol, text] : sources_[0].generated.addressed)

@@ -168,11 +168,19 @@ void describe_functions(const Unit& unit, CodeGenerator& generator, Generated& g
   }
 }
 
+/// Only the generator knows which number it gives to the name of a local class, so look for the new vtable.
 void add_classes(const Declarations& reached, CodeGenerator& generator, Generated& generated) {
+  llvm::SetVector<CXXRecordDecl*> classes;
   for (const Decl* each : reached)
     if (const auto* method = dyn_cast<CXXMethodDecl>(each); method != nullptr && method->isVirtual())
-      generated.classes.set_union(classes_with(*method));
-  for (CXXRecordDecl* record : generated.classes) generator.HandleVTable(record);
+      classes.set_union(classes_with(*method));
+  llvm::DenseSet<const llvm::GlobalVariable*> tables;
+  for (CXXRecordDecl* record : classes) {
+    generator.HandleVTable(record);
+    for (const llvm::GlobalVariable& global : generator.GetModule()->globals())
+      if (global.hasInitializer() && global.getName().starts_with("_ZTV") && tables.insert(&global).second)
+        generated.classes[record] = global.getName();
+  }
 }
 
 /// Gives the functions that a pointer from outside may lead to.
@@ -244,8 +252,8 @@ void emit(const Unit& unit, const Declarations& reached, const std::vector<Insta
   call_library_frexp(*generated.module);
   for (const FunctionDecl* function : addressed) describe_addressed(unit, *function, generator, generated);
   // The linker drops a vtable that nothing names, unless it is weak.
-  for (const CXXRecordDecl* record : generated.classes)
-    if (llvm::GlobalVariable* table = generated.module->getNamedGlobal(vtable_symbol(*record));
+  for (const auto& [record, symbol] : generated.classes)
+    if (llvm::GlobalVariable* table = generated.module->getNamedGlobal(symbol);
         table != nullptr && !table->hasLocalLinkage())
       table->setLinkage(llvm::GlobalValue::WeakODRLinkage);
   describe_variables(unit, generator, statics, tag, generated);

@@ -1,6 +1,7 @@
 // LLVM code for reached declarations, and for nothing else.
 #pragma once
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringMap.h>
 
 #include <memory>
@@ -29,8 +30,8 @@ struct Generated {
   Errors errors;
   llvm::StringMap<Variable> variables;  ///< by symbol: all but constants, which alone keep their initialisers
   std::vector<Undefined> undefined;     ///< functions
-  llvm::SetVector<clang::CXXRecordDecl*>
-      classes;  ///< with a reached virtual function; the module has their vtables
+  /// Those with a reached virtual function, and the symbols of their vtables.
+  llvm::MapVector<clang::CXXRecordDecl*, std::string> classes;
   std::vector<std::pair<std::string, std::string>>
       addressed;  ///< functions: the symbol, and C++ for the address
 };

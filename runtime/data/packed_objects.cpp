@@ -203,15 +203,9 @@ class PackedObjects::Packer {
     found.to_top = word_at(vtable - 16);
     const auto& info = *reinterpret_cast<const std::type_info*>(address_at(type));
     found.name = info.name();
-    for (const ObjectClass& each : classes_) {
-      if (std::string_view(each.name) != found.name) continue;
-      if (each.has_namesake || *types_met_.try_emplace(each.kind, &info).first->second != info) {
-        if (!is_for_device_) break;
-        fail_loop(site_, "two files each have a class %s, which gpupp cannot tell apart; rename one",
-                  found.name);
-      }
-      found.kind = each.kind;
-    }
+    for (const ObjectClass& each : classes_)
+      if (std::string_view(each.name) == found.name && (!each.is_own || each.type_info == &info))
+        found.kind = each.kind;
     return found;
   }
 
@@ -364,7 +358,6 @@ class PackedObjects::Packer {
   std::vector<ObjectClass> classes_;
   std::vector<Kind> kinds_;
   std::unordered_map<Word, DynamicClass> dynamic_classes_;
-  std::unordered_map<int, const std::type_info*> types_met_;  // By kind.
   ReadablePages readable_;
   std::vector<Objects> starts_;
   std::deque<Objects> stretches_;  // Those with links that are not in a kind's `searched`.

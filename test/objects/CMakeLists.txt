@@ -12,7 +12,8 @@ foreach(name IN ITEMS auto_copy_vector class_with_vectors vector_bool virtual_in
 endforeach()
 
 set(other "${CMAKE_CURRENT_SOURCE_DIR}/elsewhere_code.cpp")
-gpupp_program_test(objects.elsewhere SOURCES elsewhere.cpp ON opencl-off TRANSLATE --with "${other}" LINK "${other}")
+gpupp_program_test(objects.elsewhere SOURCES elsewhere.cpp ON opencl-off TRANSLATE --with "${other}"
+  LINK "${other}" "${CMAKE_CURRENT_SOURCE_DIR}/namesakes.cpp")
 gpupp_program_test(objects.two_names SOURCES two_names.cpp ON host opencl-off)
 gpupp_program_test(objects.failures SOURCES failures.cpp ON opencl-off LINK "${CMAKE_CURRENT_SOURCE_DIR}/unseen.cpp")
 

@@ -16,17 +16,41 @@ struct Own : Rule {
 };
 }  // namespace
 
-// The other file's `Own` has the same name in RTTI, and must not pass for this one.
-bool refuses_namesake() {
+constexpr int unseen = 1000;
+
+static const Rule& local_rule() {
+  struct Local : Rule {
+    [[nodiscard]] int apply(int x) const override { return 10 * x; }
+  };
+  static const Local rule;
+  return rule;
+}
+
+static int halve(int x) { return x / 2; }
+
+// The classes and functions of other files have the same names, and must not pass for this one's.
+bool tells_namesakes_apart() {
   const Own own;
-  const std::vector<const Rule*> rules = {&own_rule(), &own};
-  int sum = 0;
-  try {
-    gpu for (int i = 0; i < 1; i++) sum += rules[i]->apply(3);
-  } catch (const gpupp::error& error) {
-    return std::strstr(error.what(), "cannot tell apart; rename one") != nullptr;
+  std::vector<const Rule*> rules = {&own, &local_rule()};
+  int (*step)(int) = halve;
+  const auto total = [&] {
+    int sum = 0;
+    try {
+      gpu for (const Rule* rule : rules) sum += rule->apply(step(6));
+    } catch (const gpupp::error& error) {
+      return std::strstr(error.what(), "has not seen") != nullptr ? unseen : 0;
+    }
+    return sum;
+  };
+  if (total() != 33) return false;
+  step = unseen_halving();
+  if (total() != unseen) return false;
+  step = halve;
+  for (const Rule* other : {&own_rule(), &unseen_rule(true), &unseen_rule(false)}) {
+    rules = {other};
+    if (total() != unseen) return false;
   }
-  return false;
+  return true;
 }
 
 int main() {
@@ -37,5 +61,5 @@ int main() {
   int sum = 0, twice = 0;
   gpu for (int i = 0; i < 4; i++) sum += rules[i % 2]->apply(i) + step(i);
   gpu for (int i = 0; i < 4; i++) twice += apply_twice(*rules[i % 2], i);
-  return sum == 24 && twice == 16 && refuses_namesake() ? 0 : 1;
+  return sum == 24 && twice == 16 && tells_namesakes_apart() ? 0 : 1;
 }

@@ -12,3 +12,7 @@ struct Doubling : Rule {
 const Rule& own_rule();
 int square(int x);
 int apply_twice(const Rule& rule, int x);
+
+// gpupp does not read namesakes.cpp.
+const Rule& unseen_rule(bool is_local);
+int (*unseen_halving())(int);

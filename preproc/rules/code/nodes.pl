@@ -191,8 +191,8 @@ class_code(node(Type, _, Extent), Offset, Code) :-
     class_at(Type, Offset, Class, Begin),
     (   \+ Extent-Class == base-Type,
         type_spelling(Class, Name),
-        reading(class(Number, Same, _)),
-        ( Same == Class ; \+ reading(class(_, Class, _)), type_spelling(Same, Name) )
+        reading(class(Number, Same, Identity)),
+        ( Same == Class ; Identity = shared(_), \+ reading(class(_, Class, _)), type_spelling(Same, Name) )
     ->  subobject_shift(Shift),
         Code is Number + ((Offset - Begin) << Shift)
     ;   Code = 0

@@ -1,5 +1,6 @@
 :- module(gpupp_addresses,
           [ address_text/4,             % +Scene, +Root, +Offset, -Text
+            type_info_text/2,           % +Identity, -Text
             peek_text/5,                % +Scene, +Type, +Root, +Offset, -Text
             key_type/3,                 % +Scene, +Key, -Text
             key_value/3,                % +Scene, +Key, -Text
@@ -65,6 +66,20 @@ named_at_end(Symbol, Format, Name, Pointer) :-
     format(string(Definition), "static const volatile void* ~w { return ~w; }", [Pointer, Address]),
     write_outside(start, Declaration),
     write_outside(end, Definition).
+
+%!  type_info_text(+Identity:compound, -Text) is det.
+%
+%   The address of the std::type_info of a class that is this file's own. A weak reference finds one that
+%   has no name at the end of the file, and is null if the compiler made no object of it.
+type_info_text(spelt(Name, Class), Text) :-
+    named_at_end(type_info(Name), "GPUPP_TYPE_INFO(~w)", Class, Text).
+type_info_text(own(Name), "&~w"-[Variable]) :-
+    variant_sha1(type_info(Name), Hash),
+    atom_concat(gpupp_g0_, Hash, Variable),
+    atom_concat('_ZTI', Name, Symbol),
+    quoted(Symbol, Literal),
+    format(string(Declaration), "static char ~w __attribute__((__weakref__(~w)));", [Variable, Literal]),
+    write_outside(start, Declaration).
 
 %!  peek_text(+Scene:dict, +Type:text, +Root, +Offset:integer, -Text) is det.
 %

@@ -97,11 +97,13 @@ use_text(Scene, "{~w, ~w, ~w, ~w}"-[Number, Begin, End, IsWritten]) :-
     member(touch(Node, Begin, End, IsWritten), Scene.objects.touches),
     kind_number(Scene, Node, Number).
 
-class_text(Scene, "{~w, ~w, ~w}"-[Literal, Number, HasNamesake]) :-
+class_text(Scene, "{~w, ~w, ~w, ~w}"-[Literal, Number, IsOwn, Info]) :-
     nth0(Number, Scene.objects.nodes, node(Class, _, class)),
-    once(reading(class(_, Class, Name))),
-    ( reading(namesake(Name)) -> HasNamesake = true ; HasNamesake = false ),
-    quoted(Name, Literal).
+    once(reading(class(_, Class, Identity))),
+    Identity \== unknown,
+    arg(1, Identity, Name),
+    quoted(Name, Literal),
+    ( Identity = shared(_) -> IsOwn-Info = false-nullptr ; IsOwn = true, type_info_text(Identity, Info) ).
 
 link_text(Scene, "{~w, ~w, ~w, ~w, gpupp_glue::Leads::~w, ~w, ~w, ~w}"-[Holder, At, Count, Stride, Leads, Kind, Distance, Number]) :-
     member(link(Node, Offset, Link), Scene.objects.links),
