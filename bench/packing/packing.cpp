@@ -1,6 +1,7 @@
 // What it costs to send many small objects, beside a copy of them on the host. The loop has one iteration, so
 // a call's time is that of packing and sending.
 #include <gpupp/devices.h>
+#include <gpupp/resident.h>
 
 #include <algorithm>
 #include <chrono>
@@ -78,6 +79,9 @@ int main() {
           milliseconds([&] { return send(rows); }));
     const auto root = tree_of(count);
     print("tree", count, milliseconds([&] { return copy_of(root.get()); }),
+          milliseconds([&] { return send(root.get()); }));
+    const gpupp::resident keep(root);
+    print("resident", count, milliseconds([&] { return copy_of(root.get()); }),
           milliseconds([&] { return send(root.get()); }));
   }
 }

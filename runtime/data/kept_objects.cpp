@@ -1,6 +1,5 @@
 #include "runtime/data/kept_objects.h"
 
-#include <algorithm>
 #include <map>
 #include <mutex>
 #include <string_view>
@@ -10,19 +9,10 @@
 namespace gpupp::detail {
 namespace {
 
-struct Copy {
-  Copy(PackedWords packed, std::size_t size)
-      : words(std::move(packed)), count(size), keep(words.get(), size) {}
-
-  PackedWords words;
-  std::size_t count;
-  resident keep;
-};
-
 struct Copies {
   std::mutex mutex;
   int keepers = 0;
-  std::map<std::pair<std::string_view, int>, std::shared_ptr<Copy>> by_loop;
+  std::map<std::pair<std::string_view, int>, std::unique_ptr<KeptPacking>> by_loop;
 };
 
 Copies& copies() {
@@ -44,13 +34,20 @@ ObjectKeeper::~ObjectKeeper() {
   if (--copies().keepers == 0) copies().by_loop.clear();
 }
 
-std::shared_ptr<const std::uint64_t> kept_copy(Site site, PackedWords& words, std::size_t count) {
+bool are_objects_kept() {
   const std::lock_guard lock(copies().mutex);
-  if (copies().keepers == 0) return nullptr;
-  std::shared_ptr<Copy>& copy = copies().by_loop[{site.file, site.line}];
-  if (!copy || copy->count != count || !std::equal(words.get(), words.get() + count, copy->words.get()))
-    copy = std::make_shared<Copy>(std::move(words), count);
-  return {copy, copy->words.get()};
+  return copies().keepers > 0;
+}
+
+std::unique_ptr<KeptPacking> take_packing(Site site) {
+  const std::lock_guard lock(copies().mutex);
+  auto entry = copies().by_loop.extract({site.file, site.line});
+  return entry ? std::move(entry.mapped()) : nullptr;
+}
+
+void keep_packing(Site site, std::unique_ptr<KeptPacking> packing) {
+  const std::lock_guard lock(copies().mutex);
+  if (copies().keepers > 0) copies().by_loop[{site.file, site.line}] = std::move(packing);
 }
 
 }  // namespace gpupp::detail

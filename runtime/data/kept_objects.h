@@ -1,19 +1,24 @@
-// While a gpupp::resident keeps a whole object, the packed copies of what loops only read stay on the device.
+// While a gpupp::resident keeps a whole object, each loop's packing is kept from one call to the next.
 #ifndef GPUPP_RUNTIME_DATA_KEPT_OBJECTS_H
 #define GPUPP_RUNTIME_DATA_KEPT_OBJECTS_H
 
-#include <cstdint>
 #include <memory>
 
 #include "gpupp/loop_error.h"
 
 namespace gpupp::detail {
 
-using PackedWords = std::unique_ptr<std::uint64_t[]>;  // NOLINT(*-avoid-c-arrays)
+struct KeptPacking {
+  virtual ~KeptPacking() = default;
+};
 
-/// A resident array equal to `words`: that of the loop's last call, or else a new one, which takes them over.
-/// Null if no object is kept.
-std::shared_ptr<const std::uint64_t> kept_copy(Site site, PackedWords& words, std::size_t count);
+bool are_objects_kept();
+
+/// That of the loop's last call, or null. Another thread that runs the loop meanwhile finds none.
+std::unique_ptr<KeptPacking> take_packing(Site site);
+
+/// Destroys it if no object is kept any more.
+void keep_packing(Site site, std::unique_ptr<KeptPacking> packing);
 
 }  // namespace gpupp::detail
 

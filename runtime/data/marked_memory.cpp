@@ -6,7 +6,15 @@ namespace gpupp::detail {
 
 using Word = MarkedMemory::Word;
 
-MarkedMemory::Chunk& MarkedMemory::numbered_chunk(Word number) { return chunks_[number]; }
+MarkedMemory::Chunk& MarkedMemory::numbered_chunk(Word number) {
+  Chunk& chunk = chunks_[number];
+  if (4 * chunks_.size() > recent_.size()) {
+    recent_.assign(4 * recent_.size(), {});
+    recent_mask_ = recent_.size() - 1;
+  }
+  recent_[number & recent_mask_] = {number, &chunk};
+  return chunk;
+}
 
 void MarkedMemory::mark_from_each(const MarkedMemory& starts, Word count) {
   if (count > 16) return starts.for_each_word([&](Word address) { mark(address, 8 * count); });
@@ -50,9 +58,9 @@ Word MarkedMemory::common_word(const MarkedMemory& other) const {
 Word MarkedMemory::lay_out(Word first) {
   for (auto& [number, chunk] : chunks_) {
     chunk.start = first;
-    for (Word line = 0; line < lines; ++line) {
-      chunk.before[line] = static_cast<std::uint16_t>(first - chunk.start);
-      first += ones_in(chunk.marks[line]);
+    for (Word group = 0; group < chunk.before.size(); ++group) {
+      chunk.before[group] = static_cast<std::uint16_t>(first - chunk.start);
+      first += ones_in[chunk.marks[group / 8] >> (8 * (group % 8)) & 0xff];
     }
   }
   return first;
@@ -76,19 +84,39 @@ void MarkedMemory::for_each_run(const Visit& visit) const {
   }
 }
 
-// A word may reach beyond an allocation, though never beyond its page. So no sanitizer's memcpy is called.
-__attribute__((no_sanitize("address"))) static void copy_words(Word* to, const unsigned char* from,
-                                                               Word count) {
+// A word may reach beyond an allocation, though never beyond its page. So no sanitizer sees it being read.
+__attribute__((no_sanitize("address"))) static Word word_of(const unsigned char* host, Word index) {
   using AnyWord = Word __attribute__((may_alias));
-  const auto* words = reinterpret_cast<const volatile AnyWord*>(from);
-  for (Word at = 0; at < count; ++at) to[at] = words[at];
+  return reinterpret_cast<const volatile AnyWord*>(host)[index];
+}
+
+bool MarkedMemory::is_readable(ReadablePages& pages) const {
+  for (const auto& [number, chunk] : chunks_)
+    for (Word line = 0; line < lines; ++line)
+      if (chunk.marks[line] != 0 && !pages.hold(8 * (number * chunk_words + 64 * line), 1)) return false;
+  return true;
+}
+
+void MarkedMemory::prepare_to_read() const {
+  for (const auto& [number, chunk] : chunks_)  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    read_on_host(reinterpret_cast<const void*>(8 * number * chunk_words), 8 * chunk_words);
 }
 
 void MarkedMemory::copy_to(Word* copy) const {
-  for (const auto& [number, chunk] : chunks_)  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    read_on_host(reinterpret_cast<const void*>(8 * number * chunk_words), 8 * chunk_words);
-  for_each_run(
-      [&](const unsigned char* host, Word place, Word count) { copy_words(copy + place, host, count); });
+  prepare_to_read();
+  for_each_run([copy](const unsigned char* host, Word place, Word count) {
+    for (Word at = 0; at < count; ++at) copy[place + at] = word_of(host, at);
+  });
+}
+
+bool MarkedMemory::equals(const Word* copy) const {
+  prepare_to_read();
+  Word differences = 0;
+  for_each_run([&](const unsigned char* host, Word place, Word count) {
+    if (differences != 0) return;
+    for (Word at = 0; at < count; ++at) differences |= copy[place + at] ^ word_of(host, at);
+  });
+  return differences == 0;
 }
 
 void MarkedMemory::store_changes(const Word* copy, const Word* original) const {

@@ -8,6 +8,9 @@
 #include <bit>
 #include <cstdint>
 #include <map>
+#include <vector>
+
+#include "runtime/data/readable_pages.h"
 
 namespace gpupp::detail {
 
@@ -52,11 +55,14 @@ class MarkedMemory {
   [[gnu::always_inline]] Word place_of(Word address) {
     const Word word = address / 8;
     const Chunk& chunk = chunk_of(word);
-    const Word before = chunk.marks[line_of(word)] & ((Word{1} << (word % 64)) - 1);
-    return 8 * (chunk.start + chunk.before[line_of(word)] + ones_in(before)) + address % 8;
+    const Word earlier = chunk.marks[line_of(word)] >> (word & 56) & ((Word{1} << (word % 8)) - 1);
+    return 8 * (chunk.start + chunk.before[word % chunk_words / 8] + ones_in[earlier]) + address % 8;
   }
 
+  [[nodiscard]] bool is_readable(ReadablePages& pages) const;
   void copy_to(Word* copy) const;
+  /// Whether the words are as copy_to() found them. They may have been freed since, but must be readable.
+  [[nodiscard]] bool equals(const Word* copy) const;
   /// Stores the bytes in which `copy` differs from `original` where they came from.
   void store_changes(const Word* copy, const Word* original) const;
 
@@ -66,7 +72,7 @@ class MarkedMemory {
 
   struct Chunk {
     std::array<Word, lines> marks{};
-    std::array<std::uint16_t, lines> before{};
+    std::array<std::uint16_t, chunk_words / 8> before{};  // The marks before each eight words.
     Word start = 0;
   };
 
@@ -76,11 +82,11 @@ class MarkedMemory {
   };
 
   /// std::popcount is a call into libgcc unless the processor is named.
-  static Word ones_in(Word bits) {
-    bits -= bits >> 1 & 0x5555555555555555;
-    bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
-    return ((bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56;
-  }
+  static constexpr auto ones_in = [] {
+    std::array<std::uint8_t, 256> table{};
+    for (unsigned bits = 0; bits < table.size(); ++bits) table[bits] = std::popcount(bits);
+    return table;
+  }();
 
   static Word line_of(Word word) { return word / 64 % lines; }
 
@@ -98,17 +104,19 @@ class MarkedMemory {
   template <class Visit>
   void for_each_run(const Visit& visit) const;
 
-  Chunk& chunk_of(Word word) {
+  [[gnu::always_inline]] Chunk& chunk_of(Word word) {
     const Word number = word / chunk_words;
-    Recent& recent = recent_[number % recent_.size()];
-    if (recent.number != number) recent = {number, &numbered_chunk(number)};
-    return *recent.chunk;
+    const Recent& recent = recent_[number & recent_mask_];
+    return recent.number == number ? *recent.chunk : numbered_chunk(number);
   }
 
-  Chunk& numbered_chunk(Word number);
+  [[gnu::cold]] Chunk& numbered_chunk(Word number);
+  /// Brings back what is resident.
+  void prepare_to_read() const;
 
   std::map<Word, Chunk> chunks_;
-  std::array<Recent, 4096> recent_;
+  Word recent_mask_ = 15;
+  std::vector<Recent> recent_ = std::vector<Recent>(recent_mask_ + 1);  // Grows with `chunks_`.
 };
 
 }  // namespace gpupp::detail

@@ -1,20 +1,20 @@
 // Packing marks all that the entries lead to, copies the marked words, and rewrites the links in the copies.
 // Each object is searched once for each of its kinds, so cycles end and the work is linear.
-#include <sys/mman.h>
-
 #include <deque>
 #include <memory>
 #include <set>
+#include <span>
 #include <string_view>
 #include <tuple>
 #include <typeinfo>
 #include <unordered_map>
-#include <unordered_set>
 #include <vector>
 
 #include "gpupp/loop_objects.h"
+#include "gpupp/resident.h"
 #include "runtime/data/kept_objects.h"
 #include "runtime/data/marked_memory.h"
+#include "runtime/data/packed_words.h"
 #include "runtime/failure.h"
 #include "runtime/opencl/device.h"
 #include "runtime/process.h"
@@ -27,7 +27,6 @@ using Word = MarkedMemory::Word;
 
 // As in runtime/kernels/tagged.cl.
 constexpr std::array<Word, 2> tags = {Word{0x70} << 56, Word{0x68} << 56};
-constexpr Word smallest_page = 4096;
 
 // NOLINTNEXTLINE(performance-no-int-to-ptr)
 Address address_at(Word number) { return reinterpret_cast<Address>(number); }
@@ -43,16 +42,6 @@ bool may_use_device(const Placement& placement) {
   }
 }
 
-/// Faults on small pages would take longer than the copy.
-PackedWords new_words(Word count) {
-  auto words = std::make_unique_for_overwrite<Word[]>(count);  // NOLINT(*-avoid-c-arrays)
-  constexpr Word huge_page = Word{1} << 21;
-  const Word first = (reinterpret_cast<Word>(words.get()) + huge_page - 1) & -huge_page;
-  const Word end = reinterpret_cast<Word>(words.get() + count) & -huge_page;
-  if (first < end) madvise(address_at(first), end - first, MADV_HUGEPAGE);
-  return words;
-}
-
 /// Objects side by side. With no bytes, there is nothing to send.
 struct Objects {
   Word first = 0;
@@ -64,40 +53,54 @@ struct Objects {
   }
 };
 
-class ReadablePages {
+/// What some words of the host's memory held.
+class Snapshot {
  public:
-  bool hold(Word first, Word bytes) {
-    const Word page = first / smallest_page;
-    return (bytes <= smallest_page - first % smallest_page && recent_[page % recent_.size()] == page + 1) ||
-           probe(first, bytes);
+  void take(const MarkedMemory& memory, Word size) {
+    memory_ = &memory;
+    words_ = new_words(size);
+    memory.copy_to(words_.get());
+  }
+  bool is_current(ReadablePages& pages) const {
+    return memory_->is_readable(pages) && memory_->equals(words_.get());
   }
 
  private:
-  [[gnu::noinline]] bool probe(Word first, Word bytes) {
-    if (first + bytes < first) return false;
-    for (Word page = first / smallest_page; page * smallest_page < first + bytes; ++page) {
-      Word& recent = recent_[page % recent_.size()];
-      if (recent == page + 1) continue;
-      read_on_host(address_at(page * smallest_page), smallest_page);
-      char byte = 0;
-      if (!known_.contains(page) && !read_cautiously(&byte, address_at(page * smallest_page), 1))
-        return false;
-      known_.insert(page);
-      recent = page + 1;
-    }
-    return true;
-  }
-
-  std::unordered_set<Word> known_;
-  std::array<Word, 4096> recent_{};
+  const MarkedMemory* memory_ = nullptr;
+  PackedWords words_;
 };
+
+/// Equal for calls that pack the same memory in the same way.
+std::vector<Word> signature_of(const ObjectLayout& layout, std::initializer_list<ObjectEntry> entries,
+                               bool is_for_device) {
+  std::vector<Word> words;
+  const auto add = [&](auto... values) { (words.push_back(static_cast<Word>(values)), ...); };
+  add(is_for_device, layout.may_dangle, layout.kinds.size(), layout.uses.size(), layout.classes.size(),
+      layout.links.size());
+  for (const auto& [size, is_written, name] : layout.kinds)
+    add(size, is_written, reinterpret_cast<Word>(name));
+  for (const auto& [kind, begin, end, is_written] : layout.uses) add(kind, begin, end, is_written);
+  for (const auto& [name, kind, is_own, type_info] : layout.classes)
+    add(reinterpret_cast<Word>(name), kind, is_own, reinterpret_cast<Word>(type_info));
+  for (const auto& [holder, offset, repeats, stride, leads, kind, at, number] : layout.links)
+    add(holder, offset, repeats, stride, leads, kind, at, number);
+  for (const auto& [first, leads, kind, bytes] : entries) add(number_of(first), leads, kind, bytes);
+  return words;
+}
+
+bool leads_to_class(Leads leads) { return leads == Leads::any_class || leads == Leads::known_class; }
 
 }  // namespace
 
-class PackedObjects::Packer {
+class PackedObjects::Packer : public KeptPacking {
  public:
-  Packer(Site site, const ObjectLayout& layout, bool is_for_device)
-      : site_(site), is_for_device_(is_for_device), may_dangle_(layout.may_dangle), classes_(layout.classes) {
+  Packer(Site site, const ObjectLayout& layout, std::initializer_list<ObjectEntry> entries,
+         bool is_for_device)
+      : site_(site),
+        is_for_device_(is_for_device),
+        may_dangle_(layout.may_dangle),
+        classes_(layout.classes),
+        entries_(entries) {
     for (const ObjectKind& kind : layout.kinds) kinds_.push_back({kind});
     for (const ObjectUse& use : layout.uses) kinds_[use.kind].uses.push_back(use);
     for (const ObjectLink& link : layout.links) kinds_[link.holder].links.push_back(link);
@@ -107,10 +110,11 @@ class PackedObjects::Packer {
         let_be_shared(kinds_[link.kind]);
     }
     for (const ObjectClass& each : classes_) let_be_shared(kinds_[each.kind]);
+    for (const ObjectLink& link : layout.links) sort_out(link);
   }
 
-  void pack(std::initializer_list<ObjectEntry> entries) {
-    for (const ObjectEntry& entry : entries) {
+  void pack() {
+    for (const ObjectEntry& entry : entries_) {
       starts_.push_back(entry.leads == Leads::fixed
                             ? stretch(number_of(entry.first), std::max<Count>(entry.bytes, 0), entry.kind)
                             : whole_object(number_of(entry.first), entry.leads, entry.kind));
@@ -123,18 +127,50 @@ class PackedObjects::Packer {
                 name_at(both, true), name_at(both, false));
     }
     for (const bool is_written : {false, true}) {
-      sizes_[is_written] = marked_[is_written].lay_out(is_written ? 1 : 2 * entries.size());
+      sizes_[is_written] = marked_[is_written].lay_out(is_written ? 1 : 2 * entries_.size());
       words_[is_written] = new_words(sizes_[is_written]);
-      words_[is_written][0] = 0;
-      marked_[is_written].copy_to(words_[is_written].get());
     }
-    for_each_holder([&](const Objects& holders) { rewrite(holders); });
-    for (std::size_t at = 0; at < entries.size(); ++at) {
-      words_[0][at] = device_pointer(number_of(entries.begin()[at].first), starts_[at]);
-      words_[0][entries.size() + at] = words_[0][at] + starts_[at].bytes;
+    fill(false);
+    for (std::size_t at = 0; at < entries_.size(); ++at) {
+      words_[0][at] = device_pointer(number_of(entries_[at].first), starts_[at]);
+      words_[0][entries_.size() + at] = words_[0][at] + starts_[at].bytes;
     }
+    pack_written();
+  }
+
+  /// All that a packing which is current needs for another call.
+  void pack_written() {
+    if (!is_for_device_) return;
+    words_[1][0] = 0;
+    fill(true);
     original_.assign(words_[1].get(), words_[1].get() + sizes_[1]);
-    kept_ = kept_copy(site_, words_[0], sizes_[0]);
+  }
+
+  /// Notes all that the search went by, and leaves what is only read on the device. `last` may have it there.
+  void make_lasting(std::vector<Word> signature, Packer* last) {
+    signature_ = std::move(signature);
+    mark_shape_of_written();
+    snapshots_[0].take(marked_[0], is_for_device_ ? sizes_[0] : marked_[0].lay_out(0));
+    snapshots_[1].take(shape_of_written_, shape_of_written_.lay_out(0));
+    if (!is_for_device_) return;
+    if (last != nullptr && last->on_device_ && last->sizes_[0] == sizes_[0] &&
+        std::equal(words_[0].get(), words_[0].get() + sizes_[0], last->words_[0].get())) {
+      words_[0] = std::move(last->words_[0]);
+      on_device_ = std::move(last->on_device_);
+    } else {
+      on_device_ = std::make_unique<resident>(words_[0].get(), sizes_[0]);
+    }
+  }
+
+  [[nodiscard]] bool is_lasting() const { return !signature_.empty(); }
+  [[nodiscard]] Site site() const { return site_; }
+
+  /// Whether a new search would find the same objects, and those that are only read unchanged.
+  [[nodiscard]] bool is_current(const std::vector<Word>& signature) const {
+    ReadablePages pages;
+    return signature == signature_ && snapshots_[0].is_current(pages) && snapshots_[1].is_current(pages) &&
+           (!may_dangle_ || marked_[1].is_readable(pages)) &&
+           std::ranges::none_of(readable_.missing(), [&](Word page) { return pages.hold(page, 1); });
   }
 
   void check_apart_from(const UsedBytes& other) {
@@ -157,7 +193,6 @@ class PackedObjects::Packer {
   }
 
   void* start(bool is_written) {
-    if (!is_written && kept_) return const_cast<Word*>(kept_.get());
     return words_[is_written] ? words_[is_written].get() : &placeholders_[is_written];
   }
   [[nodiscard]] Count bytes(bool is_written) const { return 8 * static_cast<Count>(sizes_[is_written]); }
@@ -167,9 +202,19 @@ class PackedObjects::Packer {
   }
 
  private:
+  struct Kind;
+
+  /// A link to one object that has links. Trees and lists consist of them, so they have loops of their own.
+  struct Branch {
+    Word offset;
+    Kind* target;
+  };
+
   struct Kind : ObjectKind {
     std::vector<ObjectUse> uses = {};
     std::vector<ObjectLink> links = {};
+    std::vector<Branch> branches = {};  // With `other_links`, the same as `links`.
+    std::vector<ObjectLink> other_links = {};
     std::unique_ptr<MarkedMemory> searched =
         {};  // The starts of single objects, if several links may lead to one.
     std::vector<Word> waiting = {};
@@ -183,6 +228,14 @@ class PackedObjects::Packer {
 
   static void let_be_shared(Kind& kind) {
     if (!kind.links.empty() && !kind.searched) kind.searched = std::make_unique<MarkedMemory>();
+  }
+
+  void sort_out(const ObjectLink& link) {
+    Kind& holder = kinds_[link.holder];
+    if (link.leads != Leads::fixed || link.number != 1 || !kinds_[link.kind].searched)
+      return holder.other_links.push_back(link);
+    for (Count repeat = 0; repeat < link.repeats; ++repeat)
+      holder.branches.push_back({static_cast<Word>(link.offset + repeat * link.stride), &kinds_[link.kind]});
   }
 
   [[gnu::always_inline]] Objects stretch(Word first, Word bytes, int kind) {
@@ -245,18 +298,23 @@ class PackedObjects::Packer {
   }
 
   template <class Visit>
-  [[gnu::always_inline]] static void for_each_link(const Kind& kind, Word object, const Visit& visit) {
-    for (const ObjectLink& link : kind.links)
+  [[gnu::always_inline]] static void for_each_link(const std::vector<ObjectLink>& links, Word object,
+                                                   const Visit& visit) {
+    for (const ObjectLink& link : links)
       for (Count repeat = 0; repeat < link.repeats; ++repeat)
         visit(link, object + link.offset + repeat * link.stride);
   }
 
   template <class Visit>
+  void for_each_object(Objects objects, const Visit& visit) {
+    const Word size = kinds_[objects.kind].size;
+    for (Word object = objects.first; object + size <= objects.first + objects.bytes; object += size)
+      visit(object);
+  }
+
+  template <class Visit>
   void for_each_link(Objects holders, const Visit& visit) {
-    const Kind& kind = kinds_[holders.kind];
-    for (Word object = holders.first; object + kind.size <= holders.first + holders.bytes;
-         object += kind.size)
-      for_each_link(kind, object, visit);
+    for_each_object(holders, [&](Word object) { for_each_link(kinds_[holders.kind].links, object, visit); });
   }
 
   /// All that have links.
@@ -301,20 +359,47 @@ class PackedObjects::Packer {
       stretches_.push_back({first, bytes, number});
   }
 
-  void search() {
-    const auto add_target = [&](const ObjectLink& link, Word slot) {
+  [[gnu::noinline]] void add_one(Word first, const Kind& kind) {
+    const Objects object = stretch(first, kind.size, static_cast<int>(&kind - kinds_.data()));
+    add(object.first, object.bytes, object.kind);
+  }
+
+  [[gnu::always_inline]] void search_object(const Kind& kind, Word object) {
+    for (const auto [offset, target] : kind.branches) {
+      const Word pointer = word_at(object + offset);
+      if (pointer == 0) continue;
+      if (pointer % 8 != 0 || (may_dangle_ && !readable_.hold(pointer, target->size))) {
+        add_one(pointer, *target);
+      } else if (target->searched->mark_once(pointer)) {
+        __builtin_prefetch(address_at(pointer));
+        target->waiting.push_back(pointer);
+      }
+    }
+    for_each_link(kind.other_links, object, [&](const ObjectLink& link, Word slot) {
       const Objects targets = follow(link, slot);
       add(targets.first, targets.bytes, targets.kind);
-    };
+    });
+  }
+
+  /// In batches, whose objects come from memory at the same time.
+  [[gnu::noinline]] void search_waiting(Kind& kind) {
+    std::array<Word, 64> batch{};
+    while (!kind.waiting.empty()) {
+      const auto count = std::min(std::ssize(batch), std::ssize(kind.waiting));
+      std::copy(kind.waiting.end() - count, kind.waiting.end(), batch.begin());
+      kind.waiting.erase(kind.waiting.end() - count, kind.waiting.end());
+      for (const Word object : std::span(batch).first(count)) search_object(kind, object);
+    }
+  }
+
+  void search() {
     const auto is_due = [](const Kind& kind) { return !kind.waiting.empty(); };
     for (std::size_t next = 0; next < stretches_.size() || std::ranges::any_of(kinds_, is_due);) {
-      while (next < stretches_.size()) for_each_link(stretches_[next++], add_target);
-      for (Kind& kind : kinds_)
-        while (is_due(kind)) {
-          const Word object = kind.waiting.back();
-          kind.waiting.pop_back();
-          for_each_link(kind, object, add_target);
-        }
+      while (next < stretches_.size()) {
+        const Objects holders = stretches_[next++];
+        for_each_object(holders, [&](Word object) { search_object(kinds_[holders.kind], object); });
+      }
+      for (Kind& kind : kinds_) search_waiting(kind);
     }
     for (const Kind& kind : kinds_)
       if (kind.searched) marked_[kind.is_written].mark_from_each(*kind.searched, (kind.size + 7) / 8);
@@ -336,11 +421,16 @@ class PackedObjects::Packer {
     return found;
   }
 
-  void rewrite(const Objects& holders) {
-    const bool is_written = kinds_[holders.kind].is_written;
-    const auto copy = reinterpret_cast<Word>(words_[is_written].get());
-    const Word shift = copy + marked_[is_written].place_of(holders.first) - holders.first;
-    for_each_link(holders, [&](const ObjectLink& link, Word slot) {
+  /// `shift` leads from the object to its copy.
+  [[gnu::always_inline]] void rewrite(const Kind& kind, Word object, Word shift, bool is_sound) {
+    for (const auto [offset, target] : kind.branches) {
+      const Word pointer = word_at(object + offset);
+      if (pointer == 0) continue;
+      const bool is_there = is_sound || stretch(pointer, target->size, 0).bytes != 0;
+      poke(address_at(object + offset + shift),
+           tags[target->is_written] + (is_there ? marked_[target->is_written].place_of(pointer) : 0));
+    }
+    for_each_link(kind.other_links, object, [&](const ObjectLink& link, Word slot) {
       Word value = link.number;
       if (link.leads == Leads::beside)
         value = word_at(slot + link.at + shift) + (word_at(slot) - word_at(slot + link.at));
@@ -352,10 +442,45 @@ class PackedObjects::Packer {
     });
   }
 
+  [[gnu::noinline]] void fill(bool is_written) {
+    MarkedMemory& marked = marked_[is_written];
+    marked.copy_to(words_[is_written].get());
+    const auto copy = reinterpret_cast<Word>(words_[is_written].get());
+    const bool is_sound = readable_.missing().empty();
+    for (const Objects& holders : stretches_) {
+      const Kind& kind = kinds_[holders.kind];
+      if (kind.is_written != is_written) continue;
+      const Word shift = copy + marked.place_of(holders.first) - holders.first;
+      for_each_object(holders, [&](Word object) { rewrite(kind, object, shift, is_sound); });
+    }
+    for (const Kind& kind : kinds_)
+      if (kind.searched && kind.is_written == is_written)
+        kind.searched->for_each_word(
+            [&](Word object) { rewrite(kind, object, copy + marked.place_of(object) - object, is_sound); });
+  }
+
+  void mark_shape_of_written() {
+    if (std::ranges::none_of(kinds_, &Kind::is_written)) return;
+    const auto mark_class = [&](Word pointer, const Objects& object) {
+      if (object.bytes != 0 && kinds_[object.kind].is_written) shape_of_written_.mark(pointer, 8);
+    };
+    for (std::size_t at = 0; at < entries_.size(); ++at)
+      if (leads_to_class(entries_[at].leads)) mark_class(number_of(entries_[at].first), starts_[at]);
+    for_each_holder([&](const Objects& holders) {
+      for_each_link(holders, [&](const ObjectLink& link, Word slot) {
+        if (leads_to_class(link.leads)) mark_class(word_at(slot), follow(link, slot));
+        if (!kinds_[holders.kind].is_written) return;
+        shape_of_written_.mark(slot, 8);
+        shape_of_written_.mark(slot + link.at, 8);
+      });
+    });
+  }
+
   Site site_;
   bool is_for_device_;
   bool may_dangle_;
   std::vector<ObjectClass> classes_;
+  std::vector<ObjectEntry> entries_;
   std::vector<Kind> kinds_;
   std::unordered_map<Word, DynamicClass> dynamic_classes_;
   ReadablePages readable_;
@@ -370,17 +495,35 @@ class PackedObjects::Packer {
   std::array<Word, 2> placeholders_ = {};
 
   std::vector<Word> original_;
-  std::shared_ptr<const Word> kept_;
+
+  // Only for one that lasts.
+  std::vector<Word> signature_;
+  MarkedMemory shape_of_written_;  // Their pointers, counts and vtable pointers.
+  std::array<Snapshot, 2> snapshots_;
+  std::unique_ptr<resident> on_device_;
 };
 
 PackedObjects::PackedObjects(Site site, const Placement& placement, const ObjectLayout& layout,
                              std::initializer_list<ObjectEntry> entries) {
-  auto packer = std::make_unique<Packer>(site, layout, may_use_device(placement));
-  packer->pack(entries);
+  const bool is_for_device = may_use_device(placement);
+  const bool is_kept = are_objects_kept();
+  std::vector<Word> signature = is_kept ? signature_of(layout, entries, is_for_device) : std::vector<Word>();
+  std::unique_ptr<Packer> last(is_kept ? static_cast<Packer*>(take_packing(site).release()) : nullptr);
+  if (last && last->is_current(signature)) {
+    last->pack_written();
+    packer_ = last.release();
+    return;
+  }
+  auto packer = std::make_unique<Packer>(site, layout, entries, is_for_device);
+  packer->pack();
+  if (is_kept) packer->make_lasting(std::move(signature), last.get());
   packer_ = packer.release();
 }
 
-PackedObjects::~PackedObjects() { delete packer_; }
+PackedObjects::~PackedObjects() {
+  std::unique_ptr<Packer> packer(packer_);
+  if (packer->is_lasting()) keep_packing(packer_->site(), std::move(packer));
+}
 
 void PackedObjects::check_apart_from(std::initializer_list<UsedBytes> others) const {
   for (const UsedBytes& other : others) packer_->check_apart_from(other);

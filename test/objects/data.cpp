@@ -186,6 +186,32 @@ void kept() {
   }
 }
 
+// Large enough that its pages are looked up in the system's list, and that its packed copy is recycled.
+void kept_chain() {
+  struct Step {
+    Step* next;
+    std::vector<int> counts;
+  };
+  std::vector<std::unique_ptr<Step>> steps(150000);
+  for (auto& step : steps) step.reset(new Step{reinterpret_cast<Step*>(64), {}});
+  for (std::size_t i = 1; i < steps.size(); i++) steps[i - 1]->next = steps[i].get();
+  for (int i = 0; i < 4; i++) steps[i]->counts = {i};
+  Step* const head = steps[0].get();
+  const gpupp::resident keep(steps);
+  for (int round = 0; round < 6; round++) {
+    gpu for (int i = 0; i < 3; i++) {
+      Step* at = head;
+      for (int k = 0; k < i; k++) at = at->next;
+      for (int& count : at->counts) count = 2 * count + i;
+    }
+    std::printf("chain %d %d %d\n", steps[1]->counts.back(), steps[2]->counts[0], steps[3]->counts[0]);
+    if (round == 1) steps[2]->counts[0] = -50;
+    if (round == 2) steps[1]->counts.resize(100000, 7);
+    if (round == 3) steps[1]->counts = std::vector<int>{9};
+    if (round == 4) steps[1]->next = steps[3].get();
+  }
+}
+
 void resident_row() {
   Rows rows = ragged(5);
   std::vector<int>& last = rows[4];
@@ -207,5 +233,6 @@ int main() {
   moving_pointers();
   bits();
   kept();
+  kept_chain();
   resident_row();
 }
