@@ -1,9 +1,10 @@
 // Turns allocations of a constant size into locals, which can then become registers.
 //
 // A container is often sized on its first use, inside a loop, so that plain propagation sees its pointers as
-// either null or set. Here a block of code has one state for each set of allocations that may be held in it,
-// and constants are joined only within a state. A block has few states, and each only loses knowledge, so the
-// search ends. No code is copied for it: an operand is replaced where all states agree on it.
+// either null or set. Here a block of code has one state for each set of allocations that may be held in it
+// and each setting of the loops' flags, and constants are joined only within a state. A block has few states,
+// and each only loses knowledge, so the search ends. No code is copied for it: an operand is replaced where
+// all states agree on it.
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SmallBitVector.h>
@@ -32,8 +33,9 @@ namespace {
 using namespace llvm;
 
 constexpr std::uint64_t most_bytes = 8192;  // in all the locals that stand for allocations
-constexpr std::size_t most_states = 16;     // of one block
-constexpr std::int64_t most_steps = 20'000'000;
+constexpr std::size_t most_states = 24;     // of one block
+constexpr std::size_t most_states_for_flags = 12;
+constexpr std::int64_t most_steps = 10'000'000;
 constexpr unsigned most_trips = 17;
 constexpr unsigned most_unrolled = 3000;  // instructions that come of one loop
 
@@ -234,11 +236,27 @@ bool may_take(const Instruction& end, const BasicBlock* next, const State& state
   return end.getSuccessor(choice->isZero() ? 1 : 0) == next;
 }
 
+/// A bool that a loop carries, and that is only ever given constants, as `is_sized` would be.
+bool is_flag(const PHINode& phi, const DominatorTree& dominators) {
+  if (!phi.getType()->isIntegerTy() || phi.getType()->getIntegerBitWidth() > 8 ||
+      none_of(phi.blocks(),
+              [&](const BasicBlock* from) { return dominators.dominates(phi.getParent(), from); }))
+    return false;
+  SetVector<const Value*> sources;
+  sources.insert(&phi);
+  for (std::size_t next = 0; next < sources.size(); next++)
+    if (const auto* merge = dyn_cast<PHINode>(sources[next]))
+      sources.insert(merge->op_begin(), merge->op_end());
+  return all_of(sources, [](const Value* source) { return isa<PHINode, Constant>(source); });
+}
+
 class Allocations {
  public:
   explicit Allocations(Function& function) : function_(function), dominators_(function) {
     for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function)) {
       states_.insert({block, {}});
+      for (PHINode& phi : block->phis())
+        if (is_flag(phi, dominators_)) flags_.push_back(&phi);
       for (Instruction& instruction : *block)
         if (is_allocation(instruction)) {
           numbers_[&instruction] = static_cast<int>(sites_.size());
@@ -274,7 +292,7 @@ class Allocations {
  private:
   struct Site {
     Instruction* call;
-    bool is_repeated = false;  ///< it may run while its last block is held, so nothing is known of either
+    bool is_ignored = false;  ///< its size is unknown, or it may run while its last block is held
     std::optional<Known> size = {};
     SmallBitVector beside = {};  ///< what may be held when it runs
     Addresses addresses = {};
@@ -285,8 +303,12 @@ class Allocations {
   void step(Instruction& instruction, State& state) {
     if (const auto found = numbers_.find(&instruction); found != numbers_.end()) {
       const int site = found->second;
-      if (sites_[site].is_repeated) return;
-      if (state.held[site]) newly_repeated_.insert(site);
+      if (sites_[site].is_ignored) return;
+      if (state.held[site] || state[instruction.getOperand(0)].constant == nullptr) {
+        newly_ignored_.insert(site);
+        state.set(&instruction, {});
+        return;
+      }
       state.held.set(site);
       state.set(&instruction, {.site = site, .offset = 0});
     } else if (is_release(instruction)) {
@@ -306,9 +328,15 @@ class Allocations {
     for (const PHINode& phi : next->phis()) entry.set(&phi, state[phi.getIncomingValueForBlock(from)]);
     steps_ += state.values.size();
     std::vector<State>& states = states_[next];
-    const auto like = find_if(states, [&](const State& each) { return each.held == entry.held; });
+    const auto like = find_if(states, [&](const State& each) {
+      return each.held == entry.held &&
+             all_of(flags_, [&](Value* flag) { return each[flag] == entry[flag]; });
+    });
+    const auto near = find_if(reverse(states), [&](const State& each) { return each.held == entry.held; });
     if (like != states.end())
       like->join(entry);
+    else if (near != states.rend() && states.size() >= most_states_for_flags)
+      near->join(entry);
     else if (states.size() < most_states)
       states.push_back(std::move(entry));
     else
@@ -335,12 +363,12 @@ class Allocations {
   /// False if it takes too long.
   bool settle() {
     do {
-      for (const int site : std::exchange(newly_repeated_, {})) sites_[site].is_repeated = true;
+      for (const int site : std::exchange(newly_ignored_, {})) sites_[site].is_ignored = true;
       for (auto& [block, states] : states_) states.clear();
       states_.front().second.emplace_back(SmallBitVector(sites_.size()));
-      while (sweep() && newly_repeated_.empty()) {
+      while (sweep() && newly_ignored_.empty()) {
       }
-    } while (!newly_repeated_.empty());
+    } while (!newly_ignored_.empty());
     return steps_ < most_steps;
   }
 
@@ -378,7 +406,7 @@ class Allocations {
     for (int number = 0; number < std::ssize(sites_); number++) {
       Site& site = sites_[number];
       const auto* size = dyn_cast_or_null<ConstantInt>(site.size.value_or(Known{}).constant);
-      if (site.is_repeated || size == nullptr || size->isZero()) continue;
+      if (site.is_ignored || size == nullptr || size->isZero()) continue;
       site.addresses = addresses_in(*site.call);
       if (site.addresses.empty()) continue;
       for (int first = 0; first < number && site.local_of == no_site; first++)
@@ -436,9 +464,10 @@ class Allocations {
   Function& function_;
   DominatorTree dominators_;
   std::vector<Site> sites_;
+  std::vector<Value*> flags_;
   DenseMap<const Value*, int> numbers_;
   MapVector<BasicBlock*, std::vector<State>> states_;  ///< at the start of each block, in reverse post-order
-  std::set<int> newly_repeated_;
+  std::set<int> newly_ignored_;
   std::int64_t steps_ = 0;
 };
 

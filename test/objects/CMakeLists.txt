@@ -19,7 +19,7 @@ gpupp_program_test(objects.failures SOURCES failures.cpp ON opencl-off LINK "${C
 
 gpupp_error_test(objects.refusals SOURCE refusals.cpp EXPECT
   "refusals.cpp:23:60: error: this goes beyond the one object that a raw pointer leads to"
-  "refusals.cpp:24:44: error: this changes the size of a container"
+  "refusals.cpp:24:44: error: this changes the size of a container" "declare a solver or a work space inside the loop"
   "refusals.cpp:25:43: error: this keeps a pointer beyond the iteration"
   "refusals.cpp:26:43: error: this keeps a pointer beyond the iteration"
   "refusals.cpp:27:52: error: a device cannot run 'use_count' or 'lock'"

@@ -138,19 +138,26 @@ updated(Scene, Pointer, Operator, Type, Name, Value, Space, Address, Text) :-
 transfer_text(Scene, Id, Name, [To, From, Length-Bytes, Align], [Loops, Patches]) :-
     (   Length = int(_, Count)
     ->  Unit is gcd(gcd(Count, 8), Align),
-        moves(Scene, Id, Name, To, From, Unit, 0, Count, Loops)
+        ( Count =< 16 * Unit -> Unroll = '\n#pragma unroll\n' ; Unroll = '' ),
+        moves(Scene, Id, Name, To, From, Unit, Unroll, Count, Loops)
     ;   Unit is gcd(8, Align),
         Whole = ['(', Bytes, ' & -', Unit, 'L)'],
-        moves(Scene, Id, Name, To, From, Unit, 0, Whole, Long),
+        % Unrolled, the copies of growing vectors would be most of a kernel, and of the time to build it.
+        Rolled = '\n#pragma unroll 1\n',
+        ( real_targets(Scene, To, Targets), maplist(is_local, Targets) -> Unroll = Rolled ; Unroll = '' ),
+        moves(Scene, Id, Name, To, From, Unit, Unroll, Whole, Long),
         (   Unit =:= 1
         ->  Loops = Long
-        ;   moves(Scene, Id, Name, To, From, 1, 0, Bytes, Short),
+        ;   moves(Scene, Id, Name, To, From, 1, Rolled, Bytes, Short),
             Loops = ['if (', Whole, ' == ', Bytes, ') { ', Long, ' } else { ', Short, ' }']
         )
     ),
     findall(Patch, patch(Scene, Name, To, From, Length, Patch), Patches).
 
-moves(Scene, Id, Name, To, From, Unit, First, End, Text) :-
+is_local(Target) :-
+    target_root(Target, local(_)).
+
+moves(Scene, Id, Name, To, From, Unit, Unroll, End, Text) :-
     Bits is 8 * Unit,
     atom_concat(i, Bits, Type),
     (   Name == memset
@@ -159,13 +166,12 @@ moves(Scene, Id, Name, To, From, Unit, First, End, Text) :-
     ;   load_text(Scene, Id, Type, From+k, Unit, Value)
     ),
     store_text(Scene, Type, Value, To+k, Unit, Move),
-    ( integer(End), End =< 16 * Unit -> Unroll = '\n#pragma unroll\n' ; Unroll = '' ),
-    Up = [Unroll, 'for (long k = ', First, '; k < ', End, '; k += ', Unit, ') { ', Move, ' }'],
+    Up = [Unroll, 'for (long k = 0; k < ', End, '; k += ', Unit, ') { ', Move, ' }'],
     (   Name == memmove,
         may_overlap(Scene, To, From)
     ->  comparable(Scene, To, From, Left, Right),
-        Text = [ 'if (', Left, ' <= ', Right, ') { ', Up, ' } else for (long k = ', End, ' - ', Unit, '; k >= ', First,
-                 '; k -= ', Unit, ') { ', Move, ' }' ]
+        Text = [ 'if (', Left, ' <= ', Right, ') { ', Up, ' } else { ', Unroll, 'for (long k = ', End, ' - ', Unit,
+                 '; k >= 0; k -= ', Unit, ') { ', Move, ' } }' ]
     ;   Text = Up
     ).
 

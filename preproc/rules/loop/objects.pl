@@ -212,7 +212,8 @@ misuse(Scene, Links, use(Id, read, _, Length, Target), address) :-
 misuse_words(unsized, "this takes a raw pointer for several objects, and the size behind it is unknown",
              "list the array that it points into, as in 'gpu<p[n]>', or use a 'std::vector' or a 'std::span'").
 misuse_words(changes_pointer, "this changes the size of a container, or where a pointer points, beyond the iteration",
-             "give each container its full size before the loop, and store an index in place of a pointer").
+             "declare a solver or a work space inside the loop, so that each iteration has its own; \c
+              give a shared container its full size before the loop, and store an index in place of a pointer").
 misuse_words(order, "the value that this atomic update gives back depends on the order of the iterations",
              "let each iteration write to a place of its own, and gather the results after the loop").
 misuse_words(address, "this keeps a pointer beyond the iteration, where a device's address means nothing",
