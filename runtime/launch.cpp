@@ -113,7 +113,6 @@ void run_shared(const Work& work, ProcedureState& state, Device* device, double 
   }
   auto device_records = run.finish(measurements.call.phases.host);
   work.thread_tallies.commit();
-  work.residents.settle(*session);
   renew_fault_handler();  // A driver's compiler may have installed its own.
   if (host_failure) std::rethrow_exception(host_failure);
   work.folds.commit(std::move(device_records));

@@ -96,10 +96,16 @@ class Timing {
     }
   }
 
+  [[nodiscard]] double timed_call(int step) const {
+    const double whole = milliseconds([&] { column_.call(step); });
+    if (!column_.effort.spares_builds || step >= column_.effort.first_calls) return whole;
+    return std::min(whole, std::chrono::duration<double, std::milli>(Clock::now() - last_build).count());
+  }
+
   double checked_call(int step) {
     column_.prepare(step);
     column_.poison();
-    const double time = milliseconds([&] { column_.call(step); });
+    const double time = timed_call(step);
     column_.verify(step);
     return time;
   }
@@ -108,7 +114,7 @@ class Timing {
     const int step = step_++;
     if (step == 0) return column_.scale * checked_call(step);
     column_.prepare(step);
-    return column_.scale * milliseconds([&] { column_.call(step); });
+    return column_.scale * timed_call(step);
   }
 
   [[nodiscard]] double total() const { return std::accumulate(times_.begin(), times_.end(), 0.0); }
@@ -124,7 +130,7 @@ class Timing {
 double milliseconds(const std::function<void()>& work) {
   const auto start = Clock::now();
   work();
-  return std::chrono::duration<double, std::milli>(Clock::now() - std::max(start, last_build)).count();
+  return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
 }
 
 void wake_host_threads() {

@@ -18,10 +18,11 @@ struct Effort {
   int least_calls;
   int most_calls;
   double seconds;
+  bool spares_builds = false;  ///< A first call that builds kernels counts from the last of them.
 };
 
 /// Code that learns gets ten calls to do so, and is timed long enough to show its occasional probes.
-inline constexpr Effort learning_effort{10, 12, 300, 0.2};
+inline constexpr Effort learning_effort{10, 12, 300, 0.2, true};
 inline constexpr Effort fixed_effort{2, 6, 60, 0.05};
 /// For calls that take seconds, on threads that are already running.
 inline constexpr Effort slow_effort{0, 1, 6, 0.1};
@@ -39,7 +40,6 @@ struct Column {
   std::string note;
 };
 
-/// If `work` builds kernels, the time counts from the last of them.
 double milliseconds(const std::function<void()>& work);
 
 /// Returns once the OpenMP team answers promptly. Threads that wake from sleep may share a core for a while,

@@ -16,7 +16,7 @@ void Contest::hold(long long iterations, const Contender& gpupp, const Contender
     Column column;
     column.name = column_name;
     column.device = device.name();
-    column.effort = {2, 3, 6, 0.3};  // A loop builds kernels in its first two calls.
+    column.effort = {3, 3, 6, 0.3};  // A loop builds kernels in its first three calls.
     column.prepare = [&, balance](int) {
       steer_gpupp(options.device, balance);
       contender.reset();

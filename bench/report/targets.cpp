@@ -69,7 +69,7 @@ double better_openmp(const Figures& row) { return std::min(row[column::openmp], 
 
 double first_call(const Figures& row) { return row.result(column::gpupp).first_calls.at(0); }
 
-double fourth_call(const Figures& row) { return row.result(column::gpupp).first_calls.at(3); }
+double fifth_call(const Figures& row) { return row.result(column::gpupp).first_calls.at(4); }
 
 std::vector<Target> all_targets() {
   using namespace column;
@@ -106,10 +106,10 @@ std::vector<Target> all_targets() {
        {{"host"}},
        time_of(host),
        [](const Figures& row) { return 1.1 * better_openmp(row); }},
-      {"fourth call within 10% of the steady state",
+      {"fifth call within 10% of the steady state",
        {{"cells", "cells-pivot", "branches", "drift", "periodic"}},
        {{"resident"}},
-       fourth_call,
+       fifth_call,
        time_of(gpupp, 1.1)},
       {"5 times as fast as hand-written, on fresh costs",
        {{"random"}},
@@ -132,6 +132,11 @@ std::vector<Target> all_targets() {
        resident,
        first_call,
        time_of(hand, 1.1)},
+      {"first call within 10% of the steady state",
+       {{"random", "lognormal", "photon", "oscillator", "tracer"}},
+       resident,
+       first_call,
+       time_of(gpupp, 1.1)},
       {"25 times as fast as global atomics", {{"tally"}}, program, time_of(gpupp), time_of(hand, 1.0 / 25)},
       {"host threads within 10% of OpenMP's array reduction",
        {{"tally"}},

@@ -7,9 +7,6 @@ namespace {
 
 /// Fewer items leave a GPU's lanes idle in any order.
 constexpr Count least_balanced_items = 2048;
-/// With more, counting costs about a tenth of a kernel's time. That waits for a second call, which may not
-/// come.
-constexpr int most_marks_at_first = 6;
 
 const char* obstacle_to_balancing(const Device& device, const Call& call, Count items) {
   if (call.is_exact()) return "the items of a group run as they are given";
@@ -22,33 +19,19 @@ const char* obstacle_to_balancing(const Device& device, const Call& call, Count 
 
 }  // namespace
 
-BalancedCall::BalancedCall(Session& session, BalanceState& state, const Call& call, Count items,
-                           BuildCounts& counts)
+BalancedCall::BalancedCall(const Device& device, BalanceState& state, const Call& call, Count items)
     : state_(state), call_(call), items_(items) {
-  if (const char* obstacle = obstacle_to_balancing(session.device(), call, items)) {
+  if (const char* obstacle = obstacle_to_balancing(device, call, items)) {
     reason_ = obstacle;
     return;
   }
   const Balance wanted = setting_ = balance_setting();
   const int pivot = call.pivot_parameter();
-  if (wanted == Balance::automatic && state.first_look) read_first_look(session, counts);
   has_forecast_ = pivot >= 0 && !call.may_write(pivot);
-  is_uncounted_ = !std::exchange(state.has_run, true) && is_automatic() && pivot < 0 &&
-                  call.procedure.marks.size > most_marks_at_first && !is_reporting();
+  // Many loops are called once, and counting costs up to a sixth of a kernel's time.
+  is_uncounted_ = !std::exchange(state.has_run, true) && is_automatic() && pivot < 0 && !is_reporting();
   if (is_automatic() && !is_uncounted_) order_ = state.policy.next(has_forecast_);
   if (wanted == Balance::on) order_ = state.balancer || has_forecast_ ? Order::ordered : Order::traced;
-}
-
-void BalancedCall::read_first_look(Session& session, BuildCounts& counts) {
-  FirstLook look = std::move(*state_.first_look);
-  state_.first_look.reset();
-  const auto items = static_cast<Count>(look.outcome.items);
-  Balancer balancer(session, look.lanes, counts);
-  balancer.adopt(std::move(look.traces), items);
-  balancer.observe(items, {}, false);
-  state_.survey = look.outcome.survey = balancer.survey(items);
-  state_.balancer.emplace(std::move(balancer));
-  state_.policy.record(look.outcome);
 }
 
 RefillChoice& BalancedCall::refill_choice() const {
@@ -104,12 +87,6 @@ Pivot BalancedCall::pivot(const std::vector<Location>& locations) const {
 
 void BalancedCall::build(Session& session, std::size_t lanes, BuildCounts& counts) {
   if (order_ == Order::plain) return;
-  // Many loops are called once. Those need neither a history nor the kernels that read it.
-  if (is_automatic() && !state_.balancer && call_.pivot_parameter() < 0 && items_ == call_.launch.items &&
-      !is_reporting()) {
-    first_look_ = {Balancer::allocate_traces(session, items_), lanes, {}};
-    return;
-  }
   balancer_ = state_.balancer ? &*state_.balancer : &state_.balancer.emplace(session, lanes, counts);
 }
 
@@ -135,7 +112,6 @@ void BalancedCall::before_kernel(const std::vector<Location>& locations) {
 }
 
 void BalancedCall::push(Kernel& kernel) const {
-  if (first_look_) kernel.push(first_look_->traces.get(), cl_mem{}, cl_int{0});
   if (balancer_ != nullptr) balancer_->push_traces(kernel, order_ == Order::ordered);
 }
 
@@ -185,11 +161,6 @@ void BalancedCall::learn(double seconds, Measurements& measurements) {
   const Outcome outcome{
       order_,      static_cast<double>(items_), seconds, call.phases.kernel, measurements.is_cold, survey,
       is_refilled_};
-  if (first_look_) {
-    first_look_->outcome = outcome;
-    state_.first_look = std::move(first_look_);
-    return;
-  }
   if (setting_ == Balance::on || is_automatic()) state_.policy.record(outcome);
   if (refill_gain_ > 0 && order_ != Order::traced && !outcome.is_cold)
     refill_choice().record(refill_gain_, is_refilled_, seconds / outcome.items);

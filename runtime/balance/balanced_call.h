@@ -13,20 +13,12 @@
 
 namespace gpupp::detail {
 
-/// The traces of a loop's first call. They are read only if there is a second.
-struct FirstLook {
-  Memory traces;
-  std::size_t lanes = 0;
-  Outcome outcome;
-};
-
 /// What balancing keeps of one loop on one device.
 struct BalanceState {
   std::optional<Balancer> balancer;
   Policy policy;
   Steadiness steadiness;
   Survey survey;  ///< Of the latest call that was observed.
-  std::optional<FirstLook> first_look;
   bool has_run = false;
   RefillChoice source_refill;
   RefillChoice ordered_refill;
@@ -35,7 +27,7 @@ struct BalanceState {
 /// The steps are in the order of their use. All but the last do nothing in a plain call.
 class BalancedCall {
  public:
-  BalancedCall(Session& session, BalanceState& state, const Call& call, Count items, BuildCounts& counts);
+  BalancedCall(const Device& device, BalanceState& state, const Call& call, Count items);
   BalancedCall(const BalancedCall&) = delete;
   BalancedCall& operator=(const BalancedCall&) = delete;
   ~BalancedCall();
@@ -74,7 +66,6 @@ class BalancedCall {
   [[nodiscard]] Pivot pivot(const std::vector<Location>& locations) const;
   [[nodiscard]] RefillChoice& refill_choice() const;
   [[nodiscard]] double refill_gain(double lane_use) const;
-  void read_first_look(Session& session, BuildCounts& counts);
   void observe(const std::vector<Location>& locations);
 
   BalanceState& state_;
@@ -86,7 +77,6 @@ class BalancedCall {
   bool is_beside_copies_ = false;
   bool is_refilled_ = false;
   double refill_gain_ = 0;  ///< As expected for this call; 0 unless refill is chosen automatically.
-  std::optional<FirstLook> first_look_;
   Balance setting_ = Balance::off;
   Order order_ = Order::plain;
   const char* reason_ = "GPUPP_BALANCE asks for it";

@@ -72,15 +72,6 @@ void Balancer::reserve(Count items) {
   capacity_ = capacity;
 }
 
-Memory Balancer::allocate_traces(Session& session, Count items) {
-  return session.allocate(with_slack(items) * sizeof(cl_uint));
-}
-
-void Balancer::adopt(Memory traces, Count items) {
-  reserve(items);
-  traces_ = std::move(traces);
-}
-
 std::size_t Balancer::bytes() const { return capacity_ * bytes_an_item; }
 
 cl_uint Balancer::tiles_for(Count items) const { return parts(parts(items, group_), most_groups_); }

@@ -20,16 +20,11 @@ class Balancer {
  public:
   static bool can_balance(const Device& device, Count items);
 
-  /// For a traced call that has no Balancer yet, and later for adopt().
-  static Memory allocate_traces(Session& session, Count items);
-
   /// `lanes` work-items of the loop's kernel run in lockstep.
   Balancer(Session& session, std::size_t lanes, BuildCounts& counts);
 
   /// The history survives unless `items` is far from what there is room for.
   void reserve(Count items);
-  /// Instead of the first reserve(), with the traces of a call that has run.
-  void adopt(Memory traces, Count items);
   void forget() {
     known_ = predictions_ = sorted_ = 0;
     depth_ = 0;

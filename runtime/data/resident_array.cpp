@@ -199,10 +199,11 @@ void ResidentArray::note_writes(Bytes part, cl_command_queue queue) {
   }
 }
 
-void ResidentArray::settle(Session& session) {
+void ResidentArray::settle(Session& session, const std::vector<Event>& kernels) {
   const PageLock lock;
-  queue_ = session.backlog().queue();
   if (owed_.empty()) return;
+  for (const Event& kernel : kernels) wait_for(kernel);
+  queue_ = session.backlog().queue();  // It is the fastest for small copies.
   const std::vector<Bytes> owed = std::exchange(owed_, {}).present(bytes_);
   for (const Bytes loose : owed) session.staging().download_staged(queue_, transfer(loose, mirror_of(loose)));
   session.staging().complete();

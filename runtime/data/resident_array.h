@@ -42,9 +42,8 @@ class ResidentArray final : PageOwner {
   void lend(Session& session, Bytes part);
   /// A kernel that may write `part` is on `queue`.
   void note_writes(Bytes part, cl_command_queue queue);
-  /// Waits for the loose bytes that kernels have written, if there are any. Those have ended, or are on the
-  /// backlog's queue.
-  void settle(Session& session);
+  /// Waits for the loose bytes that kernels have written, if there are any. See Residents::settle().
+  void settle(Session& session, const std::vector<Event>& kernels);
 
   /// These open the device if they need it. After them, even a system call has that access to `part`.
   void allow_reading(Bytes part);

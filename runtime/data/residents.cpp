@@ -192,9 +192,9 @@ void Residents::note_device_writes(cl_command_queue queue) {
       for (const Bytes output : region.outputs) use->array->note_writes(output, queue);
 }
 
-void Residents::settle(Session& session) {
+void Residents::settle(Session& session, const std::vector<Event>& kernels) {
   for (const Use& use : uses_)
-    if (use.is_in_place && use.is_written) use.array->settle(session);
+    if (use.is_in_place && use.is_written) use.array->settle(session, kernels);
 }
 
 }  // namespace gpupp::detail

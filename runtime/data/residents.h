@@ -39,8 +39,9 @@ class Residents {
   [[nodiscard]] bool is_ready(const Region& region) const;
   /// Call as soon as a kernel is queued.
   void note_device_writes(cl_command_queue queue);
-  /// Call before the loop returns. Brings back what it wrote where no guard would.
-  void settle(Session& session);
+  /// Call before the loop returns. Brings back what it wrote where no guard would. `kernels` are those
+  /// that are not on the backlog's queue.
+  void settle(Session& session, const std::vector<Event>& kernels);
 
  private:
   struct Use {

@@ -21,6 +21,7 @@ bool Undo::undo_if_failed() {
     for (const Kept& kept : kept_)
       session_.commands().send("clEnqueueCopyBuffer", clEnqueueCopyBuffer, session_.queue(), kept.copy,
                                kept.original, 0, kept.offset, kept.bytes);
+    session_.finish();
     return true;
   }
 }

@@ -8,10 +8,16 @@ namespace {
 
 /// Far fewer than fit: more would make each slower, and the last heavy items end later. Measured on an H200,
 /// heavy steps bear more, and so do items that come to the loop many times, since those differ less.
-Count lanes_a_unit(const Device& device, const HotLoop& loop) {
-  if (!device.is_gpu) return 64;
-  return loop.is_nested ? 1024 : loop.step_weight > 100 ? 640 : 512;
+Count first_lanes(const HotLoop& loop) { return loop.is_nested ? 1024 : loop.step_weight > 100 ? 640 : 512; }
+
+/// Where lanes can vote, a reserve comes too.
+Count all_lanes(const Device& device, const HotLoop& loop) {
+  if (device.has_tensor_cores) return items_that_fill(device);
+  return (device.is_gpu ? first_lanes(loop) : 64) * device.compute_units;
 }
+
+/// The queue's entry, and one for each compute unit.
+constexpr std::size_t queue_bytes = sizeof(cl_uint4) * 256;
 
 }  // namespace
 
@@ -32,21 +38,19 @@ std::string refill_definitions(const HotLoop& loop) {
   const double patience =
       lanes * (loop.rest_weight + taking_weight) / (burst * static_cast<double>(loop.step_weight));
   return "#define GPUPP_BURST " + std::to_string(burst) + "\n#define GPUPP_PATIENCE " +
-         std::to_string(static_cast<int>(std::clamp(patience, 1.0, 1e6))) + '\n';
+         std::to_string(static_cast<int>(std::clamp(patience, 1.0, 1e6))) + "\n#define GPUPP_FIRST_LANES " +
+         std::to_string(first_lanes(loop)) + '\n';
 }
 
 RefillQueue::RefillQueue(Session& session, const HotLoop& loop)
-    : session_(session),
-      buffer_(session.borrow(4 * sizeof(cl_uint))),
-      lanes_(lanes_a_unit(session.device(), loop) * session.device().compute_units),
-      all_lanes_(session.device().has_tensor_cores ? items_that_fill(session.device()) : lanes_) {}
+    : session_(session), buffer_(session.borrow(queue_bytes)), lanes_(all_lanes(session.device(), loop)) {}
 
 Count RefillQueue::fill(cl_command_queue queue, ItemRange positions) const {
   const std::array range = {static_cast<cl_uint>(positions.begin), static_cast<cl_uint>(positions.end), 0U,
                             0U};
   session_.commands().send("clEnqueueFillBuffer", clEnqueueFillBuffer, queue, buffer_, range.data(),
-                           sizeof range, 0, sizeof range);
-  return std::min(positions.size(), all_lanes_);
+                           sizeof range, 0, queue_bytes);
+  return std::min(positions.size(), lanes_);
 }
 
 }  // namespace gpupp::detail

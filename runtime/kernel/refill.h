@@ -9,7 +9,7 @@
 namespace gpupp::detail {
 
 /// What refill adds to a kernel's arguments.
-inline constexpr std::size_t refill_words = 3;
+inline constexpr std::size_t refill_words = 2;
 
 /// Whether a call of this variant, with so many items, can be refilled.
 bool can_refill(const Device& device, const Call& call, const Folds& folds, const Variant& variant,
@@ -23,7 +23,7 @@ class RefillQueue {
  public:
   RefillQueue(Session& session, const HotLoop& loop);
 
-  void push(Kernel& kernel) const { kernel.push(buffer_, static_cast<cl_uint>(lanes_), cl_int{0}); }
+  void push(Kernel& kernel) const { kernel.push(buffer_, cl_int{0}); }
   /// Before a launch. Gives the number of work-items that it should have.
   [[nodiscard]] Count fill(cl_command_queue queue, ItemRange positions) const;
 
@@ -31,7 +31,6 @@ class RefillQueue {
   Session& session_;
   cl_mem buffer_;
   Count lanes_;
-  Count all_lanes_;  ///< With the reserve.
 };
 
 }  // namespace gpupp::detail

@@ -35,43 +35,55 @@ static inline __attribute__((always_inline)) bool gpupp_keeps_stepping(int stage
 #endif
 }
 
-// The queue has the next position, the last one's successor, and two counts: of the lanes whose first items left
-// the hot loop together, and of those whose did not.
+// The queue has the next position and the last one's successor.
 bool gpupp_take(__global uint* queue, gpupp_count* position) {
   *position = atomic_inc(queue);
   return *position < queue[1];
 }
 
-// Uneven items are done soonest by few lanes, and even ones by many. So the work-items beyond the first `lanes`
-// are a reserve, which joins only once most of those have found their first items even.
-#ifdef NVIDIA_TENSOR_CAPABLE
-static inline __attribute__((always_inline)) void gpupp_tell_reserve(__global uint* queue, bool is_even) {
-  if (get_local_id(0) % 32 == 0) atomic_add(queue + (is_even ? 2 : 3), 32);
+// Uneven items are done soonest by few lanes, and even ones by many. So the lanes that come to a compute unit after
+// its first GPUPP_FIRST_LANES are a reserve, which joins only if those have all found their first items even.
+#if defined NVIDIA_TENSOR_CAPABLE && GPUPP_FIRST_LANES < 1024
+enum { gpupp_even = 1, gpupp_uneven = 1 << 16 };
+
+// Two zeroed words: the lanes that have come, and the sum of their warps' verdicts.
+static inline __attribute__((always_inline)) __global uint* gpupp_unit_counts(__global uint* queue) {
+  uint unit;
+  __asm__ volatile("mov.u32 %0, %%smid;" : "=r"(unit));
+  return queue + 4 * (1 + unit % 255) + 2;
 }
 
-bool gpupp_is_wanted(volatile __global uint* queue, uint lanes) {
-  if (get_global_id(0) < lanes) return true;
-  // The wait is bounded, since nothing promises that the others run meanwhile.
-  for (int looks = 0; looks < 4096 && queue[0] < queue[1] && queue[3] < lanes / 32; ++looks) {
-    if (queue[2] > lanes / 2) return true;
-    __asm__ volatile("nanosleep.u32 %0;" : : "r"(2000 + 200 * looks));
+static inline __attribute__((always_inline)) void gpupp_tell_reserve(__global uint* queue, bool is_even) {
+  if (get_local_id(0) % 32 == 0) atomic_add(gpupp_unit_counts(queue) + 1, is_even ? gpupp_even : gpupp_uneven);
+}
+
+static inline __attribute__((always_inline)) bool gpupp_is_wanted(__global uint* queue) {
+  volatile __global uint* counts = gpupp_unit_counts(queue);
+  if (atomic_inc(counts) < GPUPP_FIRST_LANES) return true;
+  // The wait is bounded, since a warp may have moved to another unit.
+  for (int looks = 0; looks < 1024; ++looks) {
+    const uint verdicts = counts[1];
+    if (verdicts >= GPUPP_FIRST_LANES / 32) return verdicts < gpupp_uneven;
+    __asm__ volatile("nanosleep.u32 %0;" : : "r"(1000 + 200 * looks));
   }
   return false;
 }
 #else
 #define gpupp_tell_reserve(queue, is_even)
-#define gpupp_is_wanted(queue, lanes) true
+#define gpupp_is_wanted(queue) true
 #endif
 
 // Adding a zero that the compiler does not know keeps it from joining the stages back into nested loops.
-#define GPUPP_REFILL_PARAMETERS , __global unsigned* gpupp_queue, unsigned gpupp_first_lanes, int gpupp_zero
+#define GPUPP_REFILL_PARAMETERS , __global unsigned* gpupp_queue, int gpupp_zero
 #define GPUPP_KERNEL_BEGIN                    \
-  GPUPP_KERNEL_HEAD GPUPP_OPEN_TALLIES {      \
+  GPUPP_KERNEL_HEAD GPUPP_OPEN_TALLIES        \
+  int gpupp_has_told = 0;                     \
+  {                                           \
     gpupp_count gpupp_position;               \
     gpupp_context gpupp_state;                \
     gpupp_context* const gpupp_ = &gpupp_state; \
-    int gpupp_stage = (gpupp_is_wanted(gpupp_queue, gpupp_first_lanes) ? gpupp_is_new : gpupp_is_done) + gpupp_zero; \
-    int gpupp_waited, gpupp_has_told = 0;     \
+    int gpupp_stage = (gpupp_is_wanted(gpupp_queue) ? gpupp_is_new : gpupp_is_done) + gpupp_zero; \
+    int gpupp_waited;                         \
     unsigned gpupp_busy;
 #define GPUPP_ITEM_BEGIN                                \
   gpupp_round:                                          \
@@ -99,14 +111,16 @@ bool gpupp_is_wanted(volatile __global uint* queue, uint lanes) {
   gpupp_pause:                                                                        \
   gpupp_stage += gpupp_zero;                                                          \
   if (gpupp_keeps_stepping(gpupp_stage, gpupp_busy, &gpupp_waited)) goto gpupp_burst; \
-  if (!gpupp_has_told) gpupp_tell_reserve(gpupp_queue, gpupp_waited < GPUPP_PATIENCE); \
+  if (!gpupp_has_told) gpupp_tell_reserve(gpupp_queue, gpupp_lanes_that(gpupp_stage == gpupp_is_hot) == 0); \
   gpupp_has_told = 1;                                                                 \
   goto gpupp_round;
 #define gpupp_exit_to(number, label) gpupp_stage = number; goto gpupp_pause
 #define gpupp_resume_at(...) gpupp_resume: switch (gpupp_stage) { __VA_ARGS__ }
 #define GPUPP_KERNEL_END                                            \
   GPUPP_END_ITEM gpupp_stage = gpupp_is_new; goto gpupp_meeting; }  \
-  gpupp_end:; GPUPP_CLOSE_TALLIES }
+  gpupp_end:                                                        \
+  if (!gpupp_has_told) gpupp_tell_reserve(gpupp_queue, false);      \
+  GPUPP_CLOSE_TALLIES }
 
 #else
 

@@ -17,7 +17,7 @@ bool DeviceRun::run_ahead() {
   Event kernel = launch_kernel(session_.backlog().queue(), {0, items_}, true);
   work_.residents.note_device_writes(session_.backlog().queue());
   session_.backlog().add(std::move(kernel), call_.procedure.file, call_.procedure.line);
-  work_.residents.settle(session_);
+  work_.residents.settle(session_, {});
   balancing_.learn(seconds, measurements_);
   ++state_.calls;
   return true;

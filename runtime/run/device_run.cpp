@@ -20,12 +20,12 @@ DeviceRun::DeviceRun(Session& session, DeviceState& state, const Work& work, Cou
       copies_(session, work.call),
       watch_(session, work.call, work.regions, work.checks, state.has_repeated_stores),
       earlier_setups_(session.setups()),
-      balancing_(session, state.balance, work.call, items, measurements.builds) {
+      balancing_(session.device(), state.balance, work.call, items) {
   build();
 }
 
 /// When each kernel is first needed depends on timing. A later call must not stall for it, and a second start
-/// must find them all in the cache. A first call builds only its own.
+/// must find them all in the cache. The calls before the first survey build only their own.
 void DeviceRun::build_later_kernels() {
   if (!balancing_.is_automatic() || !balancing_.is_repeated()) return;
   for (const bool is_traced : {false, true}) {
@@ -191,8 +191,8 @@ std::vector<std::byte> DeviceRun::finish(double hidden_seconds) {
   const double until_kernels_end = start_seconds_ + watch.seconds();
   if (undo_.undo_if_failed()) placed_.clear();
   for (const Placed& placed : placed_) copies_.download(session_.queue(), placed);
-  if (!is_timed()) work_.residents.settle(session_);  // One wait then serves for all.
   balancing_.during_downloads(copies_.locations, kernel_events_);
+  work_.residents.settle(session_, kernel_events_);
   session_.staging().complete();
   std::vector<std::byte> fold_records = folds_ ? folds_->take() : std::vector<std::byte>();
   balancing_.read_survey();
