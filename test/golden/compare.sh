@@ -12,6 +12,9 @@ if [ "$1" = --update ]; then
 fi
 root=$(dirname "$(realpath "$GPUPP")")
 
+# Each release of SWI-Prolog may hash a term in its own way.
+without_hashes() { sed -E 's/0x[0-9a-f]{16}ULL/HASH/'; }
+
 compare() {
   local expected=$1 text
   text=$("$GPUPP" -passes 2 "${@:2}" 2>&1)
@@ -19,7 +22,7 @@ compare() {
   if $update; then
     printf '%s\n' "$text" >"$expected"
   else
-    diff -u "$expected" <(printf '%s\n' "$text")
+    diff -u <(without_hashes <"$expected") <(without_hashes <<<"$text")
   fi
 }
 

@@ -148,10 +148,14 @@ translate_item(item(Number, Location, Text, HasParameters), Clause) :-
     ;   true
     ).
 
+% Not in the call itself, where check/0 of SWI-Prolog 10.0 wants a boolean for double_quotes.
+item_syntax([module(gpupp_database), double_quotes(atom)]).
+
 read_item(Text, Term, Layout) :-
+    item_syntax(Syntax),
     setup_call_cleanup(
         open_string(Text, In),
-        read_term(In, Term, [module(gpupp_database), double_quotes(atom), subterm_positions(Layout)]),
+        read_term(In, Term, [subterm_positions(Layout)|Syntax]),
         close(In)).
 
 run_item(Goal) :-

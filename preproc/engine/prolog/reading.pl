@@ -12,7 +12,6 @@
 Each is a clause of the module gpupp_facts, so it is indexed by its first argument.
 */
 
-:- meta_predicate reading(?).           % Or check/0 would take its argument for a goal.
 :- dynamic
     is_read/0,
     kind/1,                             % The most general term of some fact
@@ -80,6 +79,6 @@ fact_place(instance(_, _, _, Codes), Place) :-
 reading(Fact) :-
     (   is_read
     ->  kind(Fact),
-        gpupp_facts:Fact
+        clause(gpupp_facts:Fact, true)
     ;   throw(format("reading/1 needs the last pass, and a call of request_reading/0 in the pass before", []))
     ).
