@@ -125,18 +125,19 @@ input_spans(Spans) :-
 %   @throws source_error(Location, Text, Notes), where Text is a string and
 %   each of Notes a string or `note(Location, String)`.
 source_error(Location, Message, Notes0) :-
+    diagnostic(Location, Message, Notes0, Text, Notes),
+    throw(source_error(Location, Text, Notes)).
+
+diagnostic(Location, Message, Notes0, Text, Notes) :-
     must_be(nonneg, Location),
     message_text(Message, Text),
-    maplist(note_text, Notes0, Notes),
-    throw(source_error(Location, Text, Notes)).
+    maplist(note_text, Notes0, Notes).
 
 %!  report_error(+Location:integer, +Message, +Notes:list) is det.
 %   Prints an error, unless the same was printed before. The translation ends
 %   after this pass. Location 0 is nowhere.
 report_error(Location, Message, Notes0) :-
-    must_be(nonneg, Location),
-    message_text(Message, Text),
-    maplist(note_text, Notes0, Notes),
+    diagnostic(Location, Message, Notes0, Text, Notes),
     (   reported(Location, Text, Notes)
     ->  true
     ;   assertz(reported(Location, Text, Notes)),
@@ -152,9 +153,7 @@ take_errors(Errors) :-
 %!  source_warning(+Location:integer, +Message, +Notes:list) is det.
 %   Warns at Location. Only the warnings of the last pass are shown, each once.
 source_warning(Location, Message, Notes0) :-
-    must_be(nonneg, Location),
-    message_text(Message, Text),
-    maplist(note_text, Notes0, Notes),
+    diagnostic(Location, Message, Notes0, Text, Notes),
     (   warning(Location, Text, Notes)
     ->  true
     ;   assertz(warning(Location, Text, Notes))
@@ -163,8 +162,7 @@ source_warning(Location, Message, Notes0) :-
 %!  source_note(+Location:integer, +Message) is det.
 %   As source_warning/3, for what is worth knowing and no mistake.
 source_note(Location, Message) :-
-    must_be(nonneg, Location),
-    message_text(Message, Text),
+    diagnostic(Location, Message, [], Text, _),
     ( noted(Location, Text) -> true ; assertz(noted(Location, Text)) ).
 
 %!  take_notes(-Notes:list) is det.
