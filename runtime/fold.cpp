@@ -5,7 +5,6 @@
 #include <cstring>
 #include <limits>
 #include <string>
-#include <string_view>
 
 #include "runtime/failure.h"
 
@@ -139,8 +138,7 @@ void Folds::require_certain_ties() const {
       const Parameter& companion = call_.parameter(field.parameter);
       if (companion.fold != Fold::at_last || companion.partner != leader.parameter) continue;
       was_tied |= is_as_at_start(leader) && !is_as_at_start(field);
-      // A gpu loop adds a partner in which each item that assigns leaves its number.
-      is_certain |= std::string_view(companion.name).starts_with("gpupp_");
+      is_certain |= (companion.access & overwrites) != 0;
     }
     if (was_tied && !is_certain)
       throw Failure(std::string("every candidate for '") + call_.parameter(leader.parameter).name +

@@ -223,8 +223,10 @@ class InPlace {
     const bool follows = added.partner >= 0;
     types_ += numbered(" using gpupp_t# = ::std::remove_reference_t<", number) + added.type + ">;";
     signature_ += numbered(", auto& gpupp_a#", number);
+    const bool overwrites = (added.direction.value_or(0) & detail::overwrites) != 0;
+    const std::string access = overwrites ? "gpupp_::overwrites" : "gpupp_::writes";
     describe(number, numbered("gpupp_t#", number),
-             ", gpupp_::reads | gpupp_::writes, " + std::to_string(added.partner) + ", " + fold);
+             ", gpupp_::reads | " + access + ", " + std::to_string(added.partner) + ", " + fold);
     arguments_.push_back(numbered("gpupp_::value_argument(gpupp_a#)", number));
     copies_ += (follows ? " gpupp_::Follower" : " gpupp_::Accumulator") +
                numbered("<gpupp_t#, " + fold + "> gpupp_r#(gpupp_folds[#]);", number);

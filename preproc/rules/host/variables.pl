@@ -83,7 +83,10 @@ glue(partner(Root, Offset, Ties), Variable, Glue) :-
     part_variable(Scene, Part, when, When),
     % An item may win a tie and leave every value as it found it.
     (   Ties == last
-    ->  Glue = [before("long ~w = -1;"-[When]), parameter("_fold(at_last ~w) long& ~w"-[Leader, When], When)|Folded]
+    ->  Glue = [ before("long ~w = -1;"-[When]),
+                 parameter("_overwrites _fold(at_last ~w) long& ~w"-[Leader, When], When)
+               | Folded
+               ]
     ;   Glue = Folded
     ).
 glue(extreme(Extreme), Variable, Glue) :-
