@@ -2,6 +2,7 @@
           [ header_kind/3,              % +Levels, +Scenes, -Header
             header_symbols/3,           % +Header, +Scene, -Symbols
             header_problems//4,         % +Header, +Whole, +Scene, +Parts
+            moved_locals//2,            % +Entries, +Whole
             header_reads/2              % +Whole, -Reads
           ]).
 :- use_module(library(aggregate), [aggregate_all/3]).
@@ -183,6 +184,25 @@ header_problems(Header, Whole, Scene, Parts) -->
     },
     foldl(part_problem(Header, Whole, Uses, Renewed, Scene), Parts),
     foldl(moved_pointer(Header, Scene, Parts), Scene.input_keys).
+
+%!  moved_locals(+Entries:list(dict), +Whole:dict)// is det.
+%
+%   The parts of a `_local` array are counted from one place, so the header may not move it.
+moved_locals(Entries, Whole) -->
+    { outside_uses(Whole, Uses) },
+    foldl(moved_local(Whole, Uses), Entries).
+
+moved_local(Whole, Uses, Entry) -->
+    (   { _{kind: local, name: Name} :< Entry,
+          member(use(Write, Kind, _, _, at(Root, Offset, _)), Uses),
+          Kind \== read,
+          Root \= behind(_, _),
+          place_name(Whole, Root, Offset, Name)
+        }
+    ->  problem(Whole, Write, "the loop's header moves '~w', which '_local' moves for each iteration"-[Name],
+                ["count with an index, and leave '~w' at the first iteration's part"-[Name]])
+    ;   []
+    ).
 
 part_problem(Header, Whole, Uses, Renewed, Scene, Part) -->
     { _{root: Root, begin: Begin, end: End, uses: Own} :< Part,

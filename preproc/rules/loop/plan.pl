@@ -103,6 +103,7 @@ analysis(Construct, Header, Scene0, Scenes, Analysis) -->
     packed_objects(Scene2, Setting, Listed, Number, Objects),
     { Scene = Scene2.put(objects, Objects) },
     entry_problems(Header, Whole, Scene),
+    moved_locals(Construct.entries, Whole),
     { phrase(header_problems(Header, Whole, Scene, Parts), Moved) },
     % A counter that the body moves also carries a value, which is beside the point.
     ( { Moved == [] } -> sequence(problem, Carried) ; sequence(problem, Moved) ),
