@@ -53,7 +53,9 @@ unsigned all_needs(const Procedure& procedure) {
 void require_abilities(const Device& device, const Procedure& procedure) {
   const unsigned lacking = lacks(device, all_needs(procedure));
   if ((lacking & needs_double) != 0)
-    throw Failure("the loop uses double, which this device lacks; use float, or GPUPP_DEVICE=host");
+    throw Failure(
+        "the loop uses double, which this device lacks; use float and constants like 0.3f, or "
+        "GPUPP_DEVICE=host");
   if ((lacking & needs_atomics64) != 0)
     throw Failure(
         "the loop uses 64-bit atomics, which this device lacks; use a 32-bit type, or GPUPP_DEVICE=host");

@@ -123,9 +123,12 @@ Value* narrowed_product(FPTruncInst& narrowing) {
       place != nullptr && place->getScope()->getSubprogram()->getName().starts_with("generate_canonical");
   if (is_inexact || (narrow.getExactLog2Abs() == INT_MIN && !is_canonical)) return nullptr;
   IRBuilder<> builder(&narrowing);
-  Type* type = builder.getDoubleTy();
+  // Some devices have no double.
+  const bool is_float = factor->getType()->isFloatTy() && narrowing.getType()->isFloatTy() &&
+                        ConstantFP::isValueValidForType(factor->getType(), narrow);
+  Type* type = is_float ? builder.getFloatTy() : builder.getDoubleTy();
   return builder.CreateFPTrunc(
-      builder.CreateFMul(builder.CreateFPExt(factor, type), ConstantFP::get(type, narrow)),
+      builder.CreateFMul(builder.CreateFPExt(factor, type), ConstantFP::get(type, narrow.convertToDouble())),
       narrowing.getType());
 }
 

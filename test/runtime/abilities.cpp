@@ -1,7 +1,10 @@
-// Procedures that ask for different abilities, for conditions.sh. It prints the outcome of each.
+// Procedures and a loop that ask for different abilities, for conditions.sh. It prints the outcome of each.
 #include <gpupp/procedure.h>
 
 #include <cstdio>
+#include <random>
+
+#include "gpu_parallelize.h"
 
 using gpupp::detail::Placement;
 using gpupp::detail::range;
@@ -44,7 +47,18 @@ static float quarters() {
   return sum;
 }
 
+// The library scales its numbers by a long double.
+static int draws() {
+  int within = 0;
+  gpu for (int i = 0; i < 5; i++) {
+    gpupp::random_engine random(1, i);
+    within += std::uniform_real_distribution<float>(0, 1)(random) < 1;
+  }
+  return within;
+}
+
 int main() {
+  tell("draws", draws);
   tell("float", halves);
   tell("double", quarters);
   tell("int tally", tally<int>);

@@ -24,8 +24,8 @@ expect 'program.cpp:[0-9]+: .*no OpenCL device' OCL_ICD_VENDORS="$work/no-vendor
 expect "no device has 'abacus' in its name; the devices are '" GPUPP_DEVICE=abacus "$program"
 expect 'program.cpp:[0-9]+: on .*: the loop uses double' LD_PRELOAD="$shim" SHIM_DEVICE=no_double "$program"
 expect 'takes [0-9]+ bytes, but the device has 20000 bytes' LD_PRELOAD="$shim" SHIM_DEVICE=small_memory "$program" large
-expect '^float: 2.5.double: 2.5.int tally: 10.long tally: 10$' GPUPP_BALANCE=off "$abilities"
-expect '^float: 2.5.double: .*uses double, which.*.int tally: 10.long tally: .*uses 64-bit atomics, which' \
+expect '^draws: 5.float: 2.5.double: 2.5.int tally: 10.long tally: 10$' GPUPP_BALANCE=off "$abilities"
+expect '^draws: 5.float: 2.5.double: .*uses double, which.*.int tally: 10.long tally: .*uses 64-bit atomics, which' \
   GPUPP_BALANCE=off LD_PRELOAD="$shim" SHIM_DEVICE=no_double,no_atomics64 "$abilities"
 expect '^ran on host threads$' LD_PRELOAD="$shim" SHIM_DEVICE=gpu,old GPUPP_DEVICE=auto "$program"
 expect 'cannot be used: it has OpenCL C 1.1, and gpupp needs 1.2' LD_PRELOAD="$shim" SHIM_DEVICE=old "$program"
