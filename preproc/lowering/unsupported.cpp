@@ -72,13 +72,15 @@ bool is_standard_header(std::string_view name) {
          std::ranges::all_of(name, is_plain);
 }
 
-/// Whether the compiler will read a header that may declare any name.
-bool has_foreign_header(const Tokens& tokens) {
+/// Whether the compiler will read a header that may declare any name. Only beside procedures is "stdio.h"
+/// trusted to be <stdio.h>.
+bool has_foreign_header(const Tokens& tokens, bool is_plain) {
   for (Index at = 1; at < tokens.end(); ++at) {
     if (!tokens.is_directive(at, "include")) continue;
     std::string name;
     for (Index part = at + 2, end = tokens.line_end(at); part < end; ++part) name += tokens[part].spelling();
-    if (!name.starts_with('<') || !is_standard_header(name.substr(1, name.size() - 2))) return true;
+    const bool is_searched = name.starts_with('<') || (!is_plain && name.ends_with(".h\""));
+    if (!is_searched || !is_standard_header(name.substr(1, name.size() - 2))) return true;
   }
   return false;
 }
@@ -100,7 +102,7 @@ void refuse_library_names(const Unit& unit, bool is_plain) {
     }
   }
   std::erase_if(uses, [&](Index at) { return declared.contains(tokens[at].text); });
-  const bool has_headers = !uses.empty() && has_foreign_header(tokens);
+  const bool has_headers = !uses.empty() && has_foreign_header(tokens, is_plain);
   for (const Index at : uses) {
     const Word& word = tokens[at];
     const bool is_telling = word.text.starts_with("plan_") ||

@@ -157,6 +157,8 @@ TEST(Lowering, NamesTheLibraryThatItLacks) {
   }
   EXPECT_EQ(translate("#include \"own.h\"\nreenterable F() {}\nplan_lock_t lock;").error,
             "3:1: 'plan_lock_t' is not supported");
+  EXPECT_EQ(translate("#include \"stdio.h\"\nreenterable F() {}\nTArray<int> a;").error,
+            "3:1: 'TArray' is not supported");
 }
 
 TEST(Lowering, LeavesTheNamesOfThatLibraryToTheirOwners) {
