@@ -205,7 +205,32 @@ Value* replacement(Instruction& instruction) {
                       instruction.getDataLayout());
 }
 
+/// Adds the users of `address` to `writes`, each after its own. False if any may read through it or keep it.
+bool is_only_written(Instruction& address, std::vector<Instruction*>& writes) {
+  for (const Use& use : address.uses()) {
+    auto& user = *cast<Instruction>(use.getUser());
+    const bool is_target = isa<StoreInst>(user) ? use.getOperandNo() == StoreInst::getPointerOperandIndex()
+                                                : isa<MemIntrinsic>(user) && use.getOperandNo() == 0;
+    if (is_target) {
+      writes.push_back(&user);
+    } else if (!isa<GetElementPtrInst>(user) || !is_only_written(user, writes)) {
+      return false;
+    }
+  }
+  writes.push_back(&address);
+  return true;
+}
+
 }  // namespace
+
+bool drop_unread_locals(Function& function) {
+  std::vector<Instruction*> unread;
+  for (Instruction& local : function.getEntryBlock())
+    if (std::vector<Instruction*> writes; isa<AllocaInst>(local) && is_only_written(local, writes))
+      append_range(unread, writes);
+  for (Instruction* instruction : unread) instruction->eraseFromParent();
+  return !unread.empty();
+}
 
 bool rewrite_idioms(Function& function) {
   std::vector<Instruction*> replaced;

@@ -23,6 +23,9 @@ void simplify(llvm::Module& module, const std::vector<llvm::Function*>& entries)
 /// Small rewrites that LLVM leaves to passes that would do much more. True if something changed.
 bool rewrite_idioms(llvm::Function& function);
 
+/// Such as the padding that is left of a copied struct. True if there was one.
+bool drop_unread_locals(llvm::Function& function);
+
 /// Unrolls the short loops over a local array of containers, so that it can be split. True if there were any.
 bool unroll_over_containers(llvm::Function& function);
 

@@ -257,6 +257,7 @@ class Simplifier {
     }
     for (int round = 0; round < 3 && forward_stores(function); round++) clean(function);
     if (run(function, LowerConstantIntrinsicsPass())) clean(function);
+    for (int round = 0; round < round_limit && drop_unread_locals(function); round++) clean(function);
     match_extensions(function);
   }
 
