@@ -28,6 +28,7 @@ uint gpupp_quotient(uint dividend, uint divisor, ulong reciprocal) {
 #define gpupp_is_astray 0
 #define GPUPP_WATCH_PARAMETERS
 #define GPUPP_START_WATCH
+#define GPUPP_END_WATCH
 #endif
 
 #define gpupp_add(parameter, target, ...) gpupp_add_##parameter(parameter, &gpupp_atomic(parameter, target), __VA_ARGS__)
@@ -148,7 +149,8 @@ gpupp_count gpupp_work_item(void) { return get_global_id(0); }
   gpupp_context gpupp_state = {{0}};              \
   gpupp_context* const gpupp_ = &gpupp_state;     \
   GPUPP_START_WATCH GPUPP_START_TALLIES GPUPP_PROLOGUE
-#define GPUPP_END_ITEM GPUPP_EPILOGUE GPUPP_STORE_FAILURE GPUPP_STORE_TRACE GPUPP_STORE_SAMPLE GPUPP_STORE_ITEM_FOLDS
+#define GPUPP_END_ITEM \
+  GPUPP_EPILOGUE GPUPP_END_WATCH GPUPP_STORE_FAILURE GPUPP_STORE_TRACE GPUPP_STORE_SAMPLE GPUPP_STORE_ITEM_FOLDS
 
 #if defined GPUPP_EACH_TALLY && !GPUPP_FOLDS
 #define GPUPP_EACH_POSITION                                               \

@@ -83,6 +83,11 @@ typedef struct {
   __global gpupp_findings* found;
   gpupp_count item;
   bool is_astray;
+  // The item's first stray access waits here for its end. A call at each access would cost far more than the test.
+  __constant char* stray_file;
+  uint stray_line;  // 0 if there is none.
+  uint stray_kind;  // The parameter, above the access.
+  long stray_offset;
 } gpupp_watcher;
 
 // Keeps the first finding of its kind, with the end of the file's name if that is long.
@@ -174,9 +179,12 @@ GPUPP_WATCH_FUNCTION __global char* gpupp_watch(gpupp_watcher* watcher, bool has
   int access = kind & GPUPP_WRITE;
   has_failed |= watcher->is_astray;
   if (gpupp_distance(window, address, size) != 0) {
-    if (!has_failed)
-      gpupp_claim(&found->stray, window.parameter, access, watcher->item,
-                  (code & GPUPP_IN_PARTS) != 0 ? offset - window.first : offset, 0, 0, file, line);
+    if (!has_failed) {
+      watcher->stray_file = file;
+      watcher->stray_line = line;
+      watcher->stray_kind = window.parameter << 2 | access;
+      watcher->stray_offset = (code & GPUPP_IN_PARTS) != 0 ? offset - window.first : offset;
+    }
     watcher->is_astray = true;
     return (__global char*)(access == GPUPP_READ ? found->zeros : found->sink);
   }
@@ -233,6 +241,12 @@ GPUPP_WATCH_FUNCTION void gpupp_start_watcher(gpupp_watcher* watcher, __global g
   watcher->item = item;
 }
 
+GPUPP_WATCH_FUNCTION void gpupp_end_watcher(const gpupp_watcher* watcher) {
+  if (watcher->stray_line != 0)
+    gpupp_claim(&watcher->found->stray, (int)watcher->stray_kind >> 2, watcher->stray_kind & GPUPP_WRITE, watcher->item,
+                watcher->stray_offset, 0, 0, watcher->stray_file, watcher->stray_line);
+}
+
 GPUPP_WATCH_FUNCTION bool gpupp_watcher_is_astray(const gpupp_watcher* watcher) { return watcher->is_astray; }
 
 // These macros expand after the user's, so they use no name that a user might define.
@@ -245,6 +259,7 @@ GPUPP_WATCH_FUNCTION bool gpupp_watcher_is_astray(const gpupp_watcher* watcher) 
                         gpupp_window_first_##number, gpupp_window_bytes_##number, gpupp_item, shadow(number));
 #define GPUPP_START_WATCH \
   gpupp_start_watcher(&gpupp_->gpupp_watcher, gpupp_found, gpupp_item); GPUPP_ARRAYS(GPUPP_OPEN_WINDOW)
+#define GPUPP_END_WATCH gpupp_end_watcher(&gpupp_->gpupp_watcher);
 
 #if GPUPP_FAILURES
 #define GPUPP_WATCHER &gpupp_->gpupp_watcher, gpupp_->gpupp_failure != 0
