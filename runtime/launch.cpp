@@ -144,11 +144,22 @@ void run_placed(const Work& work, ProcedureState& state, Device* device, Measure
   run_tuned(work, state, *device, measurements);
 }
 
-/// A device cannot throw. The host runs the item again that would have, for its exception.
-void run_or_throw(const Work& work, ProcedureState& state, Device* device, Measurements& measurements) {
+void run_with_room_to_print(const Work& work, ProcedureState& state, Device* device,
+                            Measurements& measurements) {
   try {
     run_placed(work, state, device, measurements);
+  } catch (const FullOutputLog&) {
+    run_placed(work, state, device, measurements);
+  }
+}
+
+/// A device cannot throw. The host runs the item again that would have, for its exception and its output.
+void run_or_throw(const Work& work, ProcedureState& state, Device* device, Measurements& measurements) {
+  try {
+    run_with_room_to_print(work, state, device, measurements);
+    replay_output(work.call.procedure, work.printed, work.call.launch.items);
   } catch (const ItemFailure& failure) {
+    replay_output(work.call.procedure, work.printed, failure.item() + (failure.has_thrown() ? 0 : 1));
     if (!failure.has_thrown() || work.call.is_exact()) throw;
     work.residents.prepare_for_host();
     run_in_order(work.call, work.folds, {failure.item(), failure.item() + 1});
@@ -182,7 +193,8 @@ bool run(Call& call, ProcedureState& state, Device* device, Measurements& measur
     return false;
   }
   ThreadTallies thread_tallies(call, regions, checks);
-  const Work work{call, folds, regions, residents, checks, thread_tallies};
+  OutputRecords printed;
+  const Work work{call, folds, regions, residents, checks, thread_tallies, printed};
   try {
     run_or_throw(work, state, device, measurements);
   } catch (const RepeatedStore&) {

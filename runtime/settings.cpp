@@ -1,5 +1,6 @@
 #include "runtime/settings.h"
 
+#include <charconv>
 #include <cstdlib>
 
 #include "runtime/failure.h"
@@ -30,6 +31,15 @@ bool check_setting() {
   if (value.empty() || value == "0") return false;
   if (value == "1") return true;
   throw Failure("GPUPP_CHECK is '" + std::string(value) + "'; set it to 0 or 1");
+}
+
+std::size_t bytes_setting(const char* name, std::size_t usual) {
+  const auto value = environment(name);
+  if (value.empty()) return usual;
+  std::size_t bytes = 0;
+  const auto [end, fault] = std::from_chars(value.begin(), value.end(), bytes);
+  if (fault == std::errc() && end == value.end()) return bytes;
+  throw Failure(std::string(name) + " is '" + std::string(value) + "'; set it to a number of bytes");
 }
 
 bool is_reporting() { return !environment("GPUPP_REPORT").empty(); }

@@ -19,6 +19,8 @@ std::string_view device_setting();
 Balance balance_setting();
 /// GPUPP_CHECK. Throws Failure for an unknown value.
 bool check_setting();
+/// A variable that holds a number of bytes, or `usual` if it is not set. Throws Failure for any other value.
+std::size_t bytes_setting(const char* name, std::size_t usual);
 /// Whether GPUPP_REPORT is set.
 bool is_reporting();
 /// Where built kernels are kept; nothing if the cache is off.

@@ -19,6 +19,7 @@ struct DeviceState {
   BalanceState balance;
   Pacer pacer;
   bool has_repeated_stores = false;  ///< See kernel/watch.h.
+  std::size_t output_words = 0;      ///< See output/output_log.h.
   long long calls = 0;
   /// From the latest plain call that was waited for.
   double seconds_an_item = 0;

@@ -142,13 +142,34 @@ struct FailureSite {
   Ending ending = Ending::error;
 };
 
+/// Where a call prints. `given` has the stream's address as the record's first word.
+enum class Stream : unsigned char { none, given, c_output, c_errors, cpp_output, cpp_errors, cpp_log };
+
+struct OutputValues {
+  const unsigned long* next_word;
+  const char* const* next_text;
+};
+
+/// What the host does for one kind of record (see runtime/kernels/output.cl). One without a stream makes a
+/// text for the next call: it adds the byte in its word, or it adds `literal` and ends the text.
+struct OutputSite {
+  const char* call = "";  ///< One of runtime/output/replay.cpp, unless there is a `formatter`.
+  Stream stream = Stream::none;
+  int words = 0;
+  void (*formatter)(void* file, OutputValues values) = nullptr;
+  const char* literal = "";
+  std::size_t literal_bytes = 0;
+};
+
 /// What the device source asks of the device and the runtime; a set of these bits. The types of parameters
 /// and bindings, and a list of failures, add to it.
 enum Needs : unsigned {
   needs_double = 1,
   needs_atomics64 = 2,
   needs_failures = 4,
-  needs_printf = 8,
+  needs_printf = 8,   ///< The device's own, in any order.
+  needs_output = 16,  ///< Records for Procedure::outputs.
+  needs_spills = 32,  ///< The pool of runtime/kernels/spill.cl.
 };
 
 struct ProcedureState;
@@ -167,6 +188,7 @@ struct Procedure {
   bool is_in_order = false;       ///< Host threads cannot share the items; see launch().
   bool is_independent = false;    ///< Arrays that overlap are not checked for meetings.
   HotLoop hot_loop = {};
+  List<OutputSite> outputs = {};
   ProcedureState* state = nullptr;  ///< The runtime's: kernels and history.
 };
 

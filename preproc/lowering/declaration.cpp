@@ -26,13 +26,14 @@ unsigned read_needs(const Tokens& tokens, Index opener) {
   static const std::map<std::string, unsigned> known = {{"double", detail::needs_double},
                                                         {"atomics64", detail::needs_atomics64},
                                                         {"failures", detail::needs_failures},
-                                                        {"printf", detail::needs_printf}};
+                                                        {"printf", detail::needs_printf},
+                                                        {"spills", detail::needs_spills}};
   unsigned needs = 0;
   for (const Indexes& item : tokens.list(opener)) {
     const auto need = known.find(tokens.join(item));
     if (need == known.end()) {
       throw tokens.error(item.empty() ? opener : item.front(), "unknown need '" + tokens.join(item) + "'")
-          .note("the needs are double, atomics64, failures and printf");
+          .note("the needs are double, atomics64, failures, printf and spills");
     }
     needs |= need->second;
   }
@@ -179,6 +180,8 @@ class DeclarationParser {
         for (const Indexes& mark : tokens_.list(at_)) clauses.marks.push_back(tokens_.join(mark));
       } else if (clause.is("plan_failures")) {
         for (const Indexes& site : tokens_.list(at_)) clauses.failures.push_back(tokens_.join(site));
+      } else if (clause.is("plan_output")) {
+        for (const Indexes& site : tokens_.list(at_)) clauses.outputs.push_back(tokens_.join(site));
       } else if (clause.is("plan_needs")) {
         clauses.needs = read_needs(tokens_, at_);
       } else if (clause.is("plan_private_bytes")) {

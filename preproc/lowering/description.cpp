@@ -202,6 +202,7 @@ void Description::finish(const MappedText& source, Code& code) {
   const Clauses& clauses = declaration_.clauses;
   kernel_.needs = clauses.needs ? *clauses.needs : needs_in(source.text());
   if (!clauses.failures.empty()) kernel_.needs |= detail::needs_failures;
+  if (!clauses.outputs.empty()) kernel_.needs |= detail::needs_output;
   kernel_.source = device_.render(source);
   std::string place = clauses.place;
   if (place.empty()) {
@@ -216,9 +217,12 @@ void Description::finish(const MappedText& source, Code& code) {
       std::to_string(kernel_.needs),
       clauses.private_bytes.empty() ? "0" : '(' + clauses.private_bytes + ')',
       clauses.is_in_order ? "true" : "false"};
-  if (clauses.is_independent || !clauses.hot_loop.empty())
+  const bool has_late_fields = !clauses.hot_loop.empty() || !clauses.outputs.empty();
+  if (clauses.is_independent || has_late_fields)
     fields.emplace_back(clauses.is_independent ? "true" : "false");
-  if (!clauses.hot_loop.empty()) fields.push_back('{' + clauses.hot_loop + '}');
+  if (has_late_fields) fields.push_back('{' + clauses.hot_loop + '}');
+  if (!clauses.outputs.empty())
+    fields.push_back(write_list(code, "constexpr gpupp_::OutputSite", "gpupp_outputs", clauses.outputs));
   code.line("  static gpupp_::Procedure gpupp_procedure{" + place + ',');
   code.literal(kernel_.source);
   code.text.append_generated("    , " + joined(fields) + "};\n", no_location);

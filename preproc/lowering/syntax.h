@@ -58,6 +58,7 @@ struct Clauses {
   std::string place;  ///< `"file", line`
   std::vector<std::string> marks;
   std::vector<std::string> failures;
+  std::vector<std::string> outputs;
   std::vector<Pair> types;
   std::vector<Pair> constants;
   std::vector<Pair> structs;

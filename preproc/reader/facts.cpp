@@ -16,6 +16,7 @@
 #include "keys.h"
 #include "macros.h"
 #include "markers.h"
+#include "output.h"
 #include "phases.h"
 #include "remarks.h"
 
@@ -246,7 +247,9 @@ class Reading {
           if (const clang::Decl* definition = linked_.lookup(function->getName()))
             llvm::append_range(remarks_[body], remarks_[definition]);
       }
+    define_insertions(*module_);
     simplify(*module_, entries);
+    expand_output(*module_);
     expand(*module_);
     legalise(*module_);
     return true;

@@ -11,17 +11,21 @@ void Undo::keep(const Region& region, const ResidentBuffer& resident) {
                            kept.copy, offset, 0, bytes);
 }
 
+void Undo::undo() {
+  for (const Kept& kept : kept_)
+    session_.commands().send("clEnqueueCopyBuffer", clEnqueueCopyBuffer, session_.queue(), kept.copy,
+                             kept.original, 0, kept.offset, kept.bytes);
+  session_.finish();
+}
+
 bool Undo::undo_if_failed() {
-  if (!needs_undo(call_)) return false;
+  if (!may_end_in(call_.procedure, Ending::exception_after_stores)) return false;
   session_.finish();
   try {
     session_.failure_log().report(call_, 1);
     return false;
   } catch (const ItemFailure&) {
-    for (const Kept& kept : kept_)
-      session_.commands().send("clEnqueueCopyBuffer", clEnqueueCopyBuffer, session_.queue(), kept.copy,
-                               kept.original, 0, kept.offset, kept.bytes);
-    session_.finish();
+    undo();
     return true;
   }
 }

@@ -1,5 +1,6 @@
 // An item that throws on the device runs again on the host, to throw the real exception. If it may have
-// changed its own inputs by then, a failed call must leave the arrays as it found them.
+// changed its own inputs by then, a failed call must leave the arrays as it found them. So must a call whose
+// output did not fit, which runs again.
 #ifndef GPUPP_RUNTIME_DATA_UNDO_H
 #define GPUPP_RUNTIME_DATA_UNDO_H
 
@@ -7,11 +8,12 @@
 
 #include "runtime/data/residents.h"
 #include "runtime/item_failure.h"
+#include "runtime/output/replay.h"
 
 namespace gpupp::detail {
 
 inline bool needs_undo(const Call& call) {
-  return may_end_in(call.procedure, Ending::exception_after_stores);
+  return may_end_in(call.procedure, Ending::exception_after_stores) || prints(call.procedure);
 }
 
 class Undo {
@@ -23,6 +25,8 @@ class Undo {
   /// After the failures have been fetched, on one queue. True if the call needs undoing and an item has
   /// failed. The resident regions are then as they were, and nothing may be copied back.
   bool undo_if_failed();
+  /// Makes the resident regions as they were.
+  void undo();
 
  private:
   struct Kept {

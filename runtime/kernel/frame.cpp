@@ -14,7 +14,9 @@
 #include "runtime/failure.h"
 #include "runtime/kernel/local_tallies.h"
 #include "runtime/kernel/refill.h"
+#include "runtime/kernel/spill_pool.h"
 #include "runtime/kernel/watch.h"
+#include "runtime/output/output_log.h"
 
 namespace gpupp::detail {
 namespace {
@@ -83,6 +85,8 @@ class FrameWriter {
         {"GPUPP_REFILLED", variant_.is_refilled},
         {"GPUPP_EXACT", variant_.is_exact},
         {"GPUPP_WIDE", variant_.is_wide},
+        {"GPUPP_PRINTS", prints(call_.procedure)},
+        {"GPUPP_SPILLS", spills(call_.procedure)},
         {"GPUPP_FOLDS", !folds_.empty()},
         {"GPUPP_LARGE_FOLDS", folds_.is_large()}};
     for (const auto& [name, is_on] : switches) define(name, is_on ? "1" : "0");
@@ -97,6 +101,9 @@ class FrameWriter {
     write_positions();
     if (!folds_.empty()) write_folds();
     if (variant_.is_packed) parameters_ += ", __global const unsigned long* gpupp_pack";
+    if (prints(call_.procedure)) write_in_context("gpupp_output");
+    if (prints(call_.procedure)) text_ += output_definitions(call_.procedure);
+    if (spills(call_.procedure)) write_in_context("gpupp_pool");
     text_ += watch_definitions(call_, variant_.checks);
     text_ += tally_definitions(call_, variant_.local_tallies);
     if (variant_.is_refilled) text_ += refill_definitions(call_.procedure.hot_loop);
@@ -111,6 +118,12 @@ class FrameWriter {
  private:
   void define(const std::string& name, const std::string& value) {
     text_ += "#define " + name + ' ' + value + '\n';
+  }
+
+  /// A buffer for which every function needs the item's number.
+  void write_in_context(const std::string& name) {
+    parameters_ += ", __global unsigned long* " + name;
+    prologue_ += "gpupp_->" + name + " = " + name + "; gpupp_->gpupp_item = gpupp_item; ";
   }
 
   /// Every mark counts, but they share a few registers; loops and heavy arms get the first pick.
@@ -377,6 +390,7 @@ Variant variant_of(const Device& device, const Call& call, const Folds& folds, b
   // The items, and the most that folds, traces, samples, checks, failures and a pack add.
   constexpr std::size_t frame_words = 18;
   std::size_t words = frame_words + (folds.is_large() ? 0 : parts(folds.record_size(), Folds::word));
+  words += (prints(call.procedure) ? 1 : 0) + (spills(call.procedure) ? 1 : 0);
   std::size_t packable = 0;
   for (int number = 0; number < call.size(); ++number) {
     variant.values_in_memory += call.is_in_memory(number) ? '1' : '0';

@@ -57,6 +57,10 @@ typedef struct {
 #if GPUPP_FAILURES
   uint gpupp_failure;  // 0, or 1 more than the site at which the item first failed.
 #endif
+#if GPUPP_PRINTS || GPUPP_SPILLS
+  gpupp_count gpupp_item;
+  __global ulong *gpupp_output, *gpupp_pool;
+#endif
 } gpupp_context;
 
 // The log has a word for each site and each 2^31 items, which keeps the lowest item (see opencl/failure_log.h).

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "runtime/data/undo.h"
+#include "runtime/kernel/spill_pool.h"
 #include "runtime/needs.h"
 
 namespace gpupp::detail {
@@ -65,7 +66,7 @@ std::size_t CallPlan::wave_count(const Regions& sliced) const {
     shared_outputs -= region->is_written() ? 1 : 0;
     bytes += region->bytes.size() * ((region->is_input ? 1 : 0) + (region->is_written() ? 1 : 0));
   }
-  if (shared_outputs > 0 || !work_.folds.empty() || needs_undo(call_)) return 1;
+  if (shared_outputs > 0 || !work_.folds.empty() || needs_undo(call_) || spills(call_.procedure)) return 1;
   if (call_.is_exact() || is_split() || items_ > batch) return 1;
   const std::size_t that_fill_the_device = items_ / items_that_fill(device_);
   return std::min(
@@ -74,7 +75,7 @@ std::size_t CallPlan::wave_count(const Regions& sliced) const {
 
 bool CallPlan::has_only_resident_results() const {
   if (call_.is_exact() || call_.launch.placement.split != Split::none || !work_.folds.empty() ||
-      can_fail(call_.procedure) || (call_.procedure.needs & needs_printf) != 0)
+      can_fail(call_.procedure) || (call_.procedure.needs & (needs_printf | needs_output)) != 0)
     return false;
   return std::ranges::any_of(work_.regions, &Region::is_written) &&
          std::ranges::all_of(work_.regions,

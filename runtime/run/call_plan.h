@@ -7,6 +7,7 @@
 #include "runtime/data/residents.h"
 #include "runtime/fold.h"
 #include "runtime/kernel/check.h"
+#include "runtime/output/replay.h"
 #include "runtime/run/thread_tallies.h"
 
 namespace gpupp::detail {
@@ -19,6 +20,7 @@ struct Work {
   Residents& residents;
   const Checks& checks;
   ThreadTallies& thread_tallies;
+  OutputRecords& printed;  ///< By the device.
 };
 
 /// Items in one kernel launch: a power of two, for the folds' tree, and within any device's 32-bit sizes.

@@ -108,6 +108,8 @@ void DeviceRun::push_arguments(cl_command_queue queue, ItemRange items, cl_mem f
   Kernel& kernel = kernels_->run;
   cl_mem fold_records = folds_ ? folds_->records() : nullptr;
   push_parameters(kernel, call_, variant_, items, copies_.locations, watch_.windows(items));
+  if (output_) output_->push(kernel);
+  if (pool_) pool_->push(kernel);
   if (folds_) push_folds(kernel, work_.folds, group_, fold_records);
   balancing_.push(kernel);
   if (sampler_) sampler_->push(kernel);
@@ -157,6 +159,8 @@ void DeviceRun::start() {
   session_.staging().take_pinning_seconds();  // Not this call's.
   const Stopwatch watch;
   balancing_.before_copies(plan_.is_split() || is_reported_, !plan_.is_split() && plan_.copies_much());
+  if (prints(call_.procedure)) output_.emplace(session_, call_.procedure, state_.output_words);
+  if (spills(call_.procedure)) pool_.emplace(session_);
   const Regions sliced = place_shared_regions();
   if (const std::size_t waves = wave_count(sliced); waves > 1) {
     run_in_waves(sliced, waves);
@@ -181,6 +185,15 @@ void DeviceRun::fetch_failures() {
     session_.failure_log().fetch(call_, queue);
 }
 
+void DeviceRun::read_output() {
+  std::optional<OutputRecords> records = output_->read();
+  if (!records) {
+    undo_.undo();
+    throw FullOutputLog();
+  }
+  work_.printed = std::move(*records);
+}
+
 std::vector<std::byte> DeviceRun::finish(double hidden_seconds) {
   const Stopwatch watch;
   Phases& phases = measurements_.call.phases;
@@ -189,6 +202,7 @@ std::vector<std::byte> DeviceRun::finish(double hidden_seconds) {
   for (int queue = 0; may_compile && queue < queues_; ++queue)
     session_.commands().finish(session_.queue(queue));
   const double until_kernels_end = start_seconds_ + watch.seconds();
+  if (output_) read_output();
   if (undo_.undo_if_failed()) placed_.clear();
   for (const Placed& placed : placed_) copies_.download(session_.queue(), placed);
   balancing_.during_downloads(copies_.locations, kernel_events_);

@@ -13,7 +13,9 @@
 #include "runtime/kernel/local_tallies.h"
 #include "runtime/kernel/refill.h"
 #include "runtime/kernel/sampler.h"
+#include "runtime/kernel/spill_pool.h"
 #include "runtime/kernel/watch.h"
+#include "runtime/output/output_log.h"
 #include "runtime/run/call_plan.h"
 #include "runtime/state.h"
 
@@ -50,6 +52,7 @@ class DeviceRun {
   void learn_pace();
   void queue_downloads();
   void fetch_failures();
+  void read_output();
 
   Session& session_;
   DeviceState& state_;
@@ -75,6 +78,8 @@ class DeviceRun {
   std::optional<DeviceFolds> folds_;
   std::optional<Sampler> sampler_;
   std::optional<RefillQueue> refill_;
+  std::optional<OutputLog> output_;
+  std::optional<SpillPool> pool_;
   LocalTallies tallies_;
   cl_uint turns_ = 1;  ///< Items for each work-item.
   double start_seconds_ = 0;

@@ -14,6 +14,7 @@
 
 #include "runtime/clock.h"
 #include "runtime/item_failure.h"
+#include "runtime/output/host_output.h"
 #include "runtime/ranks.h"
 
 namespace gpupp::detail {
@@ -63,6 +64,8 @@ class Items {
       exception_ = std::current_exception();
     }
   }
+
+  [[nodiscard]] Count failed_item() const { return failed_item_; }
 
   void report_failure() const {
     if (!exception_) return;
@@ -136,13 +139,15 @@ void run_in_order(const Call& call, const Folds& folds, ItemRange items) {
 std::vector<std::byte> run_on_host(const Call& call, const Folds& folds, ItemRange items,
                                    ThreadTallies& tallies, std::atomic<double>& seconds_an_item) {
   if (items.size() == 0) return {};
-  const Count block = tallies.needs_order() ? items.size() : block_size(items.size());
+  HostOutput output(call.procedure);
+  const Count block = tallies.needs_order() || output.needs_order() ? items.size() : block_size(items.size());
   const Count blocks = (items.size() - 1) / block + 1;
   const std::size_t record_size = folds.record_size();
   std::vector<std::byte> records(blocks * record_size);
   Items runner(call, folds);
   const auto run_block = [&](Count number, std::vector<void*>& accumulators) {
     const Count begin = items.begin + number * block;
+    const HostOutput::Block printing(output, begin);
     runner.run({begin, begin + std::min(block, items.end - begin)}, records.data() + number * record_size,
                accumulators);
   };
@@ -161,6 +166,7 @@ std::vector<std::byte> run_on_host(const Call& call, const Folds& folds, ItemRan
   }
   if (done < blocks) seconds += share_blocks({done, blocks}, threads, call, tallies, run_block);
   seconds_an_item = seconds / static_cast<double>(items.size());
+  output.print(runner.failed_item());
   runner.report_failure();
   return records;
 }

@@ -7,6 +7,10 @@ gpupp_program_test(loop.twin SOURCES devices.cpp other_unit.cpp ON host TRANSLAT
   COMPILE -DTWIN)
 gpupp_program_test(loop.refill SOURCES refill.cpp ON host opencl-refill opencl-on opencl-off COMPILE ${strict}
   ENVIRONMENT OMP_NUM_THREADS=3)
+gpupp_program_test(loop.output SOURCES output.cpp EXPECT output.stdout ON host opencl-refill opencl-on
+  COMPILE ${strict} ENVIRONMENT OMP_NUM_THREADS=3)
+gpupp_program_test(loop.deep_recursion SOURCES deep_recursion.cpp ON opencl-off COMPILE ${strict}
+  ENVIRONMENT GPUPP_STACK_BYTES=4000000)
 gpupp_program_test(loop.plain SOURCES plain.cpp EXPECT plain.stdout ON host)
 gpupp_program_test(loop.near_misses SOURCES near_misses.cpp ON opencl-off COMPILE ${strict})
 gpupp_program_test(loop.scopes SOURCES scopes.cpp EXPECT scopes.stdout ON host opencl-off)

@@ -15,6 +15,7 @@
 :- use_module(library(ordsets), [ord_memberchk/2]).
 :- use_module(code).
 :- use_module(places).
+:- use_module(printing).
 
 /** <module> What decides what
 
@@ -128,7 +129,7 @@ is_effect(Scene, Item) :-
     ->  terminator(Scene, Block, return(_))
     ;   definition(Scene, Item, Type, Operation),
         (   Operation = call(Callee, _),
-            ( Callee = defined(_) ; Callee = external(Name, _), memberchk(Name, [printf, puts, putchar]) )
+            ( Callee = defined(_) ; is_output(Callee) )
         ;   touches(Scene, Operation, Type, Kind, Root),
             Kind \== read,
             ( Root == packed ; is_outside(Root) )

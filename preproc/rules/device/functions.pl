@@ -18,6 +18,7 @@
 :- use_module(operations).
 :- use_module(pointers).
 :- use_module(recursion).
+:- use_module(spills).
 
 /** <module> Functions as labels and gotos
 
@@ -71,9 +72,10 @@ is_live(Scene, Id) :-
 
 %!  body_text(+Scene:dict, +Members:list(compound), -Declarations, -Text) is det.
 %
-%   Members is one function, or several that call each other; the first is entered.
-body_text(Scene0, Members, [Variables, Stack], Text) :-
-    recursion(Scene0, Members, Recursion, Stack),
+%   Members is one function, or several that call each other; the first is entered. Text ends at the label `gpupp_leave`.
+body_text(Scene0, Members, [Variables, Frames], [Text, 'gpupp_leave:;\n', Release]) :-
+    recursion(Scene0, Members, Recursion, Frames),
+    ( Recursion = sites(_, _, Stack) -> spill_text(Stack, failure, [], Release) ; Release = [] ),
     Scene = Scene0.put(recursion, Recursion),
     body_variables(Scene, Members, Variables),
     maplist(function_text(Scene), Members, Text).
@@ -111,12 +113,13 @@ local_array(Scene, function(_, _, _, [block(_, _, _, _, Instructions, _)|_], _),
             ['  gpupp_i64 a', Id, Rows, '[', Words, '] __attribute__((aligned(', Boundary, ')));\n', need(private(Id, Total))]) :-
     member(i(Id, _, alloca(Bytes, Align, _), _), Instructions),
     is_live(Scene, Id),
-    Boundary is max(Align, 8),
-    Words is max(1, (Bytes + Boundary - 1) // Boundary) * Boundary // 8,
-    ( Scene.recursion == none -> Rows-Count = ''-1 ; Count is Scene.depth + 1, Rows = ['[', Count, ']'] ),
+    local_words(Bytes, Align, Boundary, Words),
+    ( Scene.recursion = sites(_, _, Stack) -> stack_rows(Stack, Count, _), Rows = ['[', Count, ']'] ; Rows-Count = ''-1 ),
     Total is 8 * Words * Count.
 
-function_text(Scene, function(_, _, _, Blocks, _), Text) :-
+function_text(Scene, Function, [Entry, Text]) :-
+    recursive_entry(Scene, Function, Entry),
+    Function = function(_, _, _, Blocks, _),
     block_texts(Blocks, Scene, Text).
 
 %!  block_texts(+Blocks:list(compound), +Scene:dict, -Text) is det.
@@ -165,7 +168,7 @@ instruction_text(Operation, Scene, Instruction, Text) :-
     (   Operation = phi(_)
     ->  Text = [v, Id, ' = w', Id, ';']
     ;   Operation = alloca(_, _, _)
-    ->  ( Scene.recursion == none -> Row = '' ; Row = '[gpupp_depth]' ),
+    ->  ( Scene.recursion = sites(_, _, Stack) -> stack_rows(Stack, _, Row) ; Row = '' ),
         Text = [v, Id, ' = (char*)a', Id, Row, ';']
     ;   Operation = call(defined(Symbol), Arguments)
     ->  function(Scene, Symbol, Callee),
@@ -237,17 +240,15 @@ other_functions(Scene, Unpacking, Prototypes, Definitions) :-
     call_groups(Scene, Groups),
     maplist(function_definition(Scene, Unpacking), Groups, Prototypes, Definitions).
 
-function_definition(Scene, Unpacking, group(Members, Prints), [Head, ';\n'],
-                    [Head, ' {\n', Unpacking, Declarations, Receipts, Text, 'gpupp_leave:\n  return false;\n}\n']) :-
+function_definition(Scene, Unpacking, Members, [Head, ';\n'],
+                    [Head, ' {\n', Unpacking, Declarations, Receipts, Text, '  return false;\n}\n']) :-
     Members = [Function|_],
     Function = function(_, Parameters, _, _, _),
     function_name(Function, Name),
     findall([', ', Declared, ' p', Id], ( member(Id-Type, Parameters), value_type(Scene, Id, Type, Declared) ), Inputs),
     findall([', ', Declared, '* gpupp_out', Number], result_type(Scene, Function, Number, Declared), Outputs),
     findall(['  v', Id, ' = p', Id, ';\n'], member(Id-_, Parameters), Receipts),
-    % PoCL 3.1 miscompiles a printf in a function that is not inlined.
-    ( Prints == true -> Attribute = always_inline ; Attribute = noinline ),
-    Head = [ 'static __attribute__((', Attribute, ')) bool ', Name, '(gpupp_context* gpupp_, const gpupp_shared* gpupp_common',
+    Head = [ 'static __attribute__((noinline)) bool ', Name, '(gpupp_context* gpupp_, const gpupp_shared* gpupp_common',
              Inputs, Outputs, ')' ],
     body_text(Scene, Members, Declarations, Text).
 

@@ -1,6 +1,7 @@
 :- module(gpupp_kernel,
           [ kernel/5                    % +Scene, +Parts, +Marks, +Depth, -Kernel
           ]).
+:- use_module(library(aggregate), [aggregate_all/3]).
 :- use_module(library(apply), [exclude/3, foldl/4, foldl/5, maplist/2, maplist/3, maplist/5]).
 :- use_module(library(assoc), [get_assoc/3, list_to_assoc/2]).
 :- use_module(library(lists), [member/2, nth0/3, sum_list/2]).
@@ -21,13 +22,13 @@
 % Words that surely fit a device's constant memory beside the runtime's own.
 most_constant_words(6144).
 
-%!  kernel(+Scene:dict, +Parts:list(dict), +Marks:list, +Depth:integer, -Kernel:dict) is det.
+%!  kernel(+Scene:dict, +Parts:list(dict), +Marks:list, +Depth, -Kernel:dict) is det.
 %
-%   Each shared part has its parameter's `number`. Depth limits recursion, and Scene.hot is the loop to refill. Kernel has
+%   Each shared part has its parameter's `number`. Depth limits recursion (spills.pl), and Scene.hot is the loop to refill. Kernel has
 %
 %     - declarations, body: atoms
 %     - keys: what the host is to pass (names.pl); tables: the words of that key, or []
-%     - abilities, failures, private_bytes: for the clauses of the procedure
+%     - abilities, failures, outputs, private_bytes: for the clauses of the procedure
 kernel(Scene0, Parts0, Marks, Depth, Kernel) :-
     maplist(with_base(Scene0), Parts0, Parts),
     printing_scene(Scene0, Parts, Marks, Depth, Scene, Words),
@@ -42,14 +43,15 @@ kernel(Scene0, Parts0, Marks, Depth, Kernel) :-
     object_declarations(Scene, Objects),
     phrase(pieces([Copies, Variables, Bases, Objects, Befores], Needs, Needs1), Opening),
     work_checks(Scene, Parts, Checks),
-    phrase(pieces([Checks, Statements, 'gpupp_leave:;\n', Afters], Needs1, Needs2), Rest),
+    phrase(pieces([Checks, Statements, Afters], Needs1, Needs2), Rest),
     phrase(pieces([Prototypes, Definitions], Needs2, []), Functions),
     sort(Needs, Needed),
     findall(Key, ( member(Key, Needed), is_key(Key, Scene) ), Keys),
     findall(failure(Place, Text), member(failure(Place, Text), Needed), Failures),
     ( Others == [] -> Common-Packing = ''-'' ; common(Scene, Parts, Keys, Common, Packing, Unpacking) ),
     preamble(Scene, Needed, Marks, Words, Preamble),
-    findall(Failure-Number, nth0(Number, Failures, Failure), Numbered),
+    findall(output(Site), member(output(Site), Needed), Outputs),
+    findall(Item-Number, ( member(Items, [Failures, Outputs]), nth0(Number, Items, Item) ), Numbered),
     list_to_assoc(Numbered, Numbers),
     maplist(joined(Numbers), [[Preamble, Common|Functions], [Opener|Opening], [Packing|Rest]], [Declarations, Front, Back]),
     atomic_list_concat([Front, Back, Closer], Body),
@@ -58,7 +60,7 @@ kernel(Scene0, Parts0, Marks, Depth, Kernel) :-
     sum_list(Sizes, PrivateBytes),
     ( memberchk(tables, Keys) -> Tables = Words ; Tables = [] ),
     Kernel = _{declarations: Declarations, body: Body, keys: Keys, tables: Tables, abilities: Abilities, failures: Failures,
-               private_bytes: PrivateBytes}.
+               outputs: Outputs, private_bytes: PrivateBytes}.
 
 iteration_text(Scene0, Iteration, Braces, Variables, Statements) :-
     (   Scene0.hot == none
@@ -67,7 +69,8 @@ iteration_text(Scene0, Iteration, Braces, Variables, Statements) :-
     ;   Braces = ''-'',
         Scene = Scene0.put(recursion, none),
         body_variables(Scene, [Iteration], Declarations),
-        refill_text(Scene, Iteration, Lasting, Statements),
+        refill_text(Scene, Iteration, Lasting, Blocks),
+        Statements = [Blocks, 'gpupp_leave:;\n'],
         Variables = [Declarations, Lasting, 'GPUPP_ITEM_BEGIN\n']
     ).
 
@@ -119,7 +122,7 @@ pieces(Text, Needs0, Needs) -->
     ->  { Needs = Needs0 }
     ;   { Text = need(What) }
     ->  { Needs0 = [What|Needs] }
-    ;   { Text = failure(_, _) }
+    ;   { Text = failure(_, _) ; Text = output(_) }
     ->  [Text],
         { Needs0 = [Text|Needs] }
     ;   [Text],
@@ -153,7 +156,8 @@ preamble(Scene, Needed, Marks, Words, Text) :-
         Constants = ['__constant gpupp_i64 ', Tables, '[] = {\n', List, '0};\n']
     ;   Constants = []
     ),
-    flat([Includes, 'enum { ', Enumerators, 'gpupp_mark_count };\n', Constants], Text).
+    ( aggregate_all(max(Size), member(spill(Size), Needed), Most) -> Spills = ['#define GPUPP_SPILL_WORDS ', Most, '\n'] ; Spills = [] ),
+    flat([Spills, Includes, 'enum { ', Enumerators, 'gpupp_mark_count };\n', Constants], Text).
 
 % What functions that were not inlined get from the iteration.
 common(Scene, Parts, Keys, Common, Packing, Unpacking) :-

@@ -1,20 +1,21 @@
 :- module(gpupp_library,
-          [ has_device_call/3,          % +Scene, +Callee, +Arguments
-            device_call/6,              % +Scene, +Callee, +Arguments, +Type, +Texts, -Text
+          [ has_device_call/2,          % +Callee, +Arguments
+            device_call/5,              % +Callee, +Arguments, +Type, +Texts, -Text
             is_pure_function/1,         % +Callee
             is_marker/1,                % +Callee
             function_weight/2,          % +Callee, -Weight
             constant_string/3,          % +Scene, +Operand, -Bytes
+            constant_bytes/3,           % +Scene, +Operand, -Bytes
             signed_type/2,              % ?Type, ?Name
             unsigned/3                  % +Type, +Text, -Unsigned
           ]).
 :- use_module(library(apply), [maplist/4]).
 :- use_module(library(dcg/high_order), [sequence//3]).
-:- use_module(library(lists), [append/2, append/3, member/2]).
+:- use_module(library(lists), [append/3, member/2]).
 :- use_module('../code/code').
 :- use_module('../code/places').
+:- use_module('../code/printing').
 :- use_module('../code/symbolic', [type_bits/2]).
-:- use_module('../syntax/words', [quoted/2]).
 
 /** <module> The functions that a device has of its own
 
@@ -64,7 +65,9 @@ math_function(external(Name, _), Device, Weight) :-
 function_weight(Callee, Weight) :-
     (   math_function(Callee, _, Known)
     ->  Weight = Known
-    ;   memberchk(Callee-Weight, [external('gpupp::random_bits', _)-60, external(printf, _)-100, intrinsic(memcpy)-4])
+    ;   is_output(Callee)
+    ->  Weight = 10
+    ;   memberchk(Callee-Weight, [external('gpupp::random_bits', _)-60, intrinsic(memcpy)-4])
     ).
 
 is_pure_function(Callee) :-
@@ -76,29 +79,24 @@ is_pure_function(Callee) :-
 is_marker(external(Name, _)) :-
     memberchk(Name, ['gpupp.class', 'gpupp.view']).
 
-%!  has_device_call(+Scene:dict, +Callee, +Arguments:list) is semidet.
-has_device_call(Scene, Callee, Arguments) :-
-    (   ( is_marker(Callee) ; memory_use(call(Callee, Arguments), void, _, _) )
+%!  has_device_call(+Callee, +Arguments:list) is semidet.
+has_device_call(Callee, Arguments) :-
+    (   ( is_marker(Callee) ; is_output(Callee) ; memory_use(call(Callee, Arguments), void, _, _) )
     ->  true
     ;   findall(x, member(_, Arguments), Texts),
         ( Arguments = [Type-_|_], signed_type(Type, _) -> true ; Type = i32 ),
-        device_call(Scene, Callee, Arguments, Type, Texts, _)
+        device_call(Callee, Arguments, Type, Texts, _)
     ).
 
-%!  device_call(+Scene:dict, +Callee, +Arguments:list, +Type:atom, +Texts:list, -Text) is semidet.
+%!  device_call(+Callee, +Arguments:list, +Type:atom, +Texts:list, -Text) is semidet.
 %
 %   Text calls Callee with the Texts of Arguments, and gives a Type.
-device_call(Scene, Callee, Arguments, Type, Texts, Text) :-
+device_call(Callee, Arguments, Type, Texts, Text) :-
     (   arg(1, Callee, Name),
         special(Name, Arguments, Type, Texts, Found)
     ->  Text = Found
     ;   math_function(Callee, Device, _)
     ->  call_text(Device, Texts, Text)
-    ;   Callee = external(Name, _),
-        printing(Name, Scene, Arguments, Texts, Format, Values)
-    ->  quoted(Format, Literal),
-        call_text(printf, [Literal|Values], Call),
-        Text = [Call, need(ability(printf))]
     ).
 
 call_text(Name, Arguments, [Name, '(', List, ')']) :-
@@ -133,54 +131,16 @@ special(Name, [_, _, _], Type, [A, B, C], ['gpupp_', Name, '(', High, ', ', Low,
 special('gpupp::random_bits', _, _, Texts, [Call, need(library(random))]) :-
     call_text(gpupp_random_bits, Texts, Call).
 
-printing(printf, Scene, [_-Pointer|Arguments], [_|Texts], Format, Values) :-
-    constant_string(Scene, Pointer, Bytes),
-    maplist(paired, Arguments, Texts, Pairs),
-    phrase(conversions(Pairs, Scene, Format, Values), Bytes).
-printing(puts, Scene, [_-Pointer], _, `%s\n`, [Literal]) :-
-    constant_string(Scene, Pointer, Bytes),
-    quoted(Bytes, Literal).
-printing(putchar, _, _, [Text], `%c`, [Text]).
-
-paired(Argument, Text, Argument-Text).
-
-% Length modifiers differ in OpenCL C.
-conversions(Pairs, Scene, [0'%, 0'%|Format], Values) -->
-    "%%",
-    !,
-    conversions(Pairs, Scene, Format, Values).
-conversions(Pairs0, Scene, Format, [Value|Values]) -->
-    "%",
-    !,
-    span(`-+ #0123456789.`, Flags),
-    span(`hlzjt`, Length),
-    [Letter],
-    { Pairs0 = [Type-Operand-Text|Pairs],
-      (   Letter == 0's
-      ->  constant_string(Scene, Operand, Bytes),
-          quoted(Bytes, Value),
-          Modifier = []
-      ;   memberchk(Letter, `aAeEfFgGcdiouxX`),
-          Value = Text,
-          ( Type == i64 -> Modifier = `l` ; Length = [0'h|_] -> Modifier = Length ; Modifier = [] )
-      ),
-      append([`%`, Flags, Modifier, [Letter]], Conversion),
-      append(Conversion, Rest, Format)
-    },
-    conversions(Pairs, Scene, Rest, Values).
-conversions(Pairs, Scene, [Byte|Format], Values) -->
-    [Byte],
-    !,
-    conversions(Pairs, Scene, Format, Values).
-conversions(_, _, [], []) --> [].
-
-span(Allowed, [Code|Codes]) --> [Code], { memberchk(Code, Allowed) }, !, span(Allowed, Codes).
-span(_, []) --> [].
-
 %!  constant_string(+Scene:dict, +Operand, -Bytes:list(integer)) is semidet.
+%!  constant_bytes(+Scene:dict, +Operand, -Bytes:list(integer)) is semidet.
+%
+%   Bytes lie from Operand on: up to a zero, or to the end of the constant.
 constant_string(Scene, Operand, Bytes) :-
+    constant_bytes(Scene, Operand, All),
+    once(append(Bytes, [0|_], All)).
+
+constant_bytes(Scene, Operand, Bytes) :-
     targets(Scene, Operand, [at(table(Symbol), Offset, _)]),
     global(Scene, Symbol, table(_, _, _, All, _)),
     length(Skipped, Offset),
-    append(Skipped, Rest, All),
-    once(append(Bytes, [0|_], Rest)).
+    append(Skipped, Bytes, All).

@@ -18,6 +18,7 @@
 :- use_module(memory).
 :- use_module(objects, [size_check/5]).
 :- use_module(pointers).
+:- use_module(records).
 
 /** <module> One instruction as a statement of OpenCL C
 
@@ -179,6 +180,8 @@ from_number(Scene, Id, Type, Number, Text) :-
 
 effect(Operation, Id, _, _, Scene, Text) :-
     heap_statement(Scene, Id, Operation, Text).
+effect(Operation, _, _, _, Scene, Text) :-
+    record_statement(Scene, Operation, Text).
 effect(Operation, Id, _, Notes, Scene, Text) :-
     memberchk(bit(Mask, Action), Notes),
     (   Action == none
@@ -286,11 +289,10 @@ expression(call(Callee, [_-Pointer|_]), Id, Type, Scene, Text) :-
     value_for(Scene, Id, Type, Pointer, Text).
 expression(call(Callee, Arguments), _, Type, Scene, Text) :-
     maplist(argument_text(Scene), Arguments, Texts),
-    device_call(Scene, Callee, Arguments, Type, Texts, Text).
+    device_call(Callee, Arguments, Type, Texts, Text).
 
-% Only printf takes a pointer, and that to a literal.
-argument_text(Scene, Type-Operand, Text) :-
-    ( Type == ptr -> Text = '' ; value_text(Scene, Operand, Text) ).
+argument_text(Scene, _-Operand, Text) :-
+    value_text(Scene, Operand, Text).
 
 pointer_behind(Scene, Operand, Pointer) :-
     definition(Scene, Operand, _, cast(ptrtoint, _, Pointer)).

@@ -1,6 +1,7 @@
 :- module(gpupp_recursion,
           [ call_groups/2,              % +Scene, -Groups
             recursion/4,                % +Scene, +Members, -Recursion, -Declarations
+            recursive_entry/3,          % +Scene, +Function, -Text
             recursive_call/7,           % +Scene, +Id, +Position, +Callee, +Arguments, +Results, -Text
             recursive_return/5,         % +Scene, +Block, +Values, +Outermost, -Text
             value_variable/5,           % +Scene, +Id, +Type, -Declared, -Name
@@ -12,6 +13,7 @@
 :- use_module(library(ugraphs), [transitive_closure/2, vertices_edges_to_ugraph/3]).
 :- use_module('../code/code').
 :- use_module(operations).
+:- use_module(spills).
 
 /** <module> Recursion, which OpenCL C lacks
 
@@ -22,18 +24,17 @@ that the top of the stack names.
 
 %!  call_groups(+Scene:dict, -Groups:list) is det.
 %
-%   Each is group(Members, Prints), for a function that is called from outside its own cycle of calls.
+%   Each lists a function that is called from outside its own cycle of calls, and then the others of that cycle.
 call_groups(Scene, Groups) :-
     findall(Caller-Callee,
-            ( instruction(Scene, Id, _, call(Called, _)),
-              ( Called = defined(Callee) -> true ; Called = external(Name, _), memberchk(Name, [printf, puts, putchar]), Callee = 0 ),
+            ( instruction(Scene, Id, _, call(defined(Callee), _)),
               block_of(Scene, Id, Block),
               function_of(Scene, Block, Caller)
             ),
             Edges),
     vertices_edges_to_ugraph([], Edges, Graph),
     transitive_closure(Graph, Closure),
-    findall(Callee, ( member(Caller-Callee, Edges), Callee \== 0, \+ leads(Closure, Callee, Caller) ), Entered),
+    findall(Callee, ( member(Caller-Callee, Edges), \+ leads(Closure, Callee, Caller) ), Entered),
     sort(Entered, Symbols),
     maplist(group(Scene, Closure), Symbols, Groups).
 
@@ -41,10 +42,9 @@ leads(Closure, From, To) :-
     memberchk(From-Reached, Closure),
     member(To, Reached).
 
-group(Scene, Closure, Symbol, group(Members, Prints)) :-
+group(Scene, Closure, Symbol, Members) :-
     findall(Other, ( leads(Closure, Symbol, Other), Other \== Symbol, once(leads(Closure, Other, Symbol)) ), Others),
-    maplist(function(Scene), [Symbol|Others], Members),
-    ( leads(Closure, Symbol, 0) -> Prints = true ; Prints = false ).
+    maplist(function(Scene), [Symbol|Others], Members).
 
 %!  value_variable(+Scene:dict, +Id:integer, +Type, -Declared, -Name) is nondet.
 %!  result_type(+Scene:dict, +Function:compound, -Number:integer, -Declared) is nondet.
@@ -72,7 +72,8 @@ number_type(Scene, Type, Declared) :-
 
 %!  recursion(+Scene:dict, +Members:list, -Recursion, -Declarations) is det.
 %
-%   Recursion is `none`, or sites(Outermost, Sites) with site(Call, Callee, Saved) for each call among Members.
+%   Recursion is `none`, or sites(Outermost, Sites, Stack) with site(Call, Callee, Saved) for each call among Members
+%   and a Stack of spills.pl.
 recursion(Scene, Members, Recursion, Declarations) :-
     findall(site(Id, Symbol, Saved),
             ( member(Caller, Members),
@@ -86,7 +87,7 @@ recursion(Scene, Members, Recursion, Declarations) :-
     (   Sites == []
     ->  Recursion-Declarations = none-[]
     ;   Members = [function(Outermost, _, _, _, _)|_],
-        Recursion = sites(Outermost, Sites),
+        Recursion = sites(Outermost, Sites, Stack),
         findall(['    struct { int call;', Fields, ' } at', Id, ';\n'],
                 ( member(site(Id, _, Saved), Sites), findall([' ', Type, ' ', Name, ';'], member(Type-Name, Saved), Fields) ),
                 Frames),
@@ -94,9 +95,12 @@ recursion(Scene, Members, Recursion, Declarations) :-
                 ( member(Member, Members), entry(Member, Entry), result_type(Scene, Member, Number, Type) ),
                 Results),
         foldl(frame_bytes, Sites, 0, Frame),
-        Bytes is Frame * Scene.depth,
-        Declarations = [ '  union {\n    int call;\n', Frames, '  } gpupp_stack[', Scene.depth, '];\n  int gpupp_depth = 0;\n',
-                         Results, need(private(Outermost, Bytes)) ]
+        stack_shape(Scene, Members, Frame, Stack),
+        stack_rows(Stack, Rows, _),
+        Bytes is Frame * Rows,
+        spill_text(Stack, start, [], Start),
+        Declarations = [ '  union {\n    int call;\n', Frames, '  } gpupp_stack[', Rows, '] __attribute__((aligned(8)));\n',
+                         '  int gpupp_depth = 0;\n', Start, Results, need(private(Outermost, Bytes)) ]
     ).
 
 frame_bytes(site(_, _, Saved), Most0, Most) :-
@@ -127,14 +131,32 @@ is_later(Scene, User, Call, Block, Later) :-
     ( User = end(Own) -> true ; block_of(Scene, User, Own) ),
     ( Own =:= Block, User @> Call ; ord_memberchk(Own, Later) ).
 
+%!  recursive_entry(+Scene:dict, +Function:compound, -Text) is det.
+%
+%   Text stands before the function's first block.
+recursive_entry(Scene, Function, Text) :-
+    (   Scene.recursion = sites(_, Sites, Stack)
+    ->  arg(1, Function, Symbol),
+        memberchk(site(Id, Symbol, _), Sites),
+        position_of(Scene, Id, Position),
+        failure(Scene, Position, "the recursion of all iterations together is deeper than the device has room for; if it does \c
+                                  end, set GPUPP_STACK_BYTES higher, or use GPUPP_DEVICE=host", Failure),
+        spill_text(Stack, call, Failure, Spill),
+        entry(Function, Entry),
+        Text = [enter, Entry, ':;\n', Spill]
+    ;   Text = []
+    ).
+
 %!  recursive_call(+Scene:dict, +Id:integer, +Position:nonneg, +Callee:compound, +Arguments:list, +Results:list,
 %!                 -Text) is semidet.
 recursive_call(Scene, Id, Position, Callee, Arguments, Results, Text) :-
-    Scene.recursion = sites(_, Sites),
+    Scene.recursion = sites(_, Sites, Stack),
     memberchk(site(Id, _, Saved), Sites),
-    format(string(Words), "the recursion is deeper than ~w calls; give gpupp a larger -DGPUPP_RECURSION_DEPTH", [Scene.depth]),
+    arg(1, Stack, Limit),
+    stack_rows(Stack, _, Row),
+    format(string(Words), "the recursion is deeper than ~w calls; give gpupp a larger -DGPUPP_RECURSION_DEPTH", [Limit]),
     failure(Scene, Position, Words, Failure),
-    Frame = ['gpupp_stack[gpupp_depth].at', Id, '.'],
+    Frame = [gpupp_stack, Row, '.at', Id, '.'],
     findall([Frame, Name, ' = ', Name, '; '], member(_-Name, Saved), Saves),
     findall([' ', Name, ' = ', Frame, Name, ';'], member(_-Name, Saved), Restores),
     Callee = function(_, Parameters, _, _, _),
@@ -142,8 +164,8 @@ recursive_call(Scene, Id, Position, Callee, Arguments, Results, Text) :-
     findall([v, Parameter, ' = t', Parameter, '; '], member(Parameter-_, Parameters), Passes),
     entry(Callee, Entry),
     findall([' ', Name, ' = r', Entry, '_', Number, ';'], nth1(Number, Results, Name), Takes),
-    Text = [ 'if (gpupp_depth == ', Scene.depth, ') ', Failure, '\n  ', Frame, 'call = ', Id, '; ', Saves, '\n  { ', Temporaries,
-             Passes, '}\n  ++gpupp_depth; goto b', Entry, ';\nafter', Id, ':;\n ', Restores, Takes ].
+    Text = [ 'if (gpupp_depth == ', Limit, ') ', Failure, '\n  ', Frame, 'call = ', Id, '; ', Saves, '\n  { ', Temporaries,
+             Passes, '}\n  ++gpupp_depth; goto enter', Entry, ';\nafter', Id, ':;\n ', Restores, Takes ].
 
 passed(Scene, Id-Type, Argument, [Declared, ' t', Id, ' = ', Argument, '; ']) :-
     value_type(Scene, Id, Type, Declared).
@@ -152,7 +174,7 @@ passed(Scene, Id-Type, Argument, [Declared, ' t', Id, ' = ', Argument, '; ']) :-
 %
 %   Outermost is the text that leaves the OpenCL function.
 recursive_return(Scene, Block, Values, Outermost, Text) :-
-    (   Scene.recursion = sites(First, Sites)
+    (   Scene.recursion = sites(First, Sites, Stack)
     ->  function_of(Scene, Block, Symbol),
         function(Scene, Symbol, Function),
         entry(Function, Entry),
@@ -160,6 +182,9 @@ recursive_return(Scene, Block, Values, Outermost, Text) :-
         findall([r, Entry, '_', Number, ' = ', Value, '; '], nth1(Number, Values, Value), Results),
         findall(Id, member(site(Id, Symbol, _), Sites), [Default|Calls]),
         findall([' case ', Id, ': goto after', Id, ';'], member(Id, Calls), Arms),
-        Text = [Leave, Results, 'switch (gpupp_stack[--gpupp_depth].call) {', Arms, ' default: goto after', Default, '; }']
+        stack_rows(Stack, _, Row),
+        spill_text(Stack, return, [], Reload),
+        Text = [ Leave, Results, '--gpupp_depth;\n', Reload, '  switch (gpupp_stack', Row, '.call) {', Arms, ' default: goto after', Default,
+                 '; }' ]
     ;   Text = Outermost
     ).

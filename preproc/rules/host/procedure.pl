@@ -69,6 +69,10 @@ clause_text(Plan, Loop, "plan_failures(~w)"-[List]) :-
     ( may_end_program(Plan.scene) -> Exit = exit ; Exit = error ),
     maplist(failure_text(Loop, [exception-Throw, exit-Exit, error-error]), Plan.kernel.failures, Texts),
     joined(', ', Texts, List).
+clause_text(Plan, _, "plan_output(~w)"-[List]) :-
+    Plan.kernel.outputs \== [],
+    maplist(output_text, Plan.kernel.outputs, Texts),
+    joined(', ', Texts, List).
 clause_text(Plan, _, "plan_needs(~w)"-[List]) :-
     joined(', ', Plan.kernel.abilities, List).
 clause_text(Plan, _, "plan_private_bytes(~w)"-[Bytes]) :-
@@ -86,6 +90,21 @@ mark_text(Loop, mark(_, Weight, IsLoop, Place, Words), "{~w, ~w, ~w}"-[Weight, I
 failure_text(Loop, Endings, failure(Place, Given), "{~w, gpupp_glue::Ending::~w}"-[Text, Ending]) :-
     ( Given =.. [Kind, Words], memberchk(Kind-Ending, Endings) -> true ; Words-Ending = Given-error ),
     ( Place == none -> placed_text(Loop, Words, Text) ; placed_text(Place, Words, Text) ).
+
+output_text(output(byte), "{\"byte\", gpupp_glue::Stream::none, 1}").
+output_text(output(literal(Bytes)), "{\"literal\", gpupp_glue::Stream::none, 0, nullptr, ~w, ~w}"-[Literal, Length]) :-
+    quoted(Bytes, Literal),
+    length(Bytes, Length).
+output_text(output(call(Name, Stream, Types, Words)), "{\"~w\", gpupp_glue::Stream::~w, ~w, ~w}"-[Name, Stream, Words, Formatter]) :-
+    (   Name == fprintf
+    ->  maplist(promoted_type, Types, Names),
+        joined(', ', Names, List),
+        Formatter = "gpupp_glue::print_with<~w>"-[List]
+    ;   Formatter = nullptr
+    ).
+
+promoted_type(Type, Name) :-
+    ( memberchk(Type-Own, [ptr-'const char*', f64-double, i64-long]) -> Name = Own ; Name = int ).
 
 placed_text(File-Line, Words, "~w, ~w, ~w"-[Name, Line, Literal]) :-
     quoted(File, Name),

@@ -16,6 +16,7 @@
 :- use_module(generators).
 :- use_module(closures).
 :- use_module(parts).
+:- use_module(streams, [is_stream/2]).
 
 /** <module> What no device can run, and what to do about it
 
@@ -43,6 +44,8 @@ reported(Scene, Found) -->
 says_nothing_new(Found, Id-Kind) :-
     (   Kind == guard
     ->  once(( memberchk(_-generator, Found) ; memberchk(_-hidden(_, local_static), Found) ))
+    ;   memberchk(_-own_stream, Found)
+    ->  memberchk(Kind, [undefined(_), hidden(_, other_file), lost(_), printing, string])
     ;   memberchk(Kind, [undefined(_), generator]),
         memberchk(First-Kind, Found),
         First \== Id
@@ -52,9 +55,9 @@ obstacle(unsupported(What), _, _, unsupported(What)).
 obstacle(Operation, Type, _, unsupported(What)) :-
     ( Type = unsupported(What) ; Operation = store(unsupported(What), _, _, _) ).
 obstacle(call(indirect(_), _), _, _, indirect).
-obstacle(call(Callee, Arguments), _, Scene, Kind) :-
+obstacle(call(Callee, Arguments), _, _, Kind) :-
     Callee \= defined(_),
-    \+ has_device_call(Scene, Callee, Arguments),
+    \+ has_device_call(Callee, Arguments),
     \+ heap_call(call(Callee, Arguments), _),
     arg(1, Callee, Name),
     ( foreign_kind(Name, Kind) -> true ; Kind = undefined(Name) ).
@@ -66,7 +69,12 @@ obstacle(Operation, Type, Scene, Kind) :-
     member(Target, Targets),
     (   Target = lost(Why)
     ->  \+ Why-Operation = vtable-call(external('gpupp.class', _), _),
-        ( integer(Why) -> Kind = lost(opaque) ; Why == container -> Kind = container ; Kind = Target )
+        (   integer(Why)
+        ->  Kind = lost(opaque)
+        ;   Why == vtable, member(Entry-_, Scene.entries), is_stream(Scene, Entry)
+        ->  Kind = stream_state
+        ;   ( Why == container -> Kind = container ; Kind = Target )
+        )
     ;   target_root(Target, Root),
         hidden_root(Scene, Root, Name, Why),
         (   is_generator(Scene, Target)
@@ -104,7 +112,9 @@ foreign_kind(Name, Kind) :-
            [ container-['std::_Rb_tree*', 'std::__detail::_List*', 'std::__detail::_Prime*'],
              string-['std::*basic_string::*'],
              generator-[rand, random, srand, '?rand48', 'std::random_device*'],
-             printing-[printf, puts, fprintf, fputs, fwrite, fflush, 'std::*ostream*', 'std::operator<<', 'std::endl'],
+             own_stream-['std::ios_base::ios_base', 'std::basic_*stream::basic_*stream'],
+             printing-[ printf, puts, putchar, fprintf, fputs, fputc, putc, fwrite, fflush, 'std::*ostream*', 'std::operator<<',
+                        'std::*stringstream*', 'gpupp.manipulator' ],
              openmp-['omp_*'],
              lost(vtable)-['__dynamic_cast'],
              guard-['__cxa_guard*']
@@ -132,7 +142,11 @@ words(string, "the code of this 'std::string' operation is in the C++ library, w
 words(generator, Message, Advice) :-
     generator_words(Message, Advice).
 words(printing, "a device cannot print like this",
-      "call 'printf' with a literal format that has no '*', '%n' or '%p', and only literals for '%s'").
+      "print numbers and texts to a stream from outside the loop, with '<<' or 'printf' and its like, and leave their results \c
+       unused; a format that takes a text must be a literal").
+words(own_stream, "a device cannot make a stream", "print to one that is made before the loop").
+words(stream_state, "a device can print to a stream, but not get at its state",
+      "use a manipulator such as 'std::setw', and test the stream after the loop").
 words(openmp, "a gpu loop has no OpenMP threads to ask about", "use the loop's variable in place of a thread's number").
 words(guard, "a 'static' variable is initialised here at its first use", "make it 'constexpr', or leave out 'static'").
 words(undefined(Name), "'~w' has no definition that gpupp can see"-[Name],

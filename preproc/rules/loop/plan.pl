@@ -25,6 +25,7 @@
 :- use_module(objects).
 :- use_module(obstacles).
 :- use_module(parts).
+:- use_module(streams).
 :- use_module(variables).
 
 /** <module> From the reader's facts to all that a loop's translation needs
@@ -59,7 +60,7 @@ loop_plan(Construct, instance(_, Key, Captures, [Body|Codes]), Plan, Problems) :
     ->  _{scene: Final, parts: Parts} :< Analysis,
         loop_marks(Final, Marks),
         hot_loop(Final, Parts, Hot),
-        limit(Construct.at, 'GPUPP_RECURSION_DEPTH', 1-100000, 64, Depth),
+        limit(Construct.at, 'GPUPP_RECURSION_DEPTH', 1-1000000, default, Depth),
         limit(Construct.at, 'GPUPP_HEAP_BYTES', 16-16777216, 8192, Heap),
         kernel(Final.put(_{heap_bytes: Heap, hot: Hot}), Parts, Marks, Depth, Kernel),
         ( runs_in_order(Final, Parts) -> InOrder-Shared = true-Parts ; InOrder = false, with_thread_tallies(Final, Parts, Shared) ),
@@ -108,6 +109,7 @@ analysis(Construct, Header, Scene0, Scenes, Analysis) -->
     % A counter that the body moves also carries a value, which is beside the point.
     ( { Moved == [] } -> sequence(problem, Carried) ; sequence(problem, Moved) ),
     escapes(Scene, Parts),
+    output_problems(Scene, Whole, Parts),
     missing_sizes(Scene, Parts),
     uncertain_layouts(Scene, Parts),
     { findall(Load, ( member(Part, Parts), get_dict(role, Part, extreme(Extreme)), member(not_negative(Load), Extreme.assumes) ), Loads) },

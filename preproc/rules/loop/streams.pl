@@ -1,0 +1,68 @@
+:- module(gpupp_loop_streams,
+          [ standard_stream/3,          % +Scene, +Operand, -Stream
+            is_stream/2,                % +Scene, +Root
+            output_problems//3          % +Scene, +Whole, +Parts
+          ]).
+:- use_module(library(lists), [member/2]).
+:- use_module('../code/code').
+:- use_module('../code/layout').
+:- use_module('../code/places').
+:- use_module('../code/printing').
+:- use_module('../code/problems').
+:- use_module(parts, [overlap/4]).
+
+/** <module> The streams that a loop prints to
+
+A stream stays on the host. The kernel only hands its address back, so it must know the address that it has there.
+*/
+
+%!  standard_stream(+Scene:dict, +Operand, -Stream:atom) is semidet.
+%
+%   Stream is a member of `Stream` in gpupp/launch.h.
+standard_stream(Scene, Operand, Stream) :-
+    (   Operand = int(_, 1)
+    ->  Stream = c_output
+    ;   targets(Scene, Operand, [at(Root, 0, _)]),
+        memberchk(Root-Stream, [ behind(global(stdout), 0)-c_output, behind(global(stderr), 0)-c_errors,
+                                 global('_ZSt4cout')-cpp_output, global('_ZSt4cerr')-cpp_errors, global('_ZSt4clog')-cpp_log ])
+    ).
+
+%!  is_stream(+Scene:dict, +Root) is semidet.
+is_stream(Scene, Root) :-
+    root_type(Scene, Root, Type),
+    element_type(Type, Element),
+    type_shape(Element, record(Template, _, _, _)),
+    wildcard_match('std::basic_*stream', Template).
+
+%!  output_problems(+Scene:dict, +Whole:dict, +Parts:list(dict))// is det.
+%
+%   Whole is the header's scene.
+output_problems(Scene, Whole, Parts) -->
+    { findall(Id-Kind,
+              ( instruction(Scene, Id, _, Operation),
+                output_call(Operation, call(_, Stream, _)),
+                ( \+ has_host_address(Scene, Parts, Stream) -> Kind = stream ; prints(Whole), Kind = header )
+              ),
+              Found)
+    },
+    once_a_line(Scene, Found, words).
+
+has_host_address(Scene, Parts, Stream) :-
+    targets(Scene, Stream, Targets),
+    (   Targets = [at(Root, _, _)]
+    ->  is_outside(Root)
+    ;   forall(member(Target, Targets), stays_on_host(Target, Parts))
+    ).
+
+stays_on_host(null, _).
+stays_on_host(lost(Load), _) :-
+    integer(Load).
+stays_on_host(Target, Parts) :-
+    target_root(Target, Root),
+    is_outside(Root),
+    ( Target = at(_, Begin, _) -> End is Begin + 1 ; Begin-End = 0-unknown ),
+    \+ ( member(Part, Parts), Part.root == Root, overlap(Begin, End, Part.begin, Part.end) ).
+
+words(stream, "a device cannot tell the host which stream this is",
+      "print to a stream that a variable outside the loop names, such as 'std::ostream& out' or 'FILE* file'").
+words(header, "the loop's header prints too, and it runs to its end before the first iteration", "print only in the body").
