@@ -6,6 +6,6 @@ add_library(gpupp_judge OBJECT EXCLUDE_FROM_ALL judge.cpp)
 target_link_libraries(gpupp_judge PRIVATE gpupp_runtime)
 
 gpupp_test(random.faults bash -ec [[
-  "$0/make-bundle.sh" "$1" 1 60 "$2" 20
+  "$0/../make-bundle.sh" --faults "$1" 1 60 "$2" 20
   "$2/run.sh" 550 host opencl:1
 ]] "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}" "${GPUPP_TEST_PROGRAMS}/random.faults")
