@@ -9,6 +9,7 @@ cd "$scratch"
 project="$scratch/my project"
 cp -r "$checkout/test/consumer/project" "$project"
 export GPUPP_DEVICE=host
+precompiled=-DCMAKE_PROJECT_gpupp_INCLUDE=$checkout/test/consumer/precompile.cmake
 
 fail() {
   echo "FAILED: $1"
