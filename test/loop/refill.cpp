@@ -70,6 +70,56 @@ void nested_loops() {
   expect(total == 0 && where == first && longest == wander(first), "the reductions");
 }
 
+struct Light {
+  long sum;
+  int calls;
+};
+
+Light scatter(unsigned& seed, int depth, std::vector<int>& ends);
+
+Light split(unsigned& seed, int depth, std::vector<int>& ends) {
+  const Light first = scatter(seed, depth + 1, ends), second = scatter(seed, depth + 2, ends);
+  return {first.sum * 3 % 1009 + second.sum, first.calls + second.calls};
+}
+
+/// Mostly one more call, sometimes two, and from a depth of 300 none.
+Light scatter(unsigned& seed, int depth, std::vector<int>& ends) {
+  if (depth == -7) throw depth;
+  const unsigned draw = next(seed) % 16;
+  if (depth >= 300 || (draw < 3 && depth >= 0)) {
+    ends[seed % 5]++;
+    return {depth, 1};
+  }
+  const Light below = draw == 3 && depth >= 0 ? split(seed, depth, ends) : scatter(seed, depth + 1, ends);
+  return {below.sum + draw, below.calls + 1};
+}
+
+long shine(int i, int first_depth, std::vector<int>& ends) {
+  long sum = 0;
+  unsigned seed = i;
+  for (int sample = 0; sample < i % 3; sample++) {
+    const Light light = scatter(seed, first_depth + sample, ends);
+    sum = sum * 5 + light.sum + light.calls;
+  }
+  return sum;
+}
+
+/// From iteration `failing` on, some throw 200 calls deep.
+void recursion(int failing) {
+  std::vector<long> sums(n);
+  std::vector<int> ends(5), expected_ends(5);
+  bool has_thrown = false;
+  try {
+    gpu for (int i = 0; i < n; i++) sums[i] = shine(i, i >= failing && i % 100 == 1 ? -207 : 0, ends);
+  } catch (int) {
+    has_thrown = true;
+  }
+  expect(has_thrown == (failing < n), "an exception from a recursion");
+  if (has_thrown) return;
+  for (int i = 0; i < n; i++) expect(sums[i] == shine(i, 0, expected_ends), "a recursion's result");
+  expect(ends == expected_ends, "a tally in a recursion");
+}
+
 void tallies_within_a_loop() {
   std::vector<float> weights(10, 0.5f), expected_weights = weights;
   long counts[3] = {1, 2, 3}, expected_counts[3] = {1, 2, 3};
@@ -151,6 +201,8 @@ int main() {
     tallies_within_a_loop();
   }
   tally_around_a_nested_loop();
+  recursion(1000);
+  recursion(n);
   tallies_in_members();
   histogram(70001, 50);
   histogram(n, 50000);

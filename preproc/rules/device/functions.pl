@@ -1,14 +1,16 @@
 :- module(gpupp_functions,
           [ live_values/2,              % +Scene, -Live
             body_text/4,                % +Scene, +Members, -Declarations, -Text
+            body_parts/5,               % +Scene, +Members, -Declarations, -Text, -Release
             body_variables/3,           % +Scene, +Members, -Declarations
             block_texts/3,              % +Blocks, +Scene, -Text
             instruction_line//2,        % +Scene, +Instruction
             other_functions/4           % +Scene, +Unpacking, -Prototypes, -Definitions
           ]).
 :- use_module(library(apply), [foldl/4, foldl/5, maplist/3, maplist/4]).
-:- use_module(library(lists), [member/2, nth1/3]).
+:- use_module(library(lists), [member/2, nth1/3, selectchk/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
+:- use_module('../code/calls').
 :- use_module('../code/code').
 :- use_module('../code/places').
 :- use_module('../code/problems', [user_place/3]).
@@ -73,7 +75,13 @@ is_live(Scene, Id) :-
 %!  body_text(+Scene:dict, +Members:list(compound), -Declarations, -Text) is det.
 %
 %   Members is one function, or several that call each other; the first is entered. Text ends at the label `gpupp_leave`.
-body_text(Scene0, Members, [Variables, Frames], [Text, 'gpupp_leave:;\n', Release]) :-
+body_text(Scene, Members, Declarations, [Text, 'gpupp_leave:;\n', Release]) :-
+    body_parts(Scene, Members, Declarations, Text, Release).
+
+%!  body_parts(+Scene:dict, +Members:list(compound), -Declarations, -Text, -Release) is det.
+%
+%   Release must follow a failure in Text.
+body_parts(Scene0, Members, [Variables, Frames], Text, Release) :-
     recursion(Scene0, Members, Recursion, Frames),
     ( Recursion = sites(_, _, Stack) -> spill_text(Stack, failure, [], Release) ; Release = [] ),
     Scene = Scene0.put(recursion, Recursion),
@@ -177,6 +185,9 @@ instruction_text(Operation, Scene, Instruction, Text) :-
         findall(Name, value_variable(Scene, Id, Type, _, Name), Names),
         (   recursive_call(Scene, Id, Position, Callee, Texts, Names, Own)
         ->  Text = Own
+        ;   Scene.hot = hot(call(Id), _, _, _, _)
+        ->  maplist(setting, Parameters, Texts, Settings),
+            Text = [Settings, 'goto gpupp_enter;\ngpupp_back:;']
         ;   function_name(Callee, Function),
             findall([', ', Given], member(Given, Texts), Inputs),
             findall([', &', Name], ( Results \== [], member(Name, Names) ), Outputs),
@@ -185,6 +196,8 @@ instruction_text(Operation, Scene, Instruction, Text) :-
     ;   statement(Scene, Instruction, Text)
     ->  true
     ).
+
+setting(Id-_, Value, [v, Id, ' = ', Value, '; ']).
 
 argument_text(Scene, Id-Type, _-Operand, Text) :-
     value_for(Scene, Id, Type, Operand, Text).
@@ -225,9 +238,20 @@ ending(return(Results), Scene, Id, _, Text) :-
     (   is_in_iteration(Scene, Id)
     ->  Text = 'goto gpupp_leave;'
     ;   maplist(result_text(Scene, Results), Results, Values),
-        findall(['*gpupp_out', Number, ' = ', Value, '; '], nth1(Number, Values, Value), Stores),
-        recursive_return(Scene, Id, Values, [Stores, 'return true;'], Text)
+        to_caller(Scene, Values, Outermost),
+        recursive_return(Scene, Id, Values, Outermost, Text)
     ).
+
+% The hot recursion stands within the kernel (refill.pl), and Scene.caller is its call.
+to_caller(Scene, Values, [Stores, Jump]) :-
+    (   get_dict(caller, Scene, Call)
+    ->  instruction(Scene, Call, Type, _),
+        findall(Name, value_variable(Scene, Call, Type, _, Name), Names),
+        Jump = 'goto gpupp_exit_1;'
+    ;   findall(['*gpupp_out', Number], nth1(Number, Values, _), Names),
+        Jump = 'return true;'
+    ),
+    findall([Name, ' = ', Value, '; '], ( nth1(Number, Values, Value), nth1(Number, Names, Name) ), Stores).
 
 % One result keeps its space. Several travel as numbers.
 result_text(Scene, Results, Type-Operand, Text) :-
@@ -237,7 +261,8 @@ result_text(Scene, Results, Type-Operand, Text) :-
 %
 %   Unpacking is the text that gives a function what the iteration has in `gpupp_common`.
 other_functions(Scene, Unpacking, Prototypes, Definitions) :-
-    call_groups(Scene, Groups),
+    call_groups(Scene, All),
+    ( Scene.hot = hot(call(Call), _, _, _, _), sole_recursion(Scene, Call, Hot, _) -> selectchk(Hot, All, Groups) ; Groups = All ),
     maplist(function_definition(Scene, Unpacking), Groups, Prototypes, Definitions).
 
 function_definition(Scene, Unpacking, Members, [Head, ';\n'],

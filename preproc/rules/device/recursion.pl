@@ -1,16 +1,14 @@
 :- module(gpupp_recursion,
-          [ call_groups/2,              % +Scene, -Groups
-            recursion/4,                % +Scene, +Members, -Recursion, -Declarations
+          [ recursion/4,                % +Scene, +Members, -Recursion, -Declarations
             recursive_entry/3,          % +Scene, +Function, -Text
             recursive_call/7,           % +Scene, +Id, +Position, +Callee, +Arguments, +Results, -Text
             recursive_return/5,         % +Scene, +Block, +Values, +Outermost, -Text
             value_variable/5,           % +Scene, +Id, +Type, -Declared, -Name
             result_type/4               % +Scene, +Function, -Number, -Declared
           ]).
-:- use_module(library(apply), [foldl/4, maplist/3, maplist/4]).
+:- use_module(library(apply), [foldl/4, maplist/4]).
 :- use_module(library(lists), [member/2, nth1/3]).
 :- use_module(library(ordsets), [ord_memberchk/2]).
-:- use_module(library(ugraphs), [transitive_closure/2, vertices_edges_to_ugraph/3]).
 :- use_module('../code/code').
 :- use_module(operations).
 :- use_module(spills).
@@ -21,30 +19,6 @@ Functions that call each other become one, with a stack of its own. A call saves
 the values that are needed after it, and jumps. A return jumps back to the call
 that the top of the stack names.
 */
-
-%!  call_groups(+Scene:dict, -Groups:list) is det.
-%
-%   Each lists a function that is called from outside its own cycle of calls, and then the others of that cycle.
-call_groups(Scene, Groups) :-
-    findall(Caller-Callee,
-            ( instruction(Scene, Id, _, call(defined(Callee), _)),
-              block_of(Scene, Id, Block),
-              function_of(Scene, Block, Caller)
-            ),
-            Edges),
-    vertices_edges_to_ugraph([], Edges, Graph),
-    transitive_closure(Graph, Closure),
-    findall(Callee, ( member(Caller-Callee, Edges), \+ leads(Closure, Callee, Caller) ), Entered),
-    sort(Entered, Symbols),
-    maplist(group(Scene, Closure), Symbols, Groups).
-
-leads(Closure, From, To) :-
-    memberchk(From-Reached, Closure),
-    member(To, Reached).
-
-group(Scene, Closure, Symbol, Members) :-
-    findall(Other, ( leads(Closure, Symbol, Other), Other \== Symbol, once(leads(Closure, Other, Symbol)) ), Others),
-    maplist(function(Scene), [Symbol|Others], Members).
 
 %!  value_variable(+Scene:dict, +Id:integer, +Type, -Declared, -Name) is nondet.
 %!  result_type(+Scene:dict, +Function:compound, -Number:integer, -Declared) is nondet.
@@ -163,9 +137,10 @@ recursive_call(Scene, Id, Position, Callee, Arguments, Results, Text) :-
     maplist(passed(Scene), Parameters, Arguments, Temporaries),
     findall([v, Parameter, ' = t', Parameter, '; '], member(Parameter-_, Parameters), Passes),
     entry(Callee, Entry),
+    ( memberchk(Entry-Label, Scene.labels) -> true ; Label = [enter, Entry] ),
     findall([' ', Name, ' = r', Entry, '_', Number, ';'], nth1(Number, Results, Name), Takes),
     Text = [ 'if (gpupp_depth == ', Limit, ') ', Failure, '\n  ', Frame, 'call = ', Id, '; ', Saves, '\n  { ', Temporaries,
-             Passes, '}\n  ++gpupp_depth; goto enter', Entry, ';\nafter', Id, ':;\n ', Restores, Takes ].
+             Passes, '}\n  ++gpupp_depth; goto ', Label, ';\nafter', Id, ':;\n ', Restores, Takes ].
 
 passed(Scene, Id-Type, Argument, [Declared, ' t', Id, ' = ', Argument, '; ']) :-
     value_type(Scene, Id, Type, Declared).

@@ -3,8 +3,9 @@
           ]).
 :- use_module(library(apply), [exclude/3, foldl/4, maplist/3, partition/4]).
 :- use_module(library(lists), [member/2, nth1/3]).
+:- use_module('../code/calls').
 :- use_module('../code/code').
-:- use_module(functions, [block_texts/3, instruction_line//2]).
+:- use_module(functions, [block_texts/3, body_parts/5, instruction_line//2]).
 
 /** <module> An iteration in the shape that refill needs
 
@@ -20,13 +21,29 @@ longest_copied_test(24).
 %
 %   Scene.hot is the loop (loop/hot_loop.pl). Lasting comes before a lane's first iteration: a compiler
 %   keeps a local array in registers only if it sees that the addresses in it never change.
-refill_text(Scene, function(_, _, _, Blocks0, _), Lasting, Text) :-
-    Scene.hot = hot(Header, _, _, _, _),
+refill_text(Scene, function(_, _, _, Blocks0, _), [Variables|Lasting], Text) :-
+    Scene.hot = hot(Which, _, _, _, _),
     findall(Instruction,
             ( member(block(_, _, _, _, Instructions, _), Blocks0), member(Instruction, Instructions), lasts(Scene, Instruction) ),
             Addresses),
     foldl(instruction_line(Scene), Addresses, Lasting, []),
     maplist(without_lasting(Scene), Blocks0, Blocks),
+    once(shape(Which, Scene, Blocks, Variables, shape(Cold, Entering, Pass, Repeating, Release, Exits))),
+    findall([gpupp_exit_, Number, ': gpupp_exit_to(', Number, ', ', Exit, ');\n'], nth1(Number, Exits, Exit), Stops),
+    findall([' case ', Number, ': goto ', Exit, ';'], nth1(Number, Exits, Exit), Arms),
+    Text = [ Cold, 'gpupp_enter:;\n', Entering,
+             '#define gpupp_leave gpupp_give_up\nGPUPP_HOT_LOOP_BEGIN\n', Pass, 'gpupp_again:;\n', Repeating,
+             'GPUPP_HOT_LOOP_END\n#undef gpupp_leave\n', Stops,
+             'gpupp_give_up: ', Release, 'gpupp_exit_to(0, gpupp_leave);\n  gpupp_resume_at(', Arms, ' default: goto gpupp_leave;)\n' ].
+
+% A pass through a recursion lasts from one call of its first function to the next, with the returns between them.
+shape(call(Call), Scene, Blocks, Variables, shape(Cold, [], Pass, [], [Release, '  gpupp_depth = 0; '], [gpupp_back])) :-
+    sole_recursion(Scene, Call, Members, _),
+    Members = [function(_, _, _, [block(Entry, _, _, _, _, _)|_], _)|_],
+    block_texts(Blocks, Scene, Cold),
+    body_parts(Scene.put(_{caller: Call, labels: [Entry-gpupp_again]}), Members, Variables, Pass, Release).
+shape(Header, Scene, Blocks, [], shape(ColdText, Entering, Pass, Repeating, [], Places)) :-
+    integer(Header),
     partition(is_within(Scene, Header), Blocks, Hot, Cold),
     findall(Next,
             ( member(block(_, _, _, _, _, Last), Hot),
@@ -38,13 +55,8 @@ refill_text(Scene, function(_, _, _, Blocks0, _), Lasting, Text) :-
     sort(Found, Exits),
     findall(Exit-[gpupp_exit_, Number], nth1(Number, Exits, Exit), Labels),
     block_texts(Cold, Scene.put(labels, [Header-gpupp_enter]), ColdText),
-    pass_text(Scene, Hot, [Header-gpupp_again|Labels], Entering, HotText, Repeating),
-    findall([Label, ': gpupp_exit_to(', Number, ', b', Exit, ');\n'], nth1(Number, Labels, Exit-Label), Stops),
-    findall([' case ', Number, ': goto b', Exit, ';'], nth1(Number, Exits, Exit), Arms),
-    Text = [ ColdText, 'gpupp_enter:;\n', Entering,
-             '#define gpupp_leave gpupp_give_up\nGPUPP_HOT_LOOP_BEGIN\n', HotText, 'gpupp_again:;\n', Repeating,
-             'GPUPP_HOT_LOOP_END\n#undef gpupp_leave\n', Stops,
-             'gpupp_give_up: gpupp_exit_to(0, gpupp_leave);\n  gpupp_resume_at(', Arms, ' default: goto gpupp_leave;)\n' ].
+    pass_text(Scene, Hot, [Header-gpupp_again|Labels], Entering, Pass, Repeating),
+    findall([b, Exit], member(Exit, Exits), Places).
 
 % Entering and Repeating are what comes before the pause, on the way into the loop and around it.
 pass_text(Scene, [Head|Blocks], Labels, Entering, Text, Repeating) :-

@@ -125,7 +125,7 @@ ring_text(return, Arrays, _, _,
           [ '  if (gpupp_depth == gpupp_spilled && gpupp_link != 0) {\n    gpupp_spilled -= 32;\n', Moves,
             '    gpupp_link = gpupp_release_block(gpupp_, gpupp_link);\n  }\n' ]) :-
     moves(reload, Arrays, Moves).
-ring_text(failure, _, _, _, '  gpupp_abandon_blocks(gpupp_, gpupp_link);\n').
+ring_text(failure, _, _, _, '  gpupp_abandon_blocks(gpupp_, gpupp_link);\n  gpupp_spilled = gpupp_link = 0;\n').
 
 moves(Verb, Arrays, ['    volatile __global long* block = gpupp_block_at(gpupp_, gpupp_link) + 1;\n'|Moves]) :-
     findall(['    block = gpupp_', Verb, '_rows(block, ', Array, ' + (gpupp_spilled & 32), sizeof ', Array, ' / 2);\n'],

@@ -4,15 +4,17 @@
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [max_member/2, member/2, sum_list/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
+:- use_module('../code/calls').
 :- use_module('../code/code').
-:- use_module(marks, [block_weight/3]).
+:- use_module(marks, [block_weight/3, call_weight/1]).
 :- use_module(parts, [is_written/1]).
 
 /** <module> The loop to refill
 
 A value _varies_ if it may differ between lanes that run in lockstep. A loop is
-_ragged_ if a varying value ends it. The hot loop is the ragged one that is likely
-to take most of the time. The choice changes speed alone, so all of this may guess.
+_ragged_ if a varying value ends it, and a recursion counts as such a loop. The hot loop
+is the ragged one that is likely to take most of the time. The choice changes speed alone,
+so all of this may guess.
 */
 
 % Of a loop whose trips are not known.
@@ -23,29 +25,55 @@ least_promising_weight(16).
 
 %!  hot_loop(+Scene:dict, +Parts:list(dict), -Hot) is det.
 %
-%   Hot is `none`, or hot(Header, StepWeight, RestWeight, IsNested, IsPromising), as HotLoop in gpupp/launch.h.
+%   Hot is `none`, or hot(Which, StepWeight, RestWeight, IsNested, IsPromising), as HotLoop in gpupp/launch.h.
+%   Which is a loop's header, or call(Id) for a recursion.
 hot_loop(Scene, Parts, Hot) :-
     findall(Block, ( block(Scene, Block, _), is_in_iteration(Scene, Block) ), Blocks),
-    (   once(( member(Loop, Blocks), may_run_long(Scene, Loop) )),
-        varying_values(Scene, Parts, Varying),
-        ragged_loops(Scene, Varying, Blocks, Ragged),
-        own_blocks(Scene, Blocks, Ragged, Groups),
-        maplist(score(Scene), Groups, Scores),
-        max_member(Score-Header, Scores)
-    ->  pass_weight(Scene, Blocks, Ragged, Header, Step),
-        loop(Scene, Header, loop(_, Parent, _, _, _, _)),
-        pass_weight(Scene, Blocks, [Header], Parent, Rest),
+    (   once(( member(Loop, Blocks), may_run_long(Scene, Loop) ))
+    ->  varying_values(Scene, Parts, Varying),
+        ragged_loops(Scene, Varying, Blocks, Ragged)
+    ;   Ragged = []
+    ),
+    own_blocks(Scene, Blocks, Ragged, Groups),
+    maplist(score(Scene), Groups, LoopScores),
+    findall(Score-call(Call), recursion_score(Scene, Call, _, Score), Scores, LoopScores),
+    (   max_member(Best, Scores)
+    ->  Best = _-Which,
+        (   Which = call(Call)
+        ->  once(recursion_score(Scene, Call, Step, _)),
+            first_block(Scene, Which, Block),
+            loop_of(Scene, Block, Parent)
+        ;   pass_weight(Scene, Blocks, Ragged, Which, Step),
+            loop(Scene, Which, loop(_, Parent, _, _, _, _))
+        ),
+        pass_weight(Scene, Blocks, [Which], Parent, Rest),
         (   least_promising_weight(Least),
             Step >= Least,
-            \+ has_rival(Scene, Scores, Score-Header),
-            \+ streams(Scene, Parts, Header)
+            \+ has_rival(Scene, Scores, Best),
+            \+ ( integer(Which), streams(Scene, Parts, Which) )
         ->  IsPromising = true
         ;   IsPromising = false
         ),
         ( Parent > 0 -> IsNested = true ; IsNested = false ),
-        Hot = hot(Header, Step, Rest, IsNested, IsPromising)
+        Hot = hot(Which, Step, Rest, IsNested, IsPromising)
     ;   Hot = none
     ).
+
+recursion_score(Scene, Call, Step, Score) :-
+    sole_recursion(Scene, Call, Members, Sites),
+    findall(Block, ( member(function(_, _, _, Own, _), Members), member(block(Block, _, _, _, _, _), Own) ), Blocks),
+    pass_weight(Scene, Blocks, [], 0, Whole),
+    length(Sites, Count),
+    call_weight(Each),
+    Step is max(1, Whole - Count * Each),
+    first_block(Scene, call(Call), Site),
+    loop_of(Scene, Site, Around),
+    passes(Scene, [], Around, 0, Passes),
+    assumed_trips(Trips),
+    Score is Step * Trips * Passes.
+
+first_block(Scene, Which, Block) :-
+    ( Which = call(Call) -> block_of(Scene, Call, Block) ; Block = Which ).
 
 may_run_long(Scene, Header) :-
     loop(Scene, Header, loop(_, _, _, Trips, _, _)),
@@ -162,11 +190,17 @@ passes(Scene, Skipped, Inner, Outer, Passes) :-
     ).
 
 % Few lanes at a time would run a second ragged loop beside the hot one.
-has_rival(Scene, Scores, Best-Header) :-
+has_rival(Scene, Scores, Best-Which) :-
     member(Score-Other, Scores),
+    Other \== Which,
     4 * Score > Best,
-    \+ is_in_loop(Scene, Header, Other),
-    \+ is_in_loop(Scene, Other, Header).
+    \+ lies_within(Scene, Which, Other),
+    \+ lies_within(Scene, Other, Which).
+
+lies_within(Scene, Inner, Header) :-
+    integer(Header),
+    first_block(Scene, Inner, Block),
+    is_in_loop(Scene, Block, Header).
 
 % The loop walks through memory from the iteration's number on. Neighbours that keep in step share those reads.
 streams(Scene, Parts, Header) :-

@@ -1,5 +1,6 @@
 :- module(gpupp_marks,
           [ loop_marks/2,               % +Scene, -Marks
+            call_weight/1,              % -Weight
             block_weight/3              % +Scene, +Block, -Weight
           ]).
 :- use_module(library(aggregate), [aggregate_all/3]).
@@ -63,13 +64,17 @@ add_to(Weights, Region, Weight) :-
     ( var(Known) -> Sum = Weight ; Sum is Known + Weight ),
     setarg(Region, Weights, Sum).
 
+%!  call_weight(-Weight:integer) is det.
 %!  block_weight(+Scene:dict, +Block:integer, -Weight:positive_integer) is det.
 %
 %   A function that was not inlined has marks of its own. Here its call counts as a large block.
+call_weight(200).
+
 block_weight(Scene, Block, Weight) :-
     block(Scene, Block, block(_, _, _, _, Instructions, _)),
     aggregate_all(count, member(i(_, _, call(defined(_), _), _), Instructions), Calls),
-    Start is 1 + 200 * Calls,
+    call_weight(Each),
+    Start is 1 + Each * Calls,
     foldl(add_weight, Instructions, Start, Weight).
 
 add_weight(i(_, _, Operation, _), Sum0, Sum) :-
