@@ -7,7 +7,7 @@ int solve(unsigned* y, int n) {
   for (int k = 0; k < n; k++) {
     unsigned x = y[k];
     if (x == 12345) { printf("never %u\n", x); return -1; }
-    FOUR(FOUR(FOUR(FOUR(FOUR(x = x * x + (x >> 3) + 1;)))))
+    FOUR(FOUR(FOUR(FOUR(FOUR(x = (x ^ (x >> 3)) * 5 + 1;)))))
     y[k] = x;
   }
   return 1;
