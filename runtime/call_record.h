@@ -9,7 +9,7 @@ namespace gpupp::detail {
 
 /// Seconds. Copies count only where nothing else hides them; in a split, `kernel` and `host` overlap.
 struct Phases {
-  double build = 0;  ///< Opening the device, and building or loading kernels.
+  double build = 0;  ///< Waiting for the device to open, and building or loading kernels.
   double copy_in = 0;
   double balancing = 0;  ///< Predicting and sorting.
   double kernel = 0;

@@ -35,10 +35,15 @@ void in_child() {
 
 }  // namespace
 
+Errand& early_start() {
+  static Errand& never_destroyed = *new Errand;
+  return never_destroyed;
+}
+
 void note_drivers_started() { drivers_have_started = true; }
 
 // Registered after the driver's own handlers, this runs before them.
-void note_drivers_compiled() {
+void note_drivers_loaded() {
   std::atexit([] { drivers_are_closing = true; });
 }
 

@@ -2,11 +2,16 @@
 #ifndef GPUPP_RUNTIME_PROCESS_H
 #define GPUPP_RUNTIME_PROCESS_H
 
+#include "runtime/start/errand.h"
+
 namespace gpupp::detail {
 
+/// Opens a device ahead of the first loop. Finish it before any use of the drivers.
+Errand& early_start();
+
 void note_drivers_started();
-/// Call after a kernel's first launch, up to which a driver compiles.
-void note_drivers_compiled();
+/// Call when a driver may have loaded more of itself. It does so up to a kernel's first launch.
+void note_drivers_loaded();
 
 /// Whether this is a child that was forked after the drivers had started. It lacks their threads.
 bool is_forked_from_drivers();

@@ -7,6 +7,7 @@
 #include <initializer_list>
 #include <type_traits>
 
+#include "early_start.h"
 #include "footprint.h"
 #include "instance.h"
 #include "loop_array.h"
@@ -28,10 +29,20 @@ using PlainType = std::remove_cv_t<std::remove_reference_t<T>>;
 template <class Declared, class Actual>
 inline constexpr bool has_type = std::is_same_v<PlainType<Declared>, PlainType<Actual>>;
 
-/// Where one call runs. It copies the device's name, which may belong to a temporary string.
+/// Where one call runs. It copies the device's name, which may belong to a temporary string. Members that
+/// announce something are templates, so that only a use of them does.
 class LoopPlacement {
  public:
-  explicit LoopPlacement(const char* device) {
+  template <bool IsDefault = true>
+  explicit LoopPlacement(std::nullptr_t /*device*/) {
+    static_cast<void>(&Announcement<IsDefault>::announce);
+  }
+  template <
+      class Name, bool IsDefault = false,
+      std::enable_if_t<std::is_convertible_v<Name, const char*> && !has_type<Name, std::nullptr_t>, int> = 0>
+  explicit LoopPlacement(Name&& name) {  // NOLINT(bugprone-forwarding-reference-overload)
+    static_cast<void>(&Announcement<IsDefault>::announce);
+    const char* device = static_cast<Name&&>(name);
     if (device == nullptr) return;
     __builtin_snprintf(name_, sizeof name_, "%s", device);
     placement_.device = name_;
@@ -40,7 +51,11 @@ class LoopPlacement {
   LoopPlacement& operator=(const LoopPlacement&) = delete;
   ~LoopPlacement() = default;
 
-  void set_mode(bool use_device) { placement_.use_device = use_device; }
+  template <bool IsDefault = false>
+  void set_mode(bool use_device) {
+    static_cast<void>(&Announcement<IsDefault>::announce);
+    placement_.use_device = use_device;
+  }
   void fix_split(double share) { set_split(Split::fixed, share); }
   void tune_split(double share = Placement{}.share) { set_split(Split::tuned, share); }
   [[nodiscard]] const Placement& chosen_placement() const { return placement_; }

@@ -15,6 +15,7 @@
 #include <utility>
 
 #include "runtime/data/pages.h"
+#include "runtime/start/unlisted.h"
 
 namespace gpupp::detail {
 namespace {
@@ -84,7 +85,7 @@ bool open_page(const Fault& fault) {
     for (Fault* waiting = faults.exchange(nullptr); waiting != nullptr;) {
       Fault* fault = std::exchange(waiting, waiting->next);
       fault->verdict = open_page(*fault) ? opened : foreign;
-      syscall(SYS_futex, &fault->verdict, FUTEX_WAKE_PRIVATE, 1);
+      unlisted().syscall(SYS_futex, &fault->verdict, FUTEX_WAKE_PRIVATE, 1);
     }
   }
 }
@@ -94,12 +95,12 @@ void start_serving() {
   sem_init(&fault_count, 0, 0);
   struct Mask {
     sigset_t earlier;
-    ~Mask() { pthread_sigmask(SIG_SETMASK, &earlier, nullptr); }
+    ~Mask() { unlisted().pthread_sigmask(SIG_SETMASK, &earlier, nullptr); }
   } mask{};
   sigset_t others;
   sigfillset(&others);
   sigdelset(&others, SIGSEGV);
-  pthread_sigmask(SIG_SETMASK, &others, &mask.earlier);
+  unlisted().pthread_sigmask(SIG_SETMASK, &others, &mask.earlier);
   std::thread(serve_faults).detach();
   is_serving = true;
 }
@@ -122,7 +123,7 @@ bool have_opened(std::byte* address) {
   constexpr int patience = 30;
   const timespec second{1, 0};
   for (int waits = 1; fault.verdict == pending; ++waits) {
-    syscall(SYS_futex, &fault.verdict, FUTEX_WAIT_PRIVATE, pending, &second);
+    unlisted().syscall(SYS_futex, &fault.verdict, FUTEX_WAIT_PRIVATE, pending, &second);
     if (waits == patience)
       say("gpupp: still waiting for a resident array; was it freed before its gpupp::resident ended?\n");
   }
@@ -146,14 +147,14 @@ void pass_on(int signal, siginfo_t* info, void* context) {
   const bool was_sent = info->si_code <= 0;
   if (action.sa_handler == SIG_IGN && was_sent) return;
   if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN || info->si_errno == passed_on) {
-    std::signal(signal, SIG_DFL);
+    unlisted().signal(signal, SIG_DFL);
     if (was_sent) std::raise(signal);
     return;
   }
   info->si_errno = passed_on;
   sigset_t mask = action.sa_mask;
   if ((action.sa_flags & SA_NODEFER) == 0) sigaddset(&mask, signal);
-  pthread_sigmask(SIG_BLOCK, &mask, nullptr);
+  unlisted().pthread_sigmask(SIG_BLOCK, &mask, nullptr);
   (action.sa_flags & SA_SIGINFO) != 0 ? action.sa_sigaction(signal, info, context)
                                       : action.sa_handler(signal);
 }
@@ -169,14 +170,14 @@ void on_fault(int signal, siginfo_t* info, void* context) {
 
 void install_handler() {
   struct sigaction action {};
-  sigaction(SIGSEGV, nullptr, &action);
+  unlisted().sigaction(SIGSEGV, nullptr, &action);
   if (action.sa_sigaction == on_fault) return;
   earlier_action = action;
   action.sa_sigaction = on_fault;
   // Without SA_NODEFER, a handler that runs during the wait could not read a resident array.
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART | SA_NODEFER;
   sigemptyset(&action.sa_mask);
-  sigaction(SIGSEGV, &action, nullptr);
+  unlisted().sigaction(SIGSEGV, &action, nullptr);
 }
 
 }  // namespace

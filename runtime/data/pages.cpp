@@ -18,6 +18,7 @@
 #include <system_error>
 
 #include "runtime/data/readable.h"
+#include "runtime/start/unlisted.h"
 
 namespace gpupp::detail {
 namespace {
@@ -49,7 +50,7 @@ bool write_by_force(Bytes to, const std::byte* from) {
   const int memory = open("/proc/self/mem", O_WRONLY | O_CLOEXEC);
   if (memory < 0) return false;
   const ssize_t written = pwrite(memory, from, to.size(), static_cast<off_t>(address(to.begin)));
-  close(memory);
+  unlisted().close(memory);
   return written == static_cast<ssize_t>(to.size());
 }
 
@@ -75,13 +76,14 @@ std::byte* hint_for_moving(Bytes pages) {
 bool fill_elsewhere(Bytes part, const PageFiller& fill) {
   const Bytes pages = pages_around(part);
   const std::size_t size = pages.size();
-  const long moved = syscall(SYS_mremap, pages.begin, size, size, MREMAP_MAYMOVE | mremap_dont_unmap,
-                             hint_for_moving(pages));
+  const long moved = unlisted().syscall(SYS_mremap, pages.begin, size, size,
+                                        MREMAP_MAYMOVE | mremap_dont_unmap, hint_for_moving(pages));
   if (moved == -1) return false;
   const Bytes away{pointer_to(moved), pointer_to(moved) + size};
   const auto move_back = [&](PageAccess access) {
     require(set_access(away, access), "mprotect");
-    require(syscall(SYS_mremap, away.begin, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, pages.begin) != -1,
+    require(unlisted().syscall(SYS_mremap, away.begin, size, size, MREMAP_MAYMOVE | MREMAP_FIXED,
+                               pages.begin) != -1,
             "mremap");
     ++changes;
   };
@@ -175,13 +177,15 @@ ByteSet private_pages(PageAccess access) {
 }
 
 // A sanitizer would object to msync() of freed memory, and not to the bare call.
-bool is_mapped(Bytes pages) { return syscall(SYS_msync, pages.begin, pages.size(), MS_ASYNC) == 0; }
+bool is_mapped(Bytes pages) {
+  return unlisted().syscall(SYS_msync, pages.begin, pages.size(), MS_ASYNC) == 0;
+}
 
 // The kernel adds 0 to a word, atomically. A futex there may wake early, as any futex may.
 bool is_last_writable(Bytes pages) {
   int own = 0;
-  return syscall(SYS_futex, &own, FUTEX_WAKE_OP_PRIVATE, 0, 0L, pages.end - sizeof own,
-                 FUTEX_OP(FUTEX_OP_ADD, 0, FUTEX_OP_CMP_EQ, 1)) >= 0;
+  return unlisted().syscall(SYS_futex, &own, FUTEX_WAKE_OP_PRIVATE, 0, 0L, pages.end - sizeof own,
+                            FUTEX_OP(FUTEX_OP_ADD, 0, FUTEX_OP_CMP_EQ, 1)) >= 0;
 }
 
 bool is_on_own_stack(Bytes bytes) {

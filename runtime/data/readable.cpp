@@ -12,6 +12,8 @@
 #include <limits>
 #include <system_error>
 
+#include "runtime/start/unlisted.h"
+
 namespace gpupp::detail {
 namespace {
 
@@ -32,13 +34,14 @@ class Pipe {
   Pipe(const Pipe&) = delete;
   Pipe& operator=(const Pipe&) = delete;
   ~Pipe() {
-    for (const int end : ends_) close(end);
+    for (const int end : ends_) unlisted().close(end);
   }
 
   /// At most a page, which always fits. A sanitizer would object to write(), and not to the bare call.
   bool pass(std::byte* to, Address from, std::size_t bytes) const {
     const auto wanted = static_cast<long>(bytes);
-    return syscall(SYS_write, ends_[1], from, bytes) == wanted && read(ends_[0], to, bytes) == wanted;
+    return unlisted().syscall(SYS_write, ends_[1], from, bytes) == wanted &&
+           read(ends_[0], to, bytes) == wanted;
   }
 
  private:

@@ -10,6 +10,7 @@
 #include "runtime/clock.h"
 #include "runtime/ranks.h"
 #include "runtime/settings.h"
+#include "runtime/start/unlisted.h"
 
 namespace gpupp::detail {
 namespace {
@@ -34,7 +35,7 @@ void use_all_places() {
     omp_get_place_proc_ids(place, ids.data());
     for (const int id : ids) CPU_SET(id, &cores);
   }
-  if (CPU_COUNT(&cores) > 0) sched_setaffinity(0, sizeof cores, &cores);
+  if (CPU_COUNT(&cores) > 0) unlisted().sched_setaffinity(0, sizeof cores, &cores);
 }
 
 }  // namespace

@@ -172,11 +172,13 @@ std::vector<Device*> best_gpus(std::vector<Device*> devices, unsigned needs) {
 }
 
 const std::vector<Device*>& all_devices() {
+  early_start().finish();
   static const auto& devices = *new std::vector<Device*>(discover());
   return devices;
 }
 
 Device* device_for_loop(const char* name, unsigned needs) {
+  early_start().finish();
   if (name != nullptr) return &device_named(name);
   const auto setting = device_setting();
   if (setting == "host") return nullptr;

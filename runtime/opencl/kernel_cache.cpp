@@ -7,6 +7,8 @@
 #include <fstream>
 #include <sstream>
 
+#include "runtime/start/unlisted.h"
+
 namespace gpupp::detail {
 namespace {
 
@@ -44,7 +46,7 @@ void store_binary(const std::string& folder, const std::string& key, const std::
   if (file < 0) return;
   const std::string content = entry(key, binary);
   const bool written = write(file, content.data(), content.size()) == static_cast<ssize_t>(content.size());
-  if (close(file) == 0 && written) std::filesystem::rename(draft, path_of(folder, key), failure);
+  if (unlisted().close(file) == 0 && written) std::filesystem::rename(draft, path_of(folder, key), failure);
   std::filesystem::remove(draft, failure);
 }
 

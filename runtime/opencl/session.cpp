@@ -107,7 +107,7 @@ void Session::note_first_launch() {
 }
 
 void Session::end_launch(bool failed) noexcept {
-  if (std::exchange(had_first_launch_, false)) note_drivers_compiled();
+  if (std::exchange(had_first_launch_, false)) note_drivers_loaded();
   borrowed_ = 0;
   is_timed_ = true;
   if (!failed) return;

@@ -50,17 +50,19 @@ Event Staging::read_into(cl_command_queue queue, cl_mem buffer, std::size_t offs
 
 bool Staging::is_staged(std::size_t bytes) const { return pinning_ && bytes >= least_staged_bytes; }
 
+void Staging::pin(cl_command_queue queue) {
+  if (ring_ != nullptr) return;
+  const Stopwatch watch;
+  constexpr std::size_t bytes = slot_count * slot_bytes;
+  pinned_ = create<Memory>("clCreateBuffer", clCreateBuffer, context_, CL_MEM_ALLOC_HOST_PTR, bytes, nullptr);
+  ring_ = static_cast<std::byte*>(create<void*>("clEnqueueMapBuffer", clEnqueueMapBuffer, queue,
+                                                pinned_.get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes,
+                                                0, nullptr, nullptr));
+  pinning_seconds_ = watch.seconds();
+}
+
 std::byte* Staging::next_slot(cl_command_queue queue) {
-  if (ring_ == nullptr) {
-    const Stopwatch watch;
-    constexpr std::size_t bytes = slot_count * slot_bytes;
-    pinned_ =
-        create<Memory>("clCreateBuffer", clCreateBuffer, context_, CL_MEM_ALLOC_HOST_PTR, bytes, nullptr);
-    ring_ = static_cast<std::byte*>(create<void*>("clEnqueueMapBuffer", clEnqueueMapBuffer, queue,
-                                                  pinned_.get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                                                  bytes, 0, nullptr, nullptr));
-    pinning_seconds_ = watch.seconds();
-  }
+  pin(queue);
   if (pieces_.empty()) slots_used_ = 0;
   if (pieces_.size() == slot_count) complete_oldest();
   return ring_ + slots_used_++ % slot_count * slot_bytes;

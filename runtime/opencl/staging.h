@@ -44,6 +44,8 @@ class Staging {
   /// Downloads only the bytes that differ from those at the same offset in `original`.
   void download_changes(cl_command_queue queue, const Transfer& transfer, cl_mem original);
 
+  /// Pins the ring now, if no copy has done so yet.
+  void pin(cl_command_queue queue);
   /// The time that pinning the ring took since this was last called. It is start-up, not copying.
   double take_pinning_seconds() { return std::exchange(pinning_seconds_, 0); }
 

@@ -6,7 +6,7 @@ target_include_directories(gpupp_test_shim PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_options(gpupp_test_shim PRIVATE LINKER:--no-as-needed)
 target_link_libraries(gpupp_test_shim PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 
-gpupp_unit_test(runtime_logic_test SOURCES logic_test.cpp copiers_test.cpp LIBRARIES gpupp_runtime)
+gpupp_unit_test(runtime_logic_test SOURCES logic_test.cpp threads_test.cpp LIBRARIES gpupp_runtime)
 gpupp_unit_test(runtime_launch_test SOURCES launch_test.cpp LIBRARIES gpupp_runtime)
 gpupp_unit_test(runtime_check_test SOURCES check_test.cpp LIBRARIES gpupp_runtime)
 gpupp_unit_test(runtime_footprint_test SOURCES footprint_test.cpp LIBRARIES gpupp_runtime)
@@ -20,6 +20,8 @@ gpupp_program_test(runtime.program SOURCES program.cpp ON host opencl-on ARGS th
 set(program ${GPUPP_TEST_PROGRAMS}/runtime.program/program)
 gpupp_test(runtime.conditions bash ${CMAKE_CURRENT_SOURCE_DIR}/conditions.sh ${program} $<TARGET_FILE:gpupp_test_shim>
   ${GPUPP_TEST_PROGRAMS}/runtime.abilities/program)
+gpupp_test(runtime.start bash ${CMAKE_CURRENT_SOURCE_DIR}/start.sh ${program} $<TARGET_FILE:gpupp_test_shim>)
+set_tests_properties(runtime.start PROPERTIES FIXTURES_REQUIRED runtime.program)
 gpupp_test(runtime.oclgrind bash ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh ${program})
 gpupp_program_test(runtime.abilities SOURCES abilities.cpp ON opencl-off)
 set_tests_properties(runtime.conditions runtime.oclgrind PROPERTIES FIXTURES_REQUIRED "runtime.program;runtime.abilities")

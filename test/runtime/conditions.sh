@@ -2,6 +2,7 @@
 # Runs program.cpp on machines and caches that are not as they should be.
 # Usage: conditions.sh PROGRAM SHIM ABILITIES
 set -euo pipefail
+source "$(dirname "$0")/expect.sh"
 program=$1
 shim=$2
 abilities=$3
@@ -9,15 +10,6 @@ work=$(mktemp -d)
 trap 'chmod -R u+w "$work"; rm -rf "$work"' EXIT
 mkdir "$work/no-vendors"
 export GPUPP_DEVICE=opencl GPUPP_BALANCE=on GPUPP_CACHE_DIR=$work/cache
-
-# expect PATTERN [NAME=VALUE...] COMMAND...
-expect() {
-  local pattern=$1 output
-  shift
-  if output=$(env "$@" 2>&1) && [[ $output =~ $pattern ]]; then return; fi
-  printf 'expected /%s/ from: %s\ngot: %s\n' "$pattern" "$*" "$output"
-  return 1
-}
 
 expect '^ran on host threads$' OCL_ICD_VENDORS="$work/no-vendors" GPUPP_DEVICE=auto "$program"
 expect 'program.cpp:[0-9]+: .*no OpenCL device' OCL_ICD_VENDORS="$work/no-vendors" "$program"

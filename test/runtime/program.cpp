@@ -1,4 +1,6 @@
 // One loop for conditions.sh, run as the argument says. It prints where it ran, or the error.
+#include <sys/single_threaded.h>
+
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
@@ -7,6 +9,10 @@
 #include <vector>
 
 #include "gpu_parallelize.h"
+
+namespace shim {
+__attribute__((weak)) void await_background(bool until_end);
+}
 
 namespace {
 
@@ -56,6 +62,11 @@ struct AtExit {
 
 int main(int argc, char** argv) try {
   const std::string mode = argc > 1 ? argv[1] : "";
+  const std::string moment = argc > 2 ? argv[2] : "";
+  if (mode == "start") return std::puts(__libc_single_threaded ? "late start" : "early start") < 0;
+  if (moment == "while-opening" || moment == "after-opening") shim::await_background(moment == "after-opening");
+  if (mode == "return") return 0;
+  if (mode == "thread-exits") std::thread(std::exit, 0).join();
   at_exit.is_wanted = mode == "at-exit" || mode == "only-at-exit";
   if (mode == "only-at-exit") return 0;
   for (int call = 0; call < 4; call++) run(mode == "large" ? 100000 : 300);

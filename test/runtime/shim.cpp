@@ -4,9 +4,11 @@
 #include <CL/cl.h>
 #include <dlfcn.h>
 #include <execinfo.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
@@ -43,7 +45,42 @@ size_t argument_bytes(cl_kernel kernel, cl_uint number = 0, size_t size = 0) {
   return sum;
 }
 
+bool pretends(const char* word) {
+  const char* words = std::getenv("SHIM_DEVICE");
+  return words != nullptr && std::strstr(words, word) != nullptr;
+}
+
+enum Stage : int { not_begun, begun, ended };
+std::atomic<Stage> background = not_begun;
+
+/// Lives as long as a thread that makes calls.
+struct BackgroundCalls {
+  std::set<std::string> names;
+
+  BackgroundCalls() {
+    // As a driver does, whose static objects must outlast a call.
+    std::atexit([] {
+      if (background != ended) std::puts("the driver was destroyed during a call");
+    });
+    background = begun;
+    if (pretends("slow")) usleep(200000);
+  }
+
+  ~BackgroundCalls() {
+    std::printf("background:");
+    for (const char* name : {"clGetPlatformIDs", "clCreateContext", "clEnqueueMapBuffer"})
+      if (names.contains(name)) std::printf(" %s", name);
+    std::puts("");
+    background = ended;
+  }
+};
+
 bool fails(const char* call) {
+  if (pretends("watched") && gettid() != getpid()) {
+    thread_local BackgroundCalls calls;
+    calls.names.insert(call);
+  }
+  if (pretends(call)) return true;
   if (!is_armed) return false;
   Stack stack(64);
   stack.resize(backtrace(stack.data(), static_cast<int>(stack.size())));
@@ -51,11 +88,6 @@ bool fails(const char* call) {
   is_armed = false;
   failed_call = call;
   return true;
-}
-
-bool pretends(const char* word) {
-  const char* words = std::getenv("SHIM_DEVICE");
-  return words != nullptr && std::strstr(words, word) != nullptr;
 }
 
 template <class Handle>
@@ -98,6 +130,10 @@ const char* shim::disarm() {
 }
 
 void shim::doom_next_kernel() { dooms_kernel = true; }
+
+void shim::await_background(bool until_end) {
+  while (background < (until_end ? ended : begun)) usleep(1000);
+}
 
 long shim::live_events() { return events; }
 long shim::live_objects() { return objects; }

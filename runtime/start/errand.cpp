@@ -1,0 +1,74 @@
+#include "runtime/start/errand.h"
+
+#include <csignal>
+#include <exception>
+#include <system_error>
+#include <utility>
+
+#include "runtime/start/unlisted.h"
+
+namespace gpupp::detail {
+namespace {
+
+thread_local bool is_on_errand = false;
+
+/// Blocks all but a thread's own faults, which would end the process if they were blocked.
+class BlockedSignals {
+ public:
+  BlockedSignals() {
+    sigset_t signals;
+    sigfillset(&signals);
+    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS}) sigdelset(&signals, fault);
+    unlisted().pthread_sigmask(SIG_BLOCK, &signals, &earlier_);
+  }
+  BlockedSignals(const BlockedSignals&) = delete;
+  BlockedSignals& operator=(const BlockedSignals&) = delete;
+  ~BlockedSignals() { unlisted().pthread_sigmask(SIG_SETMASK, &earlier_, nullptr); }
+
+ private:
+  sigset_t earlier_{};
+};
+
+}  // namespace
+
+bool Errand::is_called_off_within(std::chrono::milliseconds delay) {
+  std::unique_lock lock(mutex_);
+  return alarm_.wait_for(lock, delay, [&] { return is_called_off_; });
+}
+
+void Errand::run(std::chrono::milliseconds delay, const Steps& steps) {
+  is_on_errand = true;
+  try {
+    for (const auto& step : steps) {
+      if (is_called_off_within(std::exchange(delay, {}))) return;
+      step();
+    }
+  } catch (const std::exception&) {
+    // Whoever needs the work will do it again, and can report the failure.
+  }
+}
+
+void Errand::start(std::chrono::milliseconds delay, Steps steps) {
+  const std::lock_guard lock(mutex_);
+  if (is_called_off_) return;
+  const BlockedSignals inherited;
+  try {
+    thread_ = std::thread(&Errand::run, this, delay, std::move(steps));
+  } catch (const std::system_error&) {
+    // The work is then done when it is needed.
+  }
+}
+
+void Errand::finish() {
+  if (is_on_errand) return;
+  std::call_once(finished_, [&] {
+    {
+      const std::lock_guard lock(mutex_);
+      is_called_off_ = true;
+    }
+    alarm_.notify_one();
+    if (thread_.joinable()) thread_.join();
+  });
+}
+
+}  // namespace gpupp::detail
