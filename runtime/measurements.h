@@ -23,6 +23,10 @@ struct Measurements {
   bool is_cold = false;
 };
 
+/// Gets each finished call while is_reporting(). This is all that the core knows of the report, which defines
+/// it.
+void record_call(const Call& call, Measurements measurements);
+
 }  // namespace gpupp::detail
 
 #endif

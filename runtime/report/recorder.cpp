@@ -1,11 +1,11 @@
-#include "runtime/report/recorder.h"
-
+// Adds up calls for GPUPP_REPORT, and has the report written at exit.
 #include <algorithm>
 #include <cstdio>
 #include <filesystem>
 #include <map>
 #include <mutex>
 
+#include "runtime/measurements.h"
 #include "runtime/ranks.h"
 #include "runtime/report/record.h"
 #include "runtime/settings.h"

@@ -15,6 +15,10 @@ gpupp_unit_test(runtime_fault_test SOURCES fault_test.cpp LIBRARIES gpupp_test_s
 set_property(TEST runtime_launch_test runtime_fault_test APPEND PROPERTY ENVIRONMENT
   SHIM_DEVICE=gpu LD_PRELOAD=$<TARGET_FILE:gpupp_test_shim>)
 
+gpupp_test(runtime.core_includes_no_report
+  grep -rn --exclude-dir=report "include \"runtime/report/" ${PROJECT_SOURCE_DIR}/runtime)
+set_tests_properties(runtime.core_includes_no_report PROPERTIES PASS_REGULAR_EXPRESSION "^\n?$")
+
 gpupp_program_test(runtime.process SOURCES process.cpp ON host opencl-off ENVIRONMENT OMP_NUM_THREADS=4)
 gpupp_program_test(runtime.program SOURCES program.cpp ON host opencl-on ARGS threads)
 set(program ${GPUPP_TEST_PROGRAMS}/runtime.program/program)
