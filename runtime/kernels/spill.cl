@@ -2,16 +2,19 @@
 // one pool of blocks. A block has a link to the item's one before, and GPUPP_SPILL_WORDS words, at least 32. A link is
 // 0, or 1 more than a block's number. Blocks pass between compute units, so no access to them may be cached.
 
+// Two words. A bit for each block follows, which is set while it is taken, and then the blocks.
 typedef struct {
   uint words;        // For all blocks.
   uint blocks_used;
   uint failed_item;  // The complement of the lowest item that has failed with frames here.
-  uint padding;
-  uint is_taken[];   // A bit for each block; the blocks follow.
 } gpupp_pool_head;
 
 static inline volatile __global gpupp_pool_head* gpupp_pool_of(gpupp_context* context) {
   return (__global gpupp_pool_head*)context->gpupp_pool;
+}
+
+static inline __global uint* gpupp_bits_around(gpupp_context* context, uint block) {
+  return (__global uint*)(context->gpupp_pool + 2) + block / 32;
 }
 
 static inline volatile __global long* gpupp_block_at(gpupp_context* context, uint link) {
@@ -33,7 +36,8 @@ static inline uint gpupp_take_block(gpupp_context* context, uint link) {
     atomic_dec(&pool->blocks_used);
     return 0;
   }
-  for (uint random = block + ~gpupp_rank_of(context); atomic_or(&pool->is_taken[block / 32], 1u << block % 32) >> block % 32 & 1;) {
+  uint random = block + ~gpupp_rank_of(context);
+  while ((atomic_or(gpupp_bits_around(context, block), 1u << block % 32) & 1u << block % 32) != 0) {
     random = random * 2654435761u + 1;
     block = mul_hi(random, blocks);
   }
@@ -46,7 +50,7 @@ static inline uint gpupp_release_block(gpupp_context* context, uint link) {
   volatile __global gpupp_pool_head* const pool = gpupp_pool_of(context);
   const uint before = *gpupp_block_at(context, link);
   mem_fence(CLK_GLOBAL_MEM_FENCE);
-  atomic_and(&pool->is_taken[(link - 1) / 32], ~(1u << (link - 1) % 32));
+  atomic_and(gpupp_bits_around(context, link - 1), ~(1u << (link - 1) % 32));
   atomic_dec(&pool->blocks_used);
   return before;
 }

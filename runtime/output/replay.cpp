@@ -1,6 +1,7 @@
 #include "runtime/output/replay.h"
 
 #include <algorithm>
+#include <bit>
 #include <complex>
 #include <cstdarg>
 #include <cstdio>
@@ -128,9 +129,8 @@ class Player {
   void play(int number, const unsigned long* words) {
     const OutputSite& site = sites_[number];
     if (site.stream == Stream::none) return add_text(site, words);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel had the host's address as a number.
     void* stream =
-        site.stream == Stream::given ? reinterpret_cast<void*>(*words++) : standard_stream(site.stream);
+        site.stream == Stream::given ? std::bit_cast<void*>(*words++) : standard_stream(site.stream);
     std::vector<const char*> starts;
     for (const std::string& text : texts_) starts.push_back(text.c_str());
     Given given{stream, {words, starts.data()}, texts_.empty() ? std::string_view() : texts_.front()};
