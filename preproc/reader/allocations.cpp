@@ -10,6 +10,7 @@
 #include <llvm/ADT/SmallBitVector.h>
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/InstructionSimplify.h>
+#include <llvm/Analysis/Loads.h>
 #include <llvm/Analysis/OptimizationRemarkEmitter.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
@@ -119,6 +120,60 @@ SetVector<const Loop*> loops_through(Value& owner, ScalarEvolution& evolution) {
     if (!isa<SCEVConstant>(offset)) return {};
   }
   return loops;
+}
+
+/// Rewrites an access through a choice of two places in locals, so that it reads or writes both.
+bool access_both(Instruction& access) {
+  const DataLayout& layout = access.getDataLayout();
+  Type* const type = getLoadStoreType(&access);
+  APInt offset(64, 0);
+  auto* choice = dyn_cast<SelectInst>(
+      getLoadStorePointerOperand(&access)->stripAndAccumulateConstantOffsets(layout, offset, true));
+  if (choice == nullptr || offset.isNegative() || !type->isPointerTy()) return false;
+  const APInt end = offset + layout.getTypeStoreSize(type);
+  for (const Value* place : {choice->getTrueValue(), choice->getFalseValue()})
+    if (!isa<AllocaInst>(getUnderlyingObject(place)) ||
+        !isDereferenceableAndAlignedPointer(place, Align(1), end, layout))
+      return false;
+  IRBuilder<> builder(&access);
+  const Align alignment = getLoadStoreAlignment(&access);
+  Value* const is_first = choice->getCondition();
+  Value* const first = builder.CreatePtrAdd(choice->getTrueValue(), builder.getInt(offset));
+  Value* const second = builder.CreatePtrAdd(choice->getFalseValue(), builder.getInt(offset));
+  const auto load = [&](Value* place) { return builder.CreateAlignedLoad(type, place, alignment); };
+  Value* const old = load(first);
+  if (auto* store = dyn_cast<StoreInst>(&access)) {
+    builder.CreateAlignedStore(builder.CreateSelect(is_first, store->getValueOperand(), old), first,
+                               alignment);
+    builder.CreateAlignedStore(builder.CreateSelect(is_first, load(second), store->getValueOperand()), second,
+                               alignment);
+  } else {
+    access.replaceAllUsesWith(builder.CreateSelect(is_first, old, load(second)));
+  }
+  access.eraseFromParent();
+  return true;
+}
+
+/// The same for a comparison, such as the test for self-assignment.
+bool compare_both(ICmpInst& comparison) {
+  const auto is_chosen = [](const Value* place) {
+    const auto* choice = dyn_cast<SelectInst>(place);
+    return choice != nullptr && isa<AllocaInst>(getUnderlyingObject(choice->getTrueValue()));
+  };
+  Use* const place = find_if(comparison.operands(), is_chosen);
+  if (place == comparison.op_end()) return false;
+  auto* choice = cast<SelectInst>(place);
+  IRBuilder<> builder(&comparison);
+  const auto with = [&](Value* arm) {
+    Instruction* copy = builder.Insert(comparison.clone());
+    copy->setOperand(place->getOperandNo(), arm);
+    return copy;
+  };
+  Value* const first = with(choice->getTrueValue());
+  comparison.replaceAllUsesWith(
+      builder.CreateSelect(choice->getCondition(), first, with(choice->getFalseValue())));
+  comparison.eraseFromParent();
+  return true;
 }
 
 constexpr int no_site = -1;
@@ -236,7 +291,7 @@ bool may_take(const Instruction& end, const BasicBlock* next, const State& state
   return end.getSuccessor(choice->isZero() ? 1 : 0) == next;
 }
 
-/// A bool that a loop carries, and that is only ever given constants, as `is_sized` would be.
+/// A bool that a loop carries, and that is only set to constants or toggled, as `is_sized` would be.
 bool is_flag(const PHINode& phi, const DominatorTree& dominators) {
   if (!phi.getType()->isIntegerTy() || phi.getType()->getIntegerBitWidth() > 8 ||
       none_of(phi.blocks(),
@@ -244,10 +299,13 @@ bool is_flag(const PHINode& phi, const DominatorTree& dominators) {
     return false;
   SetVector<const Value*> sources;
   sources.insert(&phi);
-  for (std::size_t next = 0; next < sources.size(); next++)
-    if (const auto* merge = dyn_cast<PHINode>(sources[next]))
-      sources.insert(merge->op_begin(), merge->op_end());
-  return all_of(sources, [](const Value* source) { return isa<PHINode, Constant>(source); });
+  for (std::size_t next = 0; next < sources.size(); next++) {
+    if (isa<Constant>(sources[next])) continue;
+    const auto* source = dyn_cast<Instruction>(sources[next]);
+    if (source == nullptr || !(isa<PHINode, CastInst>(source) || source->isBitwiseLogicOp())) return false;
+    sources.insert(source->op_begin(), source->op_end());
+  }
+  return true;
 }
 
 class Allocations {
@@ -472,6 +530,18 @@ class Allocations {
 };
 
 }  // namespace
+
+bool split_chosen_containers(Function& function) {
+  SetVector<Instruction*> accesses;
+  for (Value* owner : owners_in(function))
+    for (Value* address : addresses_in(*owner))
+      for (User* user : address->users())
+        if (isa<LoadInst, StoreInst, ICmpInst>(user)) accesses.insert(cast<Instruction>(user));
+  bool has_changed = false;
+  for (Instruction* access : accesses)
+    has_changed |= isa<ICmpInst>(access) ? compare_both(cast<ICmpInst>(*access)) : access_both(*access);
+  return has_changed;
+}
 
 bool unroll_over_containers(Function& function) {
   const SetVector<Value*> owners = owners_in(function);

@@ -264,8 +264,11 @@ class Simplifier {
   /// Each round may show the sizes of the containers that lie in those of the round before.
   void remove_allocations(Function& entry) {
     int round = 0;
-    for (; round < round_limit && (unroll_over_containers(entry) || place_allocations(entry)); round++)
+    for (; round < round_limit; round++) {
+      if (!split_chosen_containers(entry) && !unroll_over_containers(entry) && !place_allocations(entry))
+        break;
       clean(entry);
+    }
     if (round > 0) finish(entry, false);
   }
 

@@ -99,7 +99,16 @@ int main() {
       numbers[round % 9] += round;
       table[1][round % 3] += numbers[4];
     }
-    sum += table[0][0] + 3 * table[1][1] + 5 * state[2];
+    struct {
+      std::vector<int> first, second;
+      bool is_first;
+    } turns{{1, 2}, {3, 4}, true};
+    for (int round = 0; round < i; round++, turns.is_first = !turns.is_first) {
+      std::vector<int>& now = turns.is_first ? turns.first : turns.second;
+      now = turns.is_first ? turns.second : turns.first;
+      now[round % 3 % 2] += round;
+    }
+    sum += turns.first[0] + 7 * turns.second[1] + table[0][0] + 3 * table[1][1] + 5 * state[2];
   }
   std::printf("constant %ld\n", sum);
 }
