@@ -5,28 +5,18 @@
 // and each setting of the loops' flags, and constants are joined only within a state. A block has few states,
 // and each only loses knowledge, so the search ends. No code is copied for it: an operand is replaced where
 // all states agree on it.
+#include "allocations.h"
+
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SmallBitVector.h>
-#include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/InstructionSimplify.h>
-#include <llvm/Analysis/Loads.h>
-#include <llvm/Analysis/OptimizationRemarkEmitter.h>
-#include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
-#include <llvm/Analysis/TargetTransformInfo.h>
-#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/IR/Module.h>
-#include <llvm/Transforms/Utils/LoopUtils.h>
-#include <llvm/Transforms/Utils/UnrollLoop.h>
 
 #include <set>
-
-#include "flow.h"
-#include "phases.h"
 
 namespace gpupp::reader {
 namespace {
@@ -37,8 +27,6 @@ constexpr std::uint64_t most_bytes = 8192;  // in all the locals that stand for 
 constexpr std::size_t most_states = 24;     // of one block
 constexpr std::size_t most_states_for_flags = 12;
 constexpr std::int64_t most_steps = 10'000'000;
-constexpr unsigned most_trips = 17;
-constexpr unsigned most_unrolled = 3000;  // instructions that come of one loop
 
 /// A kind of metadata on those locals.
 constexpr const char* was_allocated = "gpupp.allocated";
@@ -53,127 +41,10 @@ bool is_allocation(const Value& value) {
   return is_contained({"_Znwm", "_Znam", "malloc"}, external_name(value));
 }
 
-bool is_release(const Value& value) {
-  return is_contained({"_ZdlPv", "_ZdlPvm", "_ZdaPv", "_ZdaPvm", "free"}, external_name(value));
-}
-
 bool is_difference(const User* user) {
   const auto* operation = dyn_cast<BinaryOperator>(user);
   return operation != nullptr && operation->getOpcode() == Instruction::Sub &&
          all_of(operation->operands(), [](const Value* operand) { return isa<PtrToIntInst>(operand); });
-}
-
-using Addresses = SetVector<Value*>;
-
-/// The values that may point into `object`, or none if one of them goes where it cannot be followed.
-Addresses addresses_in(Value& object) {
-  Addresses found;
-  found.insert(&object);
-  for (std::size_t next = 0; next < found.size(); next++)
-    for (const Use& use : found[next]->uses()) {
-      User* user = use.getUser();
-      if (isa<GetElementPtrInst, PHINode, SelectInst>(user))
-        found.insert(user);
-      else if (!isa<LoadInst, ICmpInst, MemIntrinsic>(user) && !is_release(*user) &&
-               !(isa<StoreInst>(user) && use.getOperandNo() == StoreInst::getPointerOperandIndex()) &&
-               !(isa<PtrToIntInst>(user) && all_of(user->users(), is_difference)))
-        return {};
-    }
-  return found;
-}
-
-/// The locals that hold pointers which are later freed.
-SetVector<Value*> owners_in(Function& function) {
-  SetVector<Value*> owners;
-  for (const Instruction& instruction : instructions(function)) {
-    SmallVector<const Value*> sources;
-    SmallVector<const Value*> holders;
-    if (is_release(instruction)) getUnderlyingObjects(instruction.getOperand(0), sources, nullptr, 0);
-    for (const Value* source : sources)
-      if (const auto* load = dyn_cast<LoadInst>(source))
-        getUnderlyingObjects(load->getPointerOperand(), holders, nullptr, 0);
-    for (const Value* holder : holders)
-      if (isa<AllocaInst>(holder)) owners.insert(const_cast<Value*>(holder));
-  }
-  return owners;
-}
-
-bool is_short(const Loop& loop, ScalarEvolution& evolution) {
-  const unsigned trips = evolution.getSmallConstantMaxTripCount(&loop);
-  std::size_t size = 0;
-  for (const BasicBlock* block : loop.blocks()) size += block->size();
-  return trips > 0 && trips <= most_trips && size * trips <= most_unrolled;
-}
-
-/// The short loops without which each access to `owner` would have a constant offset; none if that is not so.
-SetVector<const Loop*> loops_through(Value& owner, ScalarEvolution& evolution) {
-  SetVector<const Loop*> loops;
-  for (Value* address : addresses_in(owner)) {
-    if (none_of(address->users(), IsaPred<LoadInst, StoreInst, MemIntrinsic>)) continue;
-    const SCEV* offset = evolution.getMinusSCEV(evolution.getSCEV(address), evolution.getSCEV(&owner));
-    while (const auto* steps = dyn_cast<SCEVAddRecExpr>(offset)) {
-      if (!isa<SCEVConstant>(steps->getStepRecurrence(evolution)) || !is_short(*steps->getLoop(), evolution))
-        return {};
-      loops.insert(steps->getLoop());
-      offset = steps->getStart();
-    }
-    if (!isa<SCEVConstant>(offset)) return {};
-  }
-  return loops;
-}
-
-/// Rewrites an access through a choice of two places in locals, so that it reads or writes both.
-bool access_both(Instruction& access) {
-  const DataLayout& layout = access.getDataLayout();
-  Type* const type = getLoadStoreType(&access);
-  APInt offset(64, 0);
-  auto* choice = dyn_cast<SelectInst>(
-      getLoadStorePointerOperand(&access)->stripAndAccumulateConstantOffsets(layout, offset, true));
-  if (choice == nullptr || offset.isNegative() || !type->isPointerTy()) return false;
-  const APInt end = offset + layout.getTypeStoreSize(type);
-  for (const Value* place : {choice->getTrueValue(), choice->getFalseValue()})
-    if (!isa<AllocaInst>(getUnderlyingObject(place)) ||
-        !isDereferenceableAndAlignedPointer(place, Align(1), end, layout))
-      return false;
-  IRBuilder<> builder(&access);
-  const Align alignment = getLoadStoreAlignment(&access);
-  Value* const is_first = choice->getCondition();
-  Value* const first = builder.CreatePtrAdd(choice->getTrueValue(), builder.getInt(offset));
-  Value* const second = builder.CreatePtrAdd(choice->getFalseValue(), builder.getInt(offset));
-  const auto load = [&](Value* place) { return builder.CreateAlignedLoad(type, place, alignment); };
-  Value* const old = load(first);
-  if (auto* store = dyn_cast<StoreInst>(&access)) {
-    builder.CreateAlignedStore(builder.CreateSelect(is_first, store->getValueOperand(), old), first,
-                               alignment);
-    builder.CreateAlignedStore(builder.CreateSelect(is_first, load(second), store->getValueOperand()), second,
-                               alignment);
-  } else {
-    access.replaceAllUsesWith(builder.CreateSelect(is_first, old, load(second)));
-  }
-  access.eraseFromParent();
-  return true;
-}
-
-/// The same for a comparison, such as the test for self-assignment.
-bool compare_both(ICmpInst& comparison) {
-  const auto is_chosen = [](const Value* place) {
-    const auto* choice = dyn_cast<SelectInst>(place);
-    return choice != nullptr && isa<AllocaInst>(getUnderlyingObject(choice->getTrueValue()));
-  };
-  Use* const place = find_if(comparison.operands(), is_chosen);
-  if (place == comparison.op_end()) return false;
-  auto* choice = cast<SelectInst>(place);
-  IRBuilder<> builder(&comparison);
-  const auto with = [&](Value* arm) {
-    Instruction* copy = builder.Insert(comparison.clone());
-    copy->setOperand(place->getOperandNo(), arm);
-    return copy;
-  };
-  Value* const first = with(choice->getTrueValue());
-  comparison.replaceAllUsesWith(
-      builder.CreateSelect(choice->getCondition(), first, with(choice->getFalseValue())));
-  comparison.eraseFromParent();
-  return true;
 }
 
 constexpr int no_site = -1;
@@ -531,50 +402,24 @@ class Allocations {
 
 }  // namespace
 
-bool split_chosen_containers(Function& function) {
-  SetVector<Instruction*> accesses;
-  for (Value* owner : owners_in(function))
-    for (Value* address : addresses_in(*owner))
-      for (User* user : address->users())
-        if (isa<LoadInst, StoreInst, ICmpInst>(user)) accesses.insert(cast<Instruction>(user));
-  bool has_changed = false;
-  for (Instruction* access : accesses)
-    has_changed |= isa<ICmpInst>(access) ? compare_both(cast<ICmpInst>(*access)) : access_both(*access);
-  return has_changed;
+bool is_release(const Value& value) {
+  return is_contained({"_ZdlPv", "_ZdlPvm", "_ZdaPv", "_ZdaPvm", "free"}, external_name(value));
 }
 
-bool unroll_over_containers(Function& function) {
-  const SetVector<Value*> owners = owners_in(function);
-  if (owners.empty()) return false;
-  Flow flow(function);
-  const TargetLibraryInfoImpl known_functions{Triple(function.getParent()->getTargetTriple())};
-  TargetLibraryInfo library(known_functions);
-  AssumptionCache assumptions(function);
-  ScalarEvolution evolution(function, library, assumptions, flow.dominators, flow.loops);
-  SetVector<const Loop*> chosen;
-  for (Value* owner : owners) chosen.set_union(loops_through(*owner, evolution));
-  // The loops around these wait for the next round, in which their size is known.
-  SmallVector<Loop*> inner;
-  for (Loop* loop : flow.loops.getLoopsInPreorder())
-    if (chosen.contains(loop) &&
-        none_of(chosen, [&](const Loop* other) { return other != loop && loop->contains(other); }))
-      inner.push_back(loop);
-  const TargetTransformInfo target(function.getDataLayout());
-  OptimizationRemarkEmitter remarks(&function);
-  for (Loop* loop : inner) {
-    const unsigned trips = evolution.getSmallConstantMaxTripCount(loop);
-    if (trips == 0) continue;
-    formLCSSARecursively(*loop->getOutermostLoop(), flow.dominators, &flow.loops, &evolution);
-    const UnrollLoopOptions options{.Count = trips,
-                                    .Force = true,
-                                    .Runtime = false,
-                                    .AllowExpensiveTripCount = false,
-                                    .UnrollRemainder = false,
-                                    .ForgetAllSCEV = true};
-    UnrollLoop(loop, options, &flow.loops, &evolution, &flow.dominators, &assumptions, &target, &remarks,
-               true);
-  }
-  return !inner.empty();
+Addresses addresses_in(Value& object) {
+  Addresses found;
+  found.insert(&object);
+  for (std::size_t next = 0; next < found.size(); next++)
+    for (const Use& use : found[next]->uses()) {
+      User* user = use.getUser();
+      if (isa<GetElementPtrInst, PHINode, SelectInst>(user))
+        found.insert(user);
+      else if (!isa<LoadInst, ICmpInst, MemIntrinsic>(user) && !is_release(*user) &&
+               !(isa<StoreInst>(user) && use.getOperandNo() == StoreInst::getPointerOperandIndex()) &&
+               !(isa<PtrToIntInst>(user) && all_of(user->users(), is_difference)))
+        return {};
+    }
+  return found;
 }
 
 bool place_allocations(Function& function) {

@@ -26,15 +26,6 @@ bool rewrite_idioms(llvm::Function& function);
 /// Such as the padding that is left of a copied struct. True if there was one.
 bool drop_unread_locals(llvm::Function& function);
 
-/// Where code chooses between two local containers, it now chooses between their pointers. True if it did.
-bool split_chosen_containers(llvm::Function& function);
-
-/// Unrolls the short loops over a local array of containers, so that it can be split. True if there were any.
-bool unroll_over_containers(llvm::Function& function);
-
-/// Makes locals of allocations whose size is constant. True if something changed.
-bool place_allocations(llvm::Function& function);
-
 /// Replaces by plain operations the intrinsics, and the arithmetic on i128, that facts do not have.
 void expand(llvm::Module& module);
 

@@ -31,7 +31,9 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include "allocations.h"
 #include "comparisons.h"
+#include "containers.h"
 #include "dispatch.h"
 #include "markers.h"
 #include "phases.h"
@@ -262,14 +264,17 @@ class Simplifier {
   }
 
   /// Each round may show the sizes of the containers that lie in those of the round before.
-  void remove_allocations(Function& entry) {
+  void remove_allocations(Function& function) {
     int round = 0;
     for (; round < round_limit; round++) {
-      if (!split_chosen_containers(entry) && !unroll_over_containers(entry) && !place_allocations(entry))
+      if (!split_chosen_containers(function) && !unroll_over_containers(function) &&
+          !place_allocations(function))
         break;
-      clean(entry);
+      clean(function);
     }
-    if (round > 0) finish(entry, false);
+    if (round == 0) return;
+    if (forward_stores(function)) clean(function);
+    match_extensions(function);
   }
 
  private:
@@ -440,6 +445,14 @@ void add_named(Function& user, SetVector<Function*>& functions, SmallPtrSetImpl<
     for (Value* operand : instruction.operands()) add_named(operand, functions, seen);
 }
 
+bool is_recursive(Function& function) {
+  SetVector<Function*> named;
+  SmallPtrSet<Value*, 32> seen;
+  add_named(function, named, seen);
+  for (std::size_t next = 0; next < named.size(); next++) add_named(*named[next], named, seen);
+  return named.contains(&function);
+}
+
 /// Gives the functions that stay.
 SetVector<Function*> simplify_from(Module& module, const std::vector<Function*>& entries, bool has_lambdas) {
   Simplifier simplifier(module);
@@ -448,7 +461,6 @@ SetVector<Function*> simplify_from(Module& module, const std::vector<Function*>&
   SmallPtrSet<Value*, 32> seen;
   for (std::size_t next = 0; next < kept.size(); next++) {
     simplifier.finish(*kept[next], has_lambdas && next < entries.size());
-    if (next < entries.size()) simplifier.remove_allocations(*kept[next]);
     add_named(*kept[next], kept, seen);
     kept.set_union(outside_targets(*kept[next]));
   }
@@ -482,6 +494,11 @@ void simplify(Module& module, const std::vector<Function*>& entries) {
   // Inlining alone makes most calls direct, so only the rest become choices.
   SetVector<Function*> kept = simplify_from(module, entries, true);
   if (expand_indirect_calls(kept)) kept = simplify_from(module, entries, false);
+  // A recursive function would have those locals at every depth.
+  Simplifier simplifier(module);
+  for (Function* function : kept)
+    if (any_of(instructions(function), is_release) && !is_recursive(*function))
+      simplifier.remove_allocations(*function);
   for (Function& function : module)
     if (!kept.contains(&function) && !function.isDeclaration()) function.deleteBody();
 }
