@@ -13,6 +13,7 @@
 #include "loop_array.h"
 #include "loop_error.h"
 #include "loop_extent.h"
+#include "loop_factors.h"
 #include "loop_objects.h"
 #include "loop_output.h"
 #include "loop_range.h"

@@ -39,6 +39,14 @@ struct ObjectClass {
 #define GPUPP_TYPE_INFO(...) nullptr
 #endif
 
+/// A pointer to a member function starts with the same address as a plain one.
+template <class Function>
+const void* code_of(Function function) {
+  const void* address = nullptr;
+  __builtin_memcpy(&address, &function, sizeof address);
+  return address;
+}
+
 enum class Leads : unsigned char {
   nowhere,      ///< The word becomes `number`.
   beside,       ///< Into what the earlier link at the distance `at` leads to.
@@ -46,6 +54,8 @@ enum class Leads : unsigned char {
   counted,      ///< To `number` more objects than the word at the distance `at` says.
   up_to,        ///< To the objects before the pointer at the distance `at`.
   listed,       ///< Into an entry of the same kind, or to its end.
+  ring_start,   ///< From a std::list to its first node, if it has one. The word stays as it is.
+  ring,         ///< From such a node to the next, unless that is the list itself. The same.
   any_class,    ///< Into an object of one of the classes, or else to one of the link's kind.
   known_class,  ///< Into an object of one of the classes.
 };
@@ -60,6 +70,7 @@ struct ObjectLink {
   int kind;
   Count at;
   Count number;
+  bool may_change;  ///< The loop may store another pointer of the same kind here.
 };
 
 /// Where the search starts. `leads` is fixed or one of the last two.

@@ -26,7 +26,7 @@ bool can_be_named(const FunctionDecl& function) {
       function.isTemplated() || function.isConsteval() || function.isMain() || function.isDeleted() ||
       function.isLocalExternDecl() || function.getMostRecentDecl()->getFriendObjectKind() != Decl::FOK_None)
     return false;
-  if (const auto* method = dyn_cast<CXXMethodDecl>(&function); method != nullptr && !method->isStatic())
+  if (const auto* method = dyn_cast<CXXMethodDecl>(&function); method != nullptr && method->isVirtual())
     return false;
   return is_public(function.getCanonicalDecl());
 }
@@ -36,6 +36,7 @@ class Survey : public RecursiveASTVisitor<Survey> {
   llvm::SetVector<CXXRecordDecl*> classes;
   std::vector<FunctionDecl*> functions;
   std::set<std::string> repeated_names;  // of a function's types
+  bool has_plain_member_pointers = true;
 
   static bool shouldVisitTemplateInstantiations() { return true; }
   static bool shouldVisitImplicitCode() { return true; }
@@ -61,13 +62,42 @@ class Survey : public RecursiveASTVisitor<Survey> {
     return true;
   }
 
+  bool VisitCastExpr(CastExpr* cast) {
+    if (cast->getType()->isMemberFunctionPointerType() &&
+        llvm::is_contained({CK_BaseToDerivedMemberPointer, CK_DerivedToBaseMemberPointer},
+                           cast->getCastKind()))
+      has_plain_member_pointers = false;
+    return true;
+  }
+
   bool VisitCallExpr(CallExpr* call) {
     seen_.insert(call->getCallee()->IgnoreParenImpCasts());
     return true;
   }
 
+  /// A std::function that is given a plain function calls it through handlers of the library's.
+  void add_handlers(ASTContext& ast) {
+    const auto* space =
+        ast.getTranslationUnitDecl()->lookup(&ast.Idents.get("std")).find_first<NamespaceDecl>();
+    if (space == nullptr) return;
+    const auto* handlers =
+        space->lookup(&ast.Idents.get("_Function_handler")).find_first<ClassTemplateDecl>();
+    if (handlers == nullptr) return;
+    for (const ClassTemplateSpecializationDecl* handler : handlers->specializations()) {
+      const QualType held = handler->getTemplateArgs()[1].getAsType();
+      if (llvm::any_of(functions, [&](const FunctionDecl* each) {
+            return ast.hasSameType(ast.getPointerType(each->getType()), held);
+          }))
+        for (CXXMethodDecl* method : handler->methods())
+          if (method->isStatic() && method->isDefined()) functions.push_back(method);
+    }
+  }
+
   bool VisitDeclRefExpr(DeclRefExpr* name) {
     auto* function = dyn_cast<FunctionDecl>(name->getDecl());
+    if (const auto* method = dyn_cast_or_null<CXXMethodDecl>(function);
+        method != nullptr && method->isVirtual() && !seen_.contains(name))
+      has_plain_member_pointers = false;
     if (function != nullptr && !seen_.contains(name) && name->isNonOdrUse() == NOUR_None &&
         can_be_named(*function) && seen_.insert(function->getCanonicalDecl()).second)
       functions.push_back(function);
@@ -82,21 +112,25 @@ class Survey : public RecursiveASTVisitor<Survey> {
 const Survey& survey_of(ASTContext& ast) {
   static std::map<const ASTContext*, Survey> known;
   const auto [entry, is_new] = known.try_emplace(&ast);
-  if (is_new) entry->second.TraverseAST(ast);
+  if (is_new) {
+    entry->second.TraverseAST(ast);
+    entry->second.add_handlers(ast);
+  }
   return entry->second;
 }
 
 }  // namespace
 
-std::vector<CXXRecordDecl*> classes_with(const CXXMethodDecl& method) {
+std::vector<CXXRecordDecl*> classes_from(const CXXRecordDecl& base) {
   std::vector<CXXRecordDecl*> found;
-  for (CXXRecordDecl* record : survey_of(method.getASTContext()).classes)
-    if (declaresSameEntity(record, method.getParent()) || record->isDerivedFrom(method.getParent()))
-      found.push_back(record);
+  for (CXXRecordDecl* record : survey_of(base.getASTContext()).classes)
+    if (declaresSameEntity(record, &base) || record->isDerivedFrom(&base)) found.push_back(record);
   return found;
 }
 
 const std::vector<FunctionDecl*>& addressed_functions(ASTContext& ast) { return survey_of(ast).functions; }
+
+bool has_plain_member_pointers(ASTContext& ast) { return survey_of(ast).has_plain_member_pointers; }
 
 std::string address_spelling(const FunctionDecl& function) {
   const ASTContext& ast = function.getASTContext();
@@ -104,8 +138,12 @@ std::string address_spelling(const FunctionDecl& function) {
   policy.SuppressUnwrittenScope = true;
   std::string text;
   llvm::raw_string_ostream stream(text);
-  stream << "static_cast<" << ast.getPointerType(function.getType()).getCanonicalType().getAsString(policy)
-         << ">(&::";
+  const auto* method = dyn_cast<CXXMethodDecl>(&function);
+  const QualType pointer =
+      method != nullptr && method->isInstance()
+          ? ast.getMemberPointerType(function.getType(), method->getParent()->getTypeForDecl())
+          : ast.getPointerType(function.getType());
+  stream << "static_cast<" << pointer.getCanonicalType().getAsString(policy) << ">(&::";
   function.printQualifiedName(stream, policy);
   return text + ")";
 }

@@ -6,18 +6,20 @@
 
 namespace clang {
 class ASTContext;
-class CXXMethodDecl;
 class CXXRecordDecl;
 class FunctionDecl;
 }  // namespace clang
 
 namespace gpupp::reader {
 
-/// The classes that can have objects, and are the class of a virtual function or derive from it.
-std::vector<clang::CXXRecordDecl*> classes_with(const clang::CXXMethodDecl& method);
+/// The classes with virtual functions that can have objects, and are `base` or derive from it.
+std::vector<clang::CXXRecordDecl*> classes_from(const clang::CXXRecordDecl& base);
 
 /// The functions whose address the user's code takes, and that the end of the file can name.
 const std::vector<clang::FunctionDecl*>& addressed_functions(clang::ASTContext& ast);
+
+/// Whether each pointer to a member function that the user's code makes is just the address of that function.
+bool has_plain_member_pointers(clang::ASTContext& ast);
 
 /// An expression for the address of one of those.
 std::string address_spelling(const clang::FunctionDecl& function);

@@ -2,8 +2,10 @@
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/TypeMetadataUtils.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 #include "markers.h"
 #include "phases.h"
@@ -15,6 +17,7 @@ using namespace llvm;
 
 constexpr const char* virtual_call = "gpupp.virtual";  // metadata: the static class, and the slot's offset
 constexpr int subobject_shift = 20;
+constexpr int function_bytes = 32;  // of a std::function
 
 /// Where a vtable pointer may point.
 struct AddressPoint {
@@ -134,6 +137,21 @@ Value* class_code(IRBuilder<>& builder, CallInst& call, const Choices& choices, 
   return code;
 }
 
+/// A std::function passes its own storage to the handlers that it holds. No other one gets to this handler.
+void mark_holder(IRBuilder<>& builder, CallInst& direct, Value& pointer, Function& handler) {
+  auto* load = dyn_cast<LoadInst>(&pointer);
+  if (load == nullptr || !handler.getName().starts_with("_ZNSt17_Function_handler")) return;
+  const DataLayout& layout = handler.getDataLayout();
+  std::int64_t slot = 0;
+  const Value* holder = GetPointerBaseWithConstantOffset(load->getPointerOperand(), slot, layout);
+  for (Use& argument : direct.args())
+    if (std::int64_t storage = 0; argument->getType()->isPointerTy() &&
+                                  GetPointerBaseWithConstantOffset(argument, storage, layout) == holder &&
+                                  slot > storage && slot - storage < function_bytes)
+      argument.set(call_marker(builder, "gpupp.holder", builder.getPtrTy(),
+                               {argument, builder.getInt64(slot - storage), &handler}));
+}
+
 void expand_call(CallInst& call, const Choices& choices, const Named& named) {
   BasicBlock* before = call.getParent();
   BasicBlock* after = before->splitBasicBlock(&call);
@@ -167,6 +185,7 @@ void expand_call(CallInst& call, const Choices& choices, const Named& named) {
     direct->setCalledFunction(target);
     direct->setMetadata(virtual_call, nullptr);
     if (is_virtual) object_of(*direct).set(call_marker(builder, "gpupp.view", builder.getPtrTy(), arguments));
+    if (!is_virtual) mark_holder(builder, *direct, *call.getCalledOperand(), *target);
     builder.Insert(direct);
     builder.CreateBr(after);
     if (result != nullptr) result->addIncoming(direct, arm);
@@ -217,6 +236,28 @@ void tag_virtual_calls(Module& module) {
       test->replaceAllUsesWith(ConstantInt::getTrue(module.getContext()));
       test->eraseFromParent();
     }
+  }
+}
+
+void assume_plain_member_pointers(Module& module) {
+  std::vector<BranchInst*> choices;
+  for (Function& function : module)
+    for (BasicBlock& block : function)
+      if (block.getName().starts_with("memptr.virtual"))
+        choices.push_back(cast<BranchInst>(block.getSinglePredecessor()->getTerminator()));
+  for (BranchInst* choice : choices) {
+    IRBuilder<> builder(choice);
+    for (Instruction& instruction : *choice->getParent())
+      if (auto* step = dyn_cast<GetElementPtrInst>(&instruction);
+          step != nullptr && step->getNumIndices() == 1 &&
+          step->getOperand(1)->getName().starts_with("memptr.adj")) {
+        choice->setCondition(
+            builder.CreateOr(choice->getCondition(), builder.CreateIsNotNull(step->getOperand(1))));
+        step->setOperand(1, builder.getInt64(0));
+      }
+    builder.SetInsertPoint(&choice->getSuccessor(0)->front());
+    call_marker(builder, "gpupp.unseen_function", builder.getVoidTy(), {})->setDoesNotReturn();
+    changeToUnreachable(&*builder.GetInsertPoint());
   }
 }
 

@@ -15,6 +15,10 @@ namespace gpupp::reader {
 /// Moves what Clang says of each virtual call onto the call, where it hinders no other pass.
 void tag_virtual_calls(llvm::Module& module);
 
+/// Lets a call through a pointer to a member fail as unseen if the function is virtual or lies in another
+/// base. The rest is then a plain indirect call. It goes by Clang's names of values.
+void assume_plain_member_pointers(llvm::Module& module);
+
 /// The functions that indirect calls in `caller` may lead to, given a pointer or an object from outside.
 std::vector<llvm::Function*> outside_targets(llvm::Function& caller);
 

@@ -12,6 +12,7 @@
 
 #include "candidates.h"
 #include "code_facts.h"
+#include "downcasts.h"
 #include "generate.h"
 #include "keys.h"
 #include "macros.h"
@@ -197,6 +198,7 @@ class Reading {
     };
     for (auto source = sources_.begin(); source != sources_.end(); source = llvm::find_if(sources_, is_due)) {
       const std::vector<Instance> none;
+      mark_downcasts(reach(source->roots), types_);
       source->generated =
           generate(*source->unit, source->roots, source->role == Role::main ? instances_ : none,
                    "." + std::to_string(source - sources_.begin()), context_);
@@ -208,6 +210,7 @@ class Reading {
       for (const auto& [symbol, variable] : source.generated.variables)
         variables_.try_emplace(symbol, variable);
       if (source.role == Role::main || !source.generated.module) continue;
+      if (source.role != Role::library) types_.complete_from(*source.unit->ast);
       if (llvm::Linker::linkModules(*module_, std::move(source.generated.module)))
         throw std::runtime_error("cannot link '" + source.file + "' with the other sources");
     }

@@ -15,6 +15,8 @@
 #include <llvm/Support/VirtualFileSystem.h>
 
 #include "candidates.h"
+#include "dispatch.h"
+#include "downcasts.h"
 #include "host_order.h"
 #include "markers.h"
 #include "phases.h"
@@ -173,7 +175,8 @@ void add_classes(const Declarations& reached, CodeGenerator& generator, Generate
   llvm::SetVector<CXXRecordDecl*> classes;
   for (const Decl* each : reached)
     if (const auto* method = dyn_cast<CXXMethodDecl>(each); method != nullptr && method->isVirtual())
-      classes.set_union(classes_with(*method));
+      classes.set_union(classes_from(*method->getParent()));
+  for (const CXXRecordDecl* base : downcast_bases(reached)) classes.set_union(classes_from(*base));
   llvm::DenseSet<const llvm::GlobalVariable*> tables;
   for (CXXRecordDecl* record : classes) {
     generator.HandleVTable(record);
@@ -258,6 +261,7 @@ void emit(const Unit& unit, const Declarations& reached, const std::vector<Insta
       table->setLinkage(llvm::GlobalValue::WeakODRLinkage);
   describe_variables(unit, generator, statics, tag, generated);
   describe_functions(unit, generator, generated, missed);
+  if (has_plain_member_pointers(*unit.ast)) assume_plain_member_pointers(*generated.module);
 }
 
 void collect_exported(const DeclContext& scope, ASTNameGenerator& names, llvm::StringMap<Decl*>& exported) {

@@ -121,7 +121,9 @@ Term capture_facts(const Unit& unit, const Instance& instance, Types& types) {
       traits.emplace_back("confined");
     if (captured == nullptr)
       if (const auto members = plain_members(instance)) traits.push_back(*members);
-    facts.push_back(term("capture", captured ? atom(captured->getName()) : "this", types.id(*unit.ast, type),
+    const QualType whole = is_reference || captured == nullptr ? types.referent(type) : type;
+    if (whole != type) traits.emplace_back("derived");
+    facts.push_back(term("capture", captured ? atom(captured->getName()) : "this", types.id(*unit.ast, whole),
                          list(traits)));
   }
   return list(facts);

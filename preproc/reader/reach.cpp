@@ -81,8 +81,11 @@ class UseFinder : public RecursiveASTVisitor<UseFinder> {
   bool VisitDeclRefExpr(DeclRefExpr* name) { return add_value(name->getDecl()); }
   bool VisitMemberExpr(MemberExpr* member) { return add_value(member->getMemberDecl()); }
   bool VisitCallExpr(CallExpr* call) {
-    const QualType pointer = call->getCallee()->getType();
-    if (ast_ == nullptr || call->getDirectCallee() != nullptr || !pointer->isFunctionPointerType())
+    const auto* member = dyn_cast<BinaryOperator>(call->getCallee()->IgnoreParens());
+    const QualType pointer =
+        (member != nullptr && member->isPtrMemOp() ? member->getRHS() : call->getCallee())->getType();
+    if (ast_ == nullptr || call->getDirectCallee() != nullptr ||
+        !(pointer->isFunctionPointerType() || pointer->isMemberFunctionPointerType()))
       return true;
     for (FunctionDecl* function : addressed_functions(*ast_))
       if (ast_->hasSameFunctionTypeIgnoringExceptionSpec(function->getType(), pointer->getPointeeType()))
@@ -117,7 +120,8 @@ class UseFinder : public RecursiveASTVisitor<UseFinder> {
   bool add_value(ValueDecl* value) {
     DeclContext* context = value->getDeclContext();
     if (auto* method = dyn_cast<CXXMethodDecl>(value); method != nullptr && method->isVirtual())
-      for (CXXRecordDecl* record : classes_with(*method)) add(method->getCorrespondingMethodInClass(record));
+      for (CXXRecordDecl* record : classes_from(*method->getParent()))
+        add(method->getCorrespondingMethodInClass(record));
     if (isa<EnumConstantDecl, FieldDecl, IndirectFieldDecl>(value)) return add(cast<Decl>(context));
     const auto* variable = dyn_cast<VarDecl>(value);
     const bool is_own = context == owner_ && (variable == nullptr || variable->hasLocalStorage());

@@ -25,7 +25,73 @@ std::string plain_name(const NamedDecl& declaration) {
   return name;
 }
 
+/// What has the same qualified name in another source.
+static const DeclContext* counterpart(const DeclContext& scope, ASTContext& other) {
+  if (scope.isTranslationUnit()) return other.getTranslationUnitDecl();
+  const auto* named = dyn_cast<NamedDecl>(&scope);
+  if (named == nullptr || named->getIdentifier() == nullptr || isa<ClassTemplateSpecializationDecl>(named))
+    return nullptr;
+  const DeclContext* outer = counterpart(*scope.getParent()->getRedeclContext(), other);
+  if (outer == nullptr) return nullptr;
+  for (const NamedDecl* found : outer->lookup(&other.Idents.get(named->getName()))) {
+    if (const auto* record = dyn_cast<RecordDecl>(found)) return record->getDefinition();
+    if (const auto* space = dyn_cast<NamespaceDecl>(found)) return space;
+  }
+  return nullptr;
+}
+
+const RecordDecl* Types::definition_elsewhere(const RecordDecl& record) const {
+  const RecordDecl* found = nullptr;
+  const auto text_of = [](const RecordDecl& definition) {
+    std::string text;
+    llvm::raw_string_ostream stream(text);
+    for (const FieldDecl* field : definition.fields()) field->print(stream);
+    return text;
+  };
+  for (ASTContext* other : others_) {
+    const auto* definition = dyn_cast_or_null<RecordDecl>(counterpart(record, *other));
+    if (definition == nullptr) continue;
+    // C lets two files give one tag different meanings.
+    if (found != nullptr && text_of(*found) != text_of(*definition)) return nullptr;
+    if (found == nullptr) found = definition;
+  }
+  return found;
+}
+
+void Types::add_cast_to(const CXXRecordDecl& derived) {
+  if (!cast_to_.insert(derived.getCanonicalDecl())) return;
+  derived.forallBases([&](const CXXRecordDecl* base) {
+    cast_from_.insert(plain_name(*base));
+    return true;
+  });
+}
+
+static bool starts_with_base(const CXXRecordDecl& derived, const CXXRecordDecl& base) {
+  const ASTRecordLayout& layout = derived.getASTContext().getASTRecordLayout(&derived);
+  return llvm::any_of(derived.bases(), [&](const CXXBaseSpecifier& each) {
+    const CXXRecordDecl* own = each.getType()->getAsCXXRecordDecl();
+    return !each.isVirtual() && layout.getBaseClassOffset(own).isZero() &&
+           (declaresSameEntity(own, &base) || starts_with_base(*own, base));
+  });
+}
+
+QualType Types::referent(QualType type) const {
+  const auto* base = dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
+  if (base == nullptr) return type;
+  for (const TemplateArgument& argument : base->getTemplateArgs().asArray()) {
+    if (argument.getKind() != TemplateArgument::Type) continue;
+    const CXXRecordDecl* derived = argument.getAsType()->getAsCXXRecordDecl();
+    if (derived != nullptr && cast_to_.contains(derived->getCanonicalDecl()) &&
+        starts_with_base(*derived, *base))
+      return argument.getAsType();
+  }
+  return type;
+}
+
 std::size_t Types::id(const ASTContext& ast, QualType type) {
+  if (const RecordDecl* record = type->getAsRecordDecl(); record != nullptr && type->isIncompleteType())
+    if (const RecordDecl* whole = definition_elsewhere(*record))
+      return id(whole->getASTContext(), whole->getASTContext().getRecordType(whole));
   Qualifiers dropped;
   type = ast.getUnqualifiedArrayType(type.getCanonicalType(), dropped);
   const auto [entry, is_new] = ids_.try_emplace(type.getAsOpaquePtr(), facts_.size() + 1);
@@ -52,7 +118,7 @@ Term Types::shape(const ASTContext& ast, QualType type) {
     return type->isSignedIntegerOrEnumerationType() ? "int(signed)" : "int(unsigned)";
   if (type->isRealFloatingType()) return "real";
   if (type->isPointerType()) return term("pointer", id(ast, type->getPointeeType()));
-  if (type->isReferenceType()) return term("reference", id(ast, type->getPointeeType()));
+  if (type->isReferenceType()) return term("reference", id(ast, referent(type->getPointeeType())));
   if (const auto* complex = type->getAs<ComplexType>())
     return term("array", id(ast, complex->getElementType()), 2);
   if (const ArrayType* array = ast.getAsArrayType(type)) {
@@ -77,6 +143,7 @@ Term Types::shape(const ASTContext& ast, QualType type) {
   if (object == nullptr || (!object->hasNonTrivialCopyConstructor() &&
                             !object->hasNonTrivialMoveConstructor() && object->hasTrivialDestructor()))
     traits.emplace_back("trivial");
+  if (cast_from_.contains(plain_name(*record))) traits.emplace_back("cast_down");
   if (record->isLambda() && has_uncertain_layout(*object)) traits.emplace_back("uncertain_layout");
   return term("record", record->isLambda() ? "closure" : atom(plain_name(*record)), list(arguments),
               list(fields(*record)), list(traits));
@@ -89,6 +156,11 @@ Terms Types::fields(const RecordDecl& record) {
   const auto add = [&](StringRef name, std::uint64_t offset, QualType type) {
     parts.emplace(offset, term("field", atom(name), offset, id(ast, type)));
   };
+
+  // The library builds the value of a node in an array of bytes.
+  if (const auto* buffer = dyn_cast<ClassTemplateSpecializationDecl>(&record);
+      buffer != nullptr && llvm::is_contained({"__aligned_membuf", "__aligned_buffer"}, buffer->getName()))
+    return {term("field", atom("value"), 0, id(ast, buffer->getTemplateArgs()[0].getAsType()))};
 
   const auto* object = dyn_cast<CXXRecordDecl>(&record);
   if (object != nullptr) {

@@ -56,7 +56,9 @@ Word MarkedMemory::common_word(const MarkedMemory& other) const {
 }
 
 Word MarkedMemory::lay_out(Word first) {
-  for (auto& [number, chunk] : chunks_) {
+  for (auto& numbered : chunks_) {
+    laid_out_.push_back(&numbered);
+    Chunk& chunk = numbered.second;
     chunk.start = first;
     for (Word group = 0; group < chunk.before.size(); ++group) {
       chunk.before[group] = static_cast<std::uint16_t>(first - chunk.start);
@@ -64,6 +66,18 @@ Word MarkedMemory::lay_out(Word first) {
     }
   }
   return first;
+}
+
+Word MarkedMemory::address_of(Word place) const {
+  const auto after =
+      std::ranges::upper_bound(laid_out_, place / 8, {}, [](const auto* each) { return each->second.start; });
+  if (after == laid_out_.begin()) return 0;
+  const auto& [number, chunk] = *after[-1];
+  const Word within = place / 8 - chunk.start;
+  const Word group = std::ranges::upper_bound(chunk.before, within, std::less()) - chunk.before.begin() - 1;
+  Word marks = chunk.marks[group / 8] >> (8 * (group % 8));
+  for (Word skipped = chunk.before[group]; skipped < within; ++skipped) marks &= marks - 1;
+  return 8 * (number * chunk_words + 8 * group + std::countr_zero(marks)) + place % 8;
 }
 
 template <class Visit>

@@ -59,6 +59,9 @@ class MarkedMemory {
     return 8 * (chunk.start + chunk.before[word % chunk_words / 8] + ones_in[earlier]) + address % 8;
   }
 
+  /// The reverse of place_of(), for a place before the end. 0 for one before the first word.
+  [[nodiscard]] Word address_of(Word place) const;
+
   [[nodiscard]] bool is_readable(ReadablePages& pages) const;
   void copy_to(Word* copy) const;
   /// Whether the words are as copy_to() found them. They may have been freed since, but must be readable.
@@ -115,6 +118,7 @@ class MarkedMemory {
   void prepare_to_read() const;
 
   std::map<Word, Chunk> chunks_;
+  std::vector<const std::pair<const Word, Chunk>*> laid_out_;
   Word recent_mask_ = 15;
   std::vector<Recent> recent_ = std::vector<Recent>(recent_mask_ + 1);  // Grows with `chunks_`.
 };

@@ -82,8 +82,8 @@ std::vector<Word> signature_of(const ObjectLayout& layout, std::initializer_list
   for (const auto& [kind, begin, end, is_written] : layout.uses) add(kind, begin, end, is_written);
   for (const auto& [name, kind, is_own, type_info] : layout.classes)
     add(reinterpret_cast<Word>(name), kind, is_own, reinterpret_cast<Word>(type_info));
-  for (const auto& [holder, offset, repeats, stride, leads, kind, at, number] : layout.links)
-    add(holder, offset, repeats, stride, leads, kind, at, number);
+  for (const auto& [holder, offset, repeats, stride, leads, kind, at, number, may_change] : layout.links)
+    add(holder, offset, repeats, stride, leads, kind, at, number, may_change);
   for (const auto& [first, leads, kind, bytes] : entries) add(number_of(first), leads, kind, bytes);
   return words;
 }
@@ -99,6 +99,7 @@ class PackedObjects::Packer : public KeptPacking {
       : site_(site),
         is_for_device_(is_for_device),
         may_dangle_(layout.may_dangle),
+        may_change_links_(std::ranges::any_of(layout.links, &ObjectLink::may_change)),
         classes_(layout.classes),
         entries_(entries) {
     for (const ObjectKind& kind : layout.kinds) kinds_.push_back({kind});
@@ -197,8 +198,10 @@ class PackedObjects::Packer : public KeptPacking {
   }
   [[nodiscard]] Count bytes(bool is_written) const { return 8 * static_cast<Count>(sizes_[is_written]); }
 
-  void write_back() const {
-    if (is_for_device_) marked_[1].store_changes(words_[1].get(), original_.data());
+  void write_back() {
+    if (!is_for_device_) return;
+    if (may_change_links_) write_back_links();
+    marked_[1].store_changes(words_[1].get(), original_.data());
   }
 
  private:
@@ -288,6 +291,11 @@ class PackedObjects::Packer : public KeptPacking {
         return {};
       case Leads::fixed:
         return stretch(pointer, link.number * size, link.kind);
+      case Leads::ring_start:
+        rings_.mark(slot, 8);
+        [[fallthrough]];
+      case Leads::ring:
+        return rings_.holds_any(pointer, 8) ? Objects{} : stretch(pointer, size, link.kind);
       case Leads::counted:
         return stretch(pointer, (word_at(slot + link.at) + link.number) * size, link.kind);
       case Leads::up_to:
@@ -408,7 +416,36 @@ class PackedObjects::Packer : public KeptPacking {
   [[gnu::always_inline]] Word device_pointer(Word pointer, const Objects& targets) {
     if (pointer == 0) return 0;
     const bool is_written = kinds_[targets.kind].is_written;
-    return tags[is_written] + (targets.bytes == 0 ? 0 : marked_[is_written].place_of(pointer));
+    return targets.bytes == 0 ? to_nothing(pointer, is_written)
+                              : tags[is_written] + marked_[is_written].place_of(pointer);
+  }
+
+  /// One that the loop may copy has to keep its value.
+  [[nodiscard]] Word to_nothing(Word pointer, bool is_written) const {
+    return may_change_links_ ? pointer : tags[is_written];
+  }
+
+  Word host_pointer(Word pointer) {
+    for (const bool is_written : {false, true})
+      if (const Word place = pointer - tags[is_written]; place / 8 < sizes_[is_written])
+        if (const Word address = marked_[is_written].address_of(place)) return address;
+    return pointer;
+  }
+
+  /// Leaves no difference in them for store_changes().
+  void write_back_links() {
+    for_each_holder([&](const Objects& holders) {
+      if (!kinds_[holders.kind].is_written) return;
+      for_each_link(holders, [&](const ObjectLink& link, Word slot) {
+        if (!link.may_change) return;
+        const Word place = marked_[1].place_of(slot);
+        const Address now = reinterpret_cast<Address>(words_[1].get()) + place;
+        const Word before = peek<Word>(reinterpret_cast<Address>(original_.data()) + place);
+        if (peek<Word>(now) == before) return;
+        poke(address_at(slot), host_pointer(peek<Word>(now)));
+        poke(now, before);
+      });
+    });
   }
 
   /// A pointer into none of the entries fails the kernel's check of their sizes, if it is followed.
@@ -428,9 +465,11 @@ class PackedObjects::Packer : public KeptPacking {
       if (pointer == 0) continue;
       const bool is_there = is_sound || stretch(pointer, target->size, 0).bytes != 0;
       poke(address_at(object + offset + shift),
-           tags[target->is_written] + (is_there ? marked_[target->is_written].place_of(pointer) : 0));
+           is_there ? tags[target->is_written] + marked_[target->is_written].place_of(pointer)
+                    : to_nothing(pointer, target->is_written));
     }
     for_each_link(kind.other_links, object, [&](const ObjectLink& link, Word slot) {
+      if (link.leads == Leads::ring_start || link.leads == Leads::ring) return;
       Word value = link.number;
       if (link.leads == Leads::beside)
         value = word_at(slot + link.at + shift) + (word_at(slot) - word_at(slot + link.at));
@@ -479,11 +518,13 @@ class PackedObjects::Packer : public KeptPacking {
   Site site_;
   bool is_for_device_;
   bool may_dangle_;
+  bool may_change_links_;
   std::vector<ObjectClass> classes_;
   std::vector<ObjectEntry> entries_;
   std::vector<Kind> kinds_;
   std::unordered_map<Word, DynamicClass> dynamic_classes_;
   ReadablePages readable_;
+  MarkedMemory rings_;  // Where lists start and end.
   std::vector<Objects> starts_;
   std::deque<Objects> stretches_;  // Those with links that are not in a kind's `searched`.
   std::set<Objects> stretches_seen_;

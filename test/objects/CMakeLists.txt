@@ -18,18 +18,17 @@ gpupp_program_test(objects.two_names SOURCES two_names.cpp ON host opencl-off)
 gpupp_program_test(objects.failures SOURCES failures.cpp ON opencl-off LINK "${CMAKE_CURRENT_SOURCE_DIR}/unseen.cpp")
 
 gpupp_error_test(objects.refusals SOURCE refusals.cpp EXPECT
-  "refusals.cpp:23:60: error: this goes beyond the one object that a raw pointer leads to"
-  "refusals.cpp:24:44: error: this changes the size of a container" "declare a solver or a work space inside the loop"
+  "refusals.cpp:22:60: error: this goes beyond the one object that a raw pointer leads to"
+  "refusals.cpp:23:44: error: this changes the size of a container" "declare a solver or a work space inside the loop"
+  "refusals.cpp:24:43: error: this keeps a pointer beyond the iteration"
   "refusals.cpp:25:43: error: this keeps a pointer beyond the iteration"
-  "refusals.cpp:26:43: error: this keeps a pointer beyond the iteration"
-  "refusals.cpp:27:52: error: a device cannot run 'use_count' or 'lock'"
-  "refusals.cpp:28:45: error: this changes what a 'std::shared_ptr' owns"
-  "refusals.cpp:29:42: error: this follows a pointer in a union"
-  "refusals.cpp:30:42: error: gpupp has seen no function that this may call"
-  "refusals.cpp:31:42: error: this goes beyond the one object that a raw pointer leads to"
-  "refusals.cpp:32:3: error: the loop's header may change 'lists'"
-  "refusals.cpp:33:3: error: the loop's header may read what the body writes through 'lists'"
-  "refusals.cpp:34:66: error: this takes a raw pointer for several objects"
-  "refusals.cpp:36:" "a device cannot use a map, a set or a list")
+  "refusals.cpp:26:52: error: a device cannot run 'use_count' or 'lock'"
+  "refusals.cpp:27:45: error: this changes what a 'std::shared_ptr' owns"
+  "refusals.cpp:28:42: error: this follows a pointer in a union"
+  "refusals.cpp:29:42: error: gpupp has seen no function that this may call"
+  "refusals.cpp:30:42: error: this goes beyond the one object that a raw pointer leads to"
+  "refusals.cpp:31:3: error: the loop's header may change 'lists'"
+  "refusals.cpp:32:3: error: the loop's header may read what the body writes through 'lists'"
+  "refusals.cpp:33:66: error: this takes a raw pointer for several objects")
 gpupp_error_test(objects.heap_size SOURCE auto_copy_vector.cpp TRANSLATE -DGPUPP_HEAP_BYTES=many
   EXPECT "GPUPP_HEAP_BYTES must be a whole number from 16 to 16777216")

@@ -58,8 +58,9 @@ int main() {
   const Successor successor;
   const std::vector<const Rule*> rules = {&doubling, &successor};
   int (*step)(int) = square;
+  const Table table;
   int sum = 0, twice = 0;
   gpu for (int i = 0; i < 4; i++) sum += rules[i % 2]->apply(i) + step(i);
-  gpu for (int i = 0; i < 4; i++) twice += apply_twice(*rules[i % 2], i);
-  return sum == 24 && twice == 16 && tells_namesakes_apart() ? 0 : 1;
+  gpu for (int i = 0; i < 4; i++) twice += apply_twice(*rules[i % 2], i) + table.entry(i);
+  return sum == 24 && twice == 116 && tells_namesakes_apart() ? 0 : 1;
 }

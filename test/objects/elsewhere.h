@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 struct Rule {
   virtual ~Rule();
   [[nodiscard]] virtual int apply(int x) const = 0;
@@ -7,6 +9,17 @@ struct Rule {
 
 struct Doubling : Rule {
   [[nodiscard]] int apply(int x) const override;
+};
+
+class Table {
+ public:
+  Table();
+  ~Table();
+  [[nodiscard]] int entry(int x) const;
+
+ private:
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
 const Rule& own_rule();

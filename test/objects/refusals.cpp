@@ -1,5 +1,4 @@
 #include <functional>
-#include <map>
 #include <memory>
 #include <vector>
 
@@ -32,7 +31,5 @@ long refused(std::vector<Row>& rows, std::vector<std::vector<int>>& lists, std::
   gpu for (int i = 0; goes_on(i); i++) sum += lists[i][0];
   gpu for (int i = 0; i < lists[sum][0]; i++) lists[i][0] = i;
   gpu for (int i = 0; i < 8; i++) sum += *kept[i] + (kept[i + 1] - kept[i]);
-  const std::map<int, int> table;
-  gpu for (int i = 0; i < 8; i++) sum += table.at(i);
   return sum;
 }

@@ -79,6 +79,20 @@ class StatementReader {
     return accept({&opening, 1}) && skip_through(closing_bracket(opening, false));
   }
 
+  // As in `EACH(k, n) {`. No call is followed by a block or a word. Reads on only if it is one.
+  bool is_loop_macro(std::string_view name) {
+    const Walker before = in_;
+    if (!name.empty() && is_word_character(name.front()) && name != "decltype" && name != "return" &&
+        skip_bracket('(')) {
+      const Walker after = in_;
+      const std::string_view next = take();
+      in_ = after;
+      if (next == "{" || (!next.empty() && is_word_character(next.front()))) return true;
+    }
+    in_ = before;
+    return false;
+  }
+
   bool read_heads() {
     for (;;) {
       const Walker before = in_;
@@ -95,6 +109,8 @@ class StatementReader {
         do
           if (!skip_through(':')) return false;
         while (accept(":"));
+      } else if (is_loop_macro(token)) {
+        continue;
       } else if (token.empty() || !is_word_character(token.front()) || !accept(":") || accept(":")) {
         in_ = before;
         return true;

@@ -12,6 +12,7 @@
             member_path/3,              % +Type, +Offset, -Names
             type_within/2,              % +Type, -Inner
             trail/3,                    % +Type, +Offset, -Trail
+            is_in_derived/2,            % +Type, +Offset
             is_empty/1                  % +Type
           ]).
 :- use_module(library(lists), [append/3, last/2, member/2]).
@@ -76,6 +77,19 @@ holds_byte(field(_, Start, Type), Begin, Offset) :-
 is_empty(Type) :-
     type_shape(Type, record(_, _, Fields, _)),
     forall(member(field(_, _, Inner), Fields), is_empty(Inner)).
+
+%!  is_in_derived(+Type, +Offset) is semidet.
+%
+%   The code casts a Type down, and Offset, which may be `whole`, lies in no member that Type has itself.
+is_in_derived(Type, Offset) :-
+    type_shape(Type, record(_, _, _, Traits)),
+    memberchk(cast_down, Traits),
+    (   integer(Offset)
+    ->  trail(Type, Offset, Trail),
+        last(Trail, step(Last, _, _)),
+        type_shape(Last, record(_, _, _, _))
+    ;   true
+    ).
 
 %!  leaf_at(+Type, +Offset:integer, -Leaf:compound) is det.
 %
@@ -148,6 +162,9 @@ slot_at(Type, Offset, Slot) :-
 
 container_slot(Template, _, _, _, _, _, count) :-
     memberchk(Template, ['std::__shared_count', 'std::__weak_count']).
+container_slot('std::_Hashtable', _, _, _, Offset, Bucket, leads(many(Bucket), counted(At, 0))) :-
+    type_shape(Bucket, pointer(_)),
+    At is Offset + 8.
 container_slot('std::vector', Arguments, Owner, Begin, Offset, Element, Slot) :-
     findall(At, ( own_scalar(Owner, Start, pointer(_)), At is Begin + Start ), [First, Second, Third]),
     (   Offset =\= First

@@ -10,11 +10,13 @@
             touched_range/4,            % +Target, +Length, -Begin, -End
             class_code/3,               % +Node, +Offset, -Code
             pointer_word/3,             % +Type, -Offset, -Repeats
+            plain_pointer/3,            % +Node, +Offset, -Targets
             link_may_dangle/2           % +Node, +Offset
           ]).
 :- use_module(library(apply), [foldl/4]).
 :- use_module(library(lists), [append/3, last/2, member/2]).
 :- use_module(library(gpupp), [reading/1]).
+:- use_module(containers).
 :- use_module(layout).
 
 /** <module> Objects that only the host can count
@@ -84,7 +86,7 @@ moved_in_node(part_of(Node, Offset0), Bytes, Target) :-
     ->  Node = node(Type, _, Extent),
         type_size(Type, Size),
         Moved is Offset0 + Bytes,
-        (   ( Extent == many ; Moved >= 0, Moved < Size )
+        (   ( Extent == many ; Moved >= 0, Moved < Size, ( Extent == class ; \+ is_in_derived(Type, Moved) ) )
         ->  Within is Moved mod Size,
             without_subscripts(Type, Within, Offset),
             Target = part_of(Node, Offset)
@@ -154,6 +156,8 @@ node_link(Node, Offset, Link) :-
         ->  Link = number(0)
         ;   is_in_union(Type, Offset)
         ->  Link = leads([lost(union)], unknown)
+        ;   is_stray_link(Type, Offset)
+        ->  Link = leads([lost(container)], unknown)
         ;   Slot = leads(Pointee, Extent)
         ->  ( Pointee = many(Element) -> true ; Element = Pointee ),
             (   memberchk(Extent, [object, unknown])
@@ -173,6 +177,22 @@ is_in_union(Type, Offset) :-
     memberchk(union, Traits),
     findall(Inner, ( member(field(_, _, Inner), Fields), \+ is_empty(Inner) ), [_, _|_]),
     !.
+
+%!  plain_pointer(+Node:compound, +Offset:integer, -Targets:list) is semidet.
+%
+%   The pointer at Offset owns and counts nothing, so an iteration may change it.
+plain_pointer(Node, Offset, Targets) :-
+    node_link(Node, Offset, Link),
+    Link = leads(Targets, unknown),
+    Node = node(Type, _, _),
+    trail(Type, Offset, Trail),
+    \+ is_in_union(Type, Offset),
+    \+ ( member(step(Record, _, _), Trail),
+         type_shape(Record, record(Template, _, _, _)),
+         ( memberchk(Template, ['std::unique_ptr', 'std::__shared_ptr', 'std::__weak_ptr'])
+         ; slot_at(Type, Offset, Slot), is_node_slot(Slot)
+         )
+       ).
 
 %!  link_may_dangle(+Node:compound, +Offset:integer) is semidet.
 link_may_dangle(node(Type, _, _), Offset) :-

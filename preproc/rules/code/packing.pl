@@ -84,10 +84,7 @@ must_be_packed(Scene, _, Root) :-
             Found),
     sort(Found, Loads),
     member(Load, Loads),
-    instruction(Scene, Load, Type, Operation),
-    memory_use(Operation, Type, read, From-_),
-    outside_root(Scene, From, Holder),
-    first_of_its_type(Scene, Holder, Root).
+    loaded_root(Scene, Load, Root).
 must_be_packed(Scene, Sized, Root) :-
     memberchk(walked(Root), Sized),
     outside_uses(Scene, Uses),
@@ -96,6 +93,13 @@ must_be_packed(Scene, Sized, Root) :-
            End is Begin + Bytes,
            slots_within(Type, Begin, End, [_|_])
          )).
+% Only packing looks for an object's own class.
+must_be_packed(Scene, _, Root) :-
+    outside_uses(Scene, Uses),
+    member(use(_, _, _, _, Target), Uses),
+    ( Target = at(Root, _, Anchor) ; Target = in(Root, Anchor) ),
+    root_type(Scene, Root, Type),
+    is_in_derived(Type, Anchor).
 % The host can stand in for a load only if it knows every place that the load may read.
 must_be_packed(Scene, _, Root) :-
     instruction(Scene, _, ptr, load(Pointer, _)),
@@ -113,6 +117,35 @@ must_be_packed(Scene, _, Root) :-
     root_type(Scene, Root, Whole),
     element_type(Whole, Element),
     once(( type_within(Element, Type) ; type_within(Type, Element) )).
+% Only in packed objects can the host turn a device's pointer back into its own.
+must_be_packed(Scene, _, Root) :-
+    Scene.entries \== [],
+    outside_uses(Scene, Uses),
+    node_uses(Scene, NodeUses),
+    member(use(Id, write, _, _, Target), Uses),
+    target_root(Target, Root),
+    root_type(Scene, Root, Type),
+    type_shape(Type, array(_, _)),
+    holds_pointers(Type),
+    once(( written_pointer(Scene, Id, _, part_of(Node, _)),
+           ( instruction(Scene, Id, _, store(_, _, _, _)) ; memberchk(use(_, _, _, _, part_of(Node, _)), NodeUses) )
+         )).
+must_be_packed(Scene, Sized, Root) :-
+    Scene.entries \== [],
+    node_uses(Scene, Uses),
+    member(use(Id, write, _, Length, Target), Uses),
+    once(covered_word(Target, Length, _, _)),
+    (   instruction(Scene, Id, _, call(intrinsic(_), [_, ptr-From|_])),
+        outside_root(Scene, From, Root)
+    ;   written_pointer(Scene, Id, _, Stored),
+        (   Stored = lost(Load)
+        ->  integer(Load),
+            loaded_root(Scene, Load, Root)
+        ;   Stored = at(Root, 0, _),
+            is_outside(Root),
+            \+ memberchk(Root, Sized)
+        )
+    ).
 % Pointers to structs mostly lead into an array of them, and there must be one copy of what is written.
 must_be_packed(Scene, Sized, Root) :-
     Scene.entries \== [],
@@ -134,6 +167,12 @@ must_be_packed(Scene, Sized, What) :-
     type_shape(Array, array(Type, _)),
     memberchk(Type, Types),
     member(What, [Root, pool(Type)]).
+
+loaded_root(Scene, Load, Root) :-
+    instruction(Scene, Load, Type, Operation),
+    memory_use(Operation, Type, read, From-_),
+    outside_root(Scene, From, Holder),
+    first_of_its_type(Scene, Holder, Root).
 
 has_arithmetic(Scene, Type) :-
     Single = part_of(node(Type, any, one), _),

@@ -9,6 +9,7 @@
             root_slot/4,                % +Scene, +Root, +Offset, -Slot
             slot_target/4,              % +Scene, +Root, +Offset, -Target
             stored_target/3,            % +Scene, +Root, -Target
+            written_pointer/4,          % +Scene, +Id, -Within, -Target
             outside_uses/2,             % +Scene, -Uses
             place_name/4,               % +Scene, +Root, +Offset, -Text
             memory_use/4,               % +Operation, +Type, -Kind, -Use
@@ -18,7 +19,9 @@
 :- use_module(library(assoc), [empty_assoc/1, get_assoc/3, put_assoc/4]).
 :- use_module(library(lists), [member/2, nth1/3]).
 :- use_module(library(ordsets), [ord_union/2]).
+:- use_module(library(gpupp), [reading/1]).
 :- use_module(code).
+:- use_module(containers).
 :- use_module(layout).
 :- use_module(nodes).
 
@@ -167,6 +170,23 @@ flows(call(external('gpupp.view', _), [_-Object|Codes]), _, _, Scene, _, Target)
         memberchk(_-int(_, Code), Codes)
     ;   true
     ).
+flows(call(external('gpupp.holder', _), [_-Object, _-int(_, Bytes), _-Handler]), _, Id, Scene, Memory, Target) :-
+    real_target(Scene, Object, Target),
+    (   target_root(Target, local(_))
+    ->  after_member(Target, Bytes, Scene, Slot),
+        once(( held(Slot, ptr, Id, Scene, Memory, Held),
+               ( Held == Handler ; Held \= function(_), Held \== null, is_addressed(Handler) )
+             ))
+    ;   is_addressed(Handler)
+    ).
+flows(call(external('gpupp.node', _), [_-Link, _-int(_, Type)]), _, _, Scene, _, Target) :-
+    target(Scene, Link, From),
+    (   From = part_of(node(Linked, _, _), Offset)
+    ->  Offset == 0,                            % Not the container's own base, which is its end.
+        is_linked_type(Linked),
+        Target = part_of(node(Type, any, one), 0)
+    ;   Target = From
+    ).
 flows(call(Callee, Arguments), ptr, Id, Scene, _, Target) :-
     heap_call(call(Callee, Arguments), Action),
     (   Target = at(local(Id), 0, 0)
@@ -179,6 +199,9 @@ flows(result(Call, Number), _, _, Scene, _, Target) :-
     returned(Scene, Symbol, Results),
     nth1(Number, Results, _-Operand),
     target(Scene, Operand, Target).
+
+is_addressed(function(Symbol)) :-
+    once(reading(addressed(Symbol, _))).
 
 is_read_outside(Scene, Operand) :-
     definition(Scene, Operand, _, load(Pointer, _)),
@@ -293,6 +316,22 @@ stored_target(Scene, Root, Target) :-
     member(_-Targets, Contents),
     member(Target, Targets).
 
+%!  written_pointer(+Scene:dict, +Id:integer, -Within, -Target) is nondet.
+%
+%   The instruction may write a pointer to Target, Within bytes from its start or `any`.
+written_pointer(Scene, Id, Within, Target) :-
+    instruction(Scene, Id, _, Operation),
+    (   Operation = store(_, Value, _, _)
+    ->  Within = 0,
+        real_target(Scene, Value, Target)
+    ;   Operation = call(intrinsic(_), [_, ptr-From, _-Length|_]),
+        real_targets(Scene, From, Sources),
+        member(Source, Sources),
+        copied(Source, Sources, Length, Id, Scene, Scene.memory, Within, Targets),
+        member(Target, Targets),
+        Target \== null
+    ).
+
 %!  slot_target(+Scene:dict, +Root, +Offset, -Target) is semidet.
 %
 %   The pointer at Offset in the outside object Root points to Target.
@@ -301,6 +340,7 @@ slot_target(Scene, Root, Offset, Target) :-
     \+ is_tracked(Scene, Root),
     Root \= behind(behind(behind(behind(behind(_, _), _), _), _), _),
     root_slot(Scene, Root, Offset, Slot),
+    \+ is_node_slot(Slot),
     \+ ( Root = behind(Holder, _), root_type(Scene, Root, Type), lies_behind_a(Type, Scene, Holder) ),
     (   Slot = within(First)
     ->  Target = in(behind(Root, First), 0)

@@ -75,9 +75,9 @@ is_pure_function(Callee) :-
 
 %!  is_marker(+Callee) is semidet.
 %
-%   The reader calls it around a virtual call, and it gives its first argument.
+%   The reader calls it around a virtual call or a cast, and it gives its first argument.
 is_marker(external(Name, _)) :-
-    memberchk(Name, ['gpupp.class', 'gpupp.view']).
+    memberchk(Name, ['gpupp.class', 'gpupp.holder', 'gpupp.node', 'gpupp.view']).
 
 %!  has_device_call(+Callee, +Arguments:list) is semidet.
 has_device_call(Callee, Arguments) :-

@@ -84,6 +84,10 @@ ends(extreme(Extreme), Copy, [Own, ' = ', Earlier, '; ', Flag, ' = 0;'], ['if ('
     flag(Part, Flag),
     variable(Copy, earlier, Earlier),
     variable(Copy, result, Result).
+ends(factor(Side), Copy, [Own, ' = ', Start, ';'], ['*', Result, ' = ', Own, ';']) :-
+    Copy = copy(_, _, _, Own),
+    memberchk(Side-Start, [real-1, imaginary-0]),
+    variable(Copy, result, Result).
 ends(_, Copy, Before, After) :-
     Copy = copy(_, Part, _, Own),
     variable(Copy, result, Result),

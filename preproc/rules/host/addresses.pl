@@ -51,7 +51,7 @@ root_text(global(Symbol), Scene, "gpupp_glue::address_of(~w)"-[Pointer]) :-
     ).
 root_text(function(Symbol), _, "gpupp_glue::address_of(~w)"-[Pointer]) :-
     once(reading(addressed(Symbol, Address))),
-    named_at_end(Symbol, "reinterpret_cast<void*>(~w)", Address, Pointer).
+    named_at_end(Symbol, "::gpupp::detail::code_of(~w)", Address, Pointer).
 root_text(behind(Root, Offset), Scene, Text) :-
     (   get_dict(symbols, Scene, [slot(Root, Offset)-walks(_)])
     ->  Text = gpupp_k0_start
@@ -163,7 +163,8 @@ holder(Scene, Root, Offset, holder(Name, Root, Begin, Type)) :-
         ->  memberchk(members(Names), Traits),
             member_at(Whole, 0, Offset, Name, Begin, Type),
             memberchk(Name, Names)
-        ;   Name-Begin-Type = Own-0-Whole
+        ;   \+ memberchk(derived, Traits),
+            Name-Begin-Type = Own-0-Whole
         )
     ;   Root = global(Symbol),
         memberchk(remark(named(Symbol), _), Scene.remarks),

@@ -87,7 +87,8 @@ layout_conditions(Plan, Conditions) :-
     findall(Condition, ( arg(_, Plan.scene.captures, Capture), layout_condition(Plan.scene, Capture, Condition) ), Conditions).
 
 % A loop that depends on an uncertain layout has been refused.
-layout_condition(Scene, capture(Name, Type, _), Name-Test) :-
+layout_condition(Scene, capture(Name, Type, Declared), Name-Test) :-
+    \+ memberchk(derived, Declared),
     \+ ( type_within(Type, Inner), type_shape(Inner, record(closure, _, _, Traits)), memberchk(uncertain_layout, Traits) ),
     \+ ( arg(Number, Scene.captures, capture(Name, _, _)), memberchk(capture(Number), Scene.scoped) ),
     ( Name == this -> Object = '*this' ; Object = Name ),

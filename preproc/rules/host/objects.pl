@@ -105,8 +105,10 @@ class_text(Scene, "{~w, ~w, ~w, ~w}"-[Literal, Number, IsOwn, Info]) :-
     quoted(Name, Literal),
     ( Identity = shared(_) -> IsOwn-Info = false-nullptr ; IsOwn = true, type_info_text(Identity, Info) ).
 
-link_text(Scene, "{~w, ~w, ~w, ~w, gpupp_glue::Leads::~w, ~w, ~w, ~w}"-[Holder, At, Count, Stride, Leads, Kind, Distance, Number]) :-
+link_text(Scene, "{~w, ~w, ~w, ~w, gpupp_glue::Leads::~w, ~w, ~w, ~w, ~w}"-
+                 [Holder, At, Count, Stride, Leads, Kind, Distance, Number, MayChange]) :-
     member(link(Node, Offset, Link), Scene.objects.links),
+    ( memberchk(Node-Offset, Scene.objects.changed) -> MayChange = true ; MayChange = false ),
     kind_number(Scene, Node, Holder),
     link_form(Link, Scene, Offset, Leads, Kind, Other, Number),
     Distance is Other - Offset,
@@ -127,7 +129,8 @@ link_form(leads(Targets, Extent), Scene, Offset, Leads, Kind, Other, Number) :-
     pointee(Scene, Targets, Own, Kind),
     ( Targets = [part_of(node(_, listed, _), _)] -> Single = listed ; Single = Own ),
     (   memberchk(Extent-(Held-At-Count), [up_to(At)-(up_to-At-0), counted(At, Count)-(counted-At-Count),
-                                         fixed(Count)-(fixed-Offset-Count)])
+                                         fixed(Count)-(fixed-Offset-Count), ring_start-(ring_start-Offset-1),
+                                         ring-(ring-Offset-1)])
     ->  Leads-Other-Number = Held-At-Count
     ;   Leads-Other-Number = Single-Offset-1
     ).

@@ -74,6 +74,20 @@ glue(fold(*), variable(_, _, Type, Address, Literal, Result), Glue) :-
              take(Type, Result),
              after("gpupp_glue::multiply_by_product(gpupp_site, ~w, ~w, ~w);"-[Literal, Address, Result])
            ].
+glue(factor(Side), variable(Scene, Part, Type, Address, Literal, Result), Glue) :-
+    part_variable(Scene, Part, factors, Factors),
+    (   Side == real
+    ->  part_variable(Scene, _{root: Part.root, begin: Part.end}, factors, Others),
+        Own = [ put("~w{1}"-[Type]),
+                after("~w.multiply_with(~w, gpupp_site, ~w, ~w);"-[Factors, Others, Literal, Address])
+              ]
+    ;   Own = [put("~w{0}"-[Type])]
+    ),
+    Glue = [ before("const gpupp_glue::FactorParts<~w> ~w(gpupp_items);"-[Type, Factors]),
+             parameter("_named(~w) _local(1) _overwrites ~w* ~w"-[Literal, Type, Result], "~w.first_part()"-[Factors]),
+             take(Type, "*~w"-[Result])
+           | Own
+           ].
 glue(fold(Operator), Variable, Glue) :-
     folded(Operator, Variable, Glue).
 glue(partner(Root, Offset, Ties), Variable, Glue) :-

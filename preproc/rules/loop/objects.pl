@@ -7,6 +7,7 @@
 :- use_module(library(lists), [append/3, member/2, same_length/2]).
 :- use_module(library(ordsets), [ord_memberchk/2, ord_subtract/3, ord_union/3]).
 :- use_module('../code/code').
+:- use_module('../code/containers').
 :- use_module('../code/layout').
 :- use_module('../code/nodes').
 :- use_module('../code/packing').
@@ -27,6 +28,7 @@ A _touch_ is touch(Node, Begin, End, IsWritten), some bytes of each of a node's 
 %   Listed has Entry-Target for the annotation's arrays. Objects is `none`, or has
 %
 %     - nodes, written: ordered sets; touches; links: link(Node, Offset, Link) for each pointer that is rewritten
+%     - changed: Node-Offset for each pointer that the code may write
 %     - beyond: the bases that the code takes for objects of a derived class; listed: Listed
 %     - of the array of written nodes: its parameter's `number`, `grain` and the `words` that ask for checks; and
 %       `apart` and `updates` as in arrays.pl
@@ -44,8 +46,9 @@ packed_objects(Scene, Setting, Listed, Number, Objects) -->
       include(lies_in(Written), Uses, Watched),
       meetings(Scene, Setting, Watched, Touches, Meetings),
       findall(Node, member(use(_, _, _, _, part_of(Node, beyond)), Uses), Beyond),
+      pointer_words(Uses, write, Pointers),
       Objects = Meetings.put(_{nodes: Nodes, written: Written, touches: Touches, links: Links, beyond: Beyond,
-                               listed: Listed, number: Number}),
+                               changed: Pointers, listed: Listed, number: Number}),
       findall(Id-Kind, ( member(Use, Uses), once(misuse(Scene, Links, Use, Kind)), arg(1, Use, Id)
                        ; subtracted_singles(Scene, Id, Node), ord_memberchk(Node, Nodes), Kind = unsized
                        ),
@@ -66,16 +69,38 @@ lies_in(Nodes, use(_, _, _, _, part_of(Node, _))) :-
 nodes_and_links(Scene, Uses, Nodes, Links) :-
     findall(Node, needed_node(Scene, Uses, Node), Found),
     sort(Found, Needed),
-    findall(Node-Offset,
-            ( member(use(_, read, _, Length, Target), Uses), Target = part_of(Node, _), covered_word(Target, Length, _, Offset) ),
-            Words),
-    sort(Words, Read),
-    findall(Link, ( member(Node-Offset, Read), rewritten(Scene, Node, Offset, Needed, Link) ), All),
+    pointer_words(Uses, _, Words),
+    findall(Link,
+            (   member(Node-Offset, Words), rewritten(Scene, Node, Offset, Needed, Link)
+            ;   spine(Needed, Words, Link)
+            ),
+            All),
     sort(All, Links),
     findall(Node, ( member(link(_, _, leads(Targets, _)), Links), member(part_of(Node, _), Targets) ), Led),
     sort(Led, Others),
     ord_union(Needed, Others, Nodes).
 
+pointer_words(Uses, Kind, Words) :-
+    findall(Node-Offset,
+            ( member(use(_, Kind, _, Length, Target), Uses), Target = part_of(Node, _), covered_word(Target, Length, _, Offset) ),
+            Found),
+    sort(Found, Words).
+
+spine(Needed, Words, link(Holder, Offset, leads([part_of(Node, 0)], Extent))) :-
+    Node = node(NodeType, any, one),
+    member(Node, Needed),
+    is_linked_type(NodeType),
+    Holder = node(Type, _, _),
+    member(Holder, Needed),
+    pointer_word(Type, Offset, _),
+    spine_link(Type, NodeType, Offset, Extent, Span),
+    ( Span = Begin-End -> once(( member(Holder-Word, Words), Word >= Begin, Word < End )) ; true ).
+
+needed_node(Scene, _, Node) :-
+    instruction(Scene, Id, _, call(external('gpupp.node', _), [_-Link|_])),
+    member(Pointer, [Id, Link]),
+    targets(Scene, Pointer, Targets),
+    member(part_of(Node, _), Targets).
 needed_node(_, Uses, Node) :-
     member(use(_, _, _, _, part_of(Node, _)), Uses).
 needed_node(Scene, _, Node) :-
@@ -116,6 +141,7 @@ are_related(First, Second) :-
         ( Owner == Other ; memberchk(owned, [Owner, Other]) )
     ;   may_lie_in(First, Second)
     ;   may_lie_in(Second, First)
+    ;   forall(member(node(Type, _, _), [First, Second]), is_linked_type(Type))
     ).
 
 may_lie_in(node(Inner, Owner, Extent), node(Outer, _, _)) :-
@@ -194,9 +220,20 @@ finer_grain(Scene, use(Id, _, _, Length, _), Grain0, Grain) :-
 
 misuse(_, _, use(_, _, _, Length, Target), unsized) :-
     \+ touched_range(Target, Length, _, _).
-misuse(_, _, use(_, Kind, _, Length, Target), changes_pointer) :-
+misuse(Scene, _, use(Id, Kind, _, Length, Target), Misuse) :-
     Kind \== read,
-    covered_word(Target, Length, _, _).
+    Target = part_of(Node, _),
+    covered_word(Target, Length, Within, Offset),
+    (   Kind == write,
+        plain_pointer(Node, Offset, Allowed),
+        maplist(pooled(Scene.pools), Allowed, Allowed),
+        is_written_whole(Scene, Id, Within)
+    ->  written_pointer(Scene, Id, Place, Stored),
+        ( Place == any ; Within == any ; Place == Within ),
+        \+ memberchk(Stored, Allowed),
+        Misuse = foreign_pointer
+    ;   Misuse = changes_pointer
+    ).
 misuse(Scene, _, use(Id, atomic, _, _, _), order) :-
     users(Scene, Id, [_|_]).
 misuse(Scene, Links, use(Id, read, _, Length, Target), address) :-
@@ -209,6 +246,15 @@ misuse(Scene, Links, use(Id, read, _, Length, Target), address) :-
     target_root(Copy, Root),
     is_outside(Root).
 
+is_written_whole(Scene, Id, Within) :-
+    instruction(Scene, Id, _, Operation),
+    (   Operation = store(Type, _, _, _)
+    ->  memberchk(Type-Within, [ptr-0, i64-0])
+    ;   Operation = call(intrinsic(_), _)
+    ).
+
+misuse_words(foreign_pointer, "this keeps a pointer beyond the iteration, where a device's address means nothing",
+             "store an index in its place").
 misuse_words(unsized, "this takes a raw pointer for several objects, and the size behind it is unknown",
              "list the array that it points into, as in 'gpu<p[n]>', or use a 'std::vector' or a 'std::span'").
 misuse_words(changes_pointer, "this changes the size of a container, or where a pointer points, beyond the iteration",

@@ -73,7 +73,7 @@ obstacle(Operation, Type, Scene, Kind) :-
         ->  Kind = lost(opaque)
         ;   Why == vtable, member(Entry-_, Scene.entries), is_stream(Scene, Entry)
         ->  Kind = stream_state
-        ;   ( Why == container -> Kind = container ; Kind = Target )
+        ;   Kind = Target
         )
     ;   target_root(Target, Root),
         hidden_root(Scene, Root, Name, Why),
@@ -136,7 +136,10 @@ words(unsupported(What), "a device cannot run ~w"-[Thing], Advice) :-
 words(indirect, "gpupp has seen no function that this may call",
       "include the classes or functions that it calls, and name their sources with '--with FILE'; in place of a \c
        'std::function' or a lambda's pointer from outside the loop, use the lambda itself").
-words(container, "a device cannot use a map, a set or a list", "use a 'std::vector', sorted for 'std::lower_bound' if need be").
+words(container, "a device cannot add to a map, a set or a list, or take from one",
+      "look up with 'at' or 'find' in place of '[]', or use a 'std::vector'").
+words(lost(container), "a device cannot use an iterator of a map, a set or a list from outside the loop",
+      "take a reference to the element, or find it inside the loop; in the header, write a range-for").
 words(string, "the code of this 'std::string' operation is in the C++ library, where gpupp cannot see it",
       "give gpupp and the compiler '-std=c++20'").
 words(generator, Message, Advice) :-
@@ -153,7 +156,8 @@ words(undefined(Name), "'~w' has no definition that gpupp can see"-[Name],
       "define it in this file or a header, or name its source file with '--with FILE'; what only a library has must be \c
        called outside the loop").
 words(lost(unsized), "this goes beyond the one object that a raw pointer leads to, and the size behind it is unknown",
-      "list the array that it points into, as in 'gpu<p[n]>', or use a 'std::vector' or a 'std::span'").
+      "list the array that it points into, as in 'gpu<p[n]>', or use a 'std::vector' or a 'std::span'; for a \c
+       'static_cast' to a derived class, give the base a virtual destructor").
 words(lost(union), "this follows a pointer in a union, where the host cannot tell it from the other members",
       "make the pointer a member of its own").
 words(lost(opaque), "gpupp cannot tell what this pointer leads to",
@@ -163,7 +167,7 @@ words(hidden(Name, Why), "the loop cannot reach '~w', ~w"-[Name, What], Advice) 
     memberchk(Why-What-Advice,
               [ local_static-"a 'static' variable of a function"-"make it 'constexpr', or move it out of the function",
                 private-"which is private to its class"-"make it 'constexpr' or public, or pass it as an argument",
-                other_file-"a 'static' variable of another file"-"pass it as an argument, or make it 'const'",
+                other_file-"a 'static' variable of another file"-"pass it as an argument, or let other files see it",
                 thread_local-"of which each thread has its own"-"declare it in a header that this file includes"
               ]).
 

@@ -16,6 +16,7 @@
 :- use_module(generators).
 :- use_module(latches).
 :- use_module(parts).
+:- use_module(products).
 :- use_module(sums).
 :- use_module(work_arrays).
 
@@ -30,6 +31,7 @@
 | latest | may assign all of it, and then before it reads it; the last assignment is kept |
 | latch(Final) | see latches.pl; with `must_be_bit`, the host tests that it starts as 0 or 1 |
 | fold(Operator) | see sums.pl |
+| factor(real), factor(imaginary) | see products.pl; it hands on its factor, and the host multiplies them in order |
 | extreme(Extreme) | see extremes.pl |
 | partner(Root, Offset, Ties) | assigns it along with the extreme at that place |
 */
@@ -45,7 +47,9 @@ largest_latest(512).
 %   Roles are Parts with `role` and, for a number, `type`. Renewed are
 %   the roots that the header gives each iteration anew.
 part_roles(Scene, Renewed, Parts, Roles) -->
-    { convlist(updated(Scene, Renewed), Parts, Updated) },
+    { convlist(updated(Scene, Renewed), Parts, Numbers),
+      findall(Role, factor_role(Scene, Renewed, Parts, Role), Updated, Numbers)
+    },
     roles(Parts, Scene, Renewed, Updated, Roles),
     foldl(check_extreme(Scene, Roles), Roles).
 
@@ -87,6 +91,12 @@ updated(Scene, Renewed, Part, Updated) :-
         latch(Scene, Loads, Stores, Type, bool, Final),
         Updated = Typed.put(_{role: latch(Final), must_be_bit: true})
     ).
+
+factor_role(Scene, Renewed, Parts, Role) :-
+    complex_product(Scene, Parts, Real, Imaginary),
+    \+ memberchk(Real.root, Renewed),
+    member(Part-Side, [Real-real, Imaginary-imaginary]),
+    Role = Part.put(role, factor(Side)).
 
 reads_only_its_own(Coverage, Part) :-
     \+ early_read(Coverage, Part, _).
