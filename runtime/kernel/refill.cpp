@@ -16,8 +16,8 @@ Count all_lanes(const Device& device, const HotLoop& loop) {
   return (device.is_gpu ? first_lanes(loop) : 64) * device.compute_units;
 }
 
-/// The queue's entry, and one for each compute unit.
-constexpr std::size_t queue_bytes = sizeof(cl_uint4) * 256;
+/// The queue's entry, and one for each of a compute unit's four schedulers.
+constexpr std::size_t queue_bytes = sizeof(cl_uint4) * 4 * 256;
 
 }  // namespace
 

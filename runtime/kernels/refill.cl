@@ -46,23 +46,26 @@ bool gpupp_take(__global uint* queue, gpupp_count* position) {
 #if defined NVIDIA_TENSOR_CAPABLE && GPUPP_FIRST_LANES < 1024
 enum { gpupp_even = 1, gpupp_uneven = 1 << 16 };
 
-// Two zeroed words: the lanes that have come, and the sum of their warps' verdicts.
-static inline __attribute__((always_inline)) __global uint* gpupp_unit_counts(__global uint* queue) {
+// A unit has four schedulers, and each must get its share of the first lanes. Each has an entry of four words, of which
+// the third counts the lanes that have come. The first one's last word has the sum of the unit's verdicts.
+static inline __attribute__((always_inline)) __global uint* gpupp_unit_entries(__global uint* queue) {
   uint unit;
   __asm__ volatile("mov.u32 %0, %%smid;" : "=r"(unit));
-  return queue + 4 * (1 + unit % 255) + 2;
+  return queue + 16 * (1 + unit % 255);
 }
 
 static inline __attribute__((always_inline)) void gpupp_tell_reserve(__global uint* queue, bool is_even) {
-  if (get_local_id(0) % 32 == 0) atomic_add(gpupp_unit_counts(queue) + 1, is_even ? gpupp_even : gpupp_uneven);
+  if (get_local_id(0) % 32 == 0) atomic_add(gpupp_unit_entries(queue) + 3, is_even ? gpupp_even : gpupp_uneven);
 }
 
 static inline __attribute__((always_inline)) bool gpupp_is_wanted(__global uint* queue) {
-  volatile __global uint* counts = gpupp_unit_counts(queue);
-  if (atomic_inc(counts) < GPUPP_FIRST_LANES) return true;
+  volatile __global uint* entries = gpupp_unit_entries(queue);
+  uint warp;
+  __asm__ volatile("mov.u32 %0, %%warpid;" : "=r"(warp));
+  if (atomic_inc(entries + 4 * (warp % 4) + 2) < GPUPP_FIRST_LANES / 4) return true;
   // The wait is bounded, since a warp may have moved to another unit.
   for (int looks = 0; looks < 1024; ++looks) {
-    const uint verdicts = counts[1];
+    const uint verdicts = entries[3];
     if (verdicts >= GPUPP_FIRST_LANES / 32) return verdicts < gpupp_uneven;
     __asm__ volatile("nanosleep.u32 %0;" : : "r"(1000 + 200 * looks));
   }
