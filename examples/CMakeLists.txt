@@ -9,7 +9,7 @@ gpupp_example(salesman ARGS 8)
 gpupp_example(genetic ARGS 3000 6)
 gpupp_example(wave ARGS 13 21)
 gpupp_example(histogram ARGS 20000)
-gpupp_example(path_tracer ARGS 48 3 "${CMAKE_CURRENT_BINARY_DIR}/path_tracer.ppm" ON host opencl-on)
+gpupp_example(path_tracer ARGS 48 3 ON host opencl-on)
 gpupp_example(photons ARGS 100000)
 
 find_package(Eigen3 QUIET NO_MODULE)
