@@ -42,7 +42,9 @@ void add_entry(const std::string& name, const Instance& instance, const LambdaEx
 
   std::vector<llvm::Value*> arguments;
   if (stored_result != nullptr) arguments.push_back(builder.CreateAlloca(stored_result));
-  arguments.push_back(builder.CreateAlloca(llvm::ArrayType::get(builder.getPtrTy(), lambda.capture_size())));
+  // A closure in g++'s layout may have room for more than its captures.
+  const auto words = llvm::divideCeil(layout.getSize().getQuantity(), sizeof(void*));
+  arguments.push_back(builder.CreateAlloca(llvm::ArrayType::get(builder.getPtrTy(), words)));
   for (const auto [capture, field] : llvm::zip(lambda.captures(), closure->fields())) {
     llvm::Value* place = builder.CreateConstInBoundsGEP1_64(
         builder.getInt8Ty(), arguments.back(), layout.getFieldOffset(field->getFieldIndex()) / 8);

@@ -90,6 +90,8 @@ static void constant_reference_in_a_closure() {
   };
   gpu for (int i = 0; i < 3; i++) step(i);
   EXPECT(cells[0] == 105 && cells[2] == 109);
+  gpu for (int i = 0; i < 3; i++) row[i] = offset + factor * i;
+  EXPECT(cells[0] == 5 && cells[2] == 9);
 }
 
 int main() {
