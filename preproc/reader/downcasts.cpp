@@ -34,7 +34,7 @@ FunctionDecl* node_marker(ASTContext& ast) {
   const std::array<QualType, 2> types = {ast.VoidPtrTy, ast.LongTy};
   marker = FunctionDecl::Create(ast, ast.getTranslationUnitDecl(), {}, {}, &ast.Idents.get("gpupp.node"),
                                 ast.getFunctionType(ast.VoidPtrTy, types, {}), nullptr, SC_Extern);
-  std::vector<ParmVarDecl*> parameters;
+  llvm::SmallVector<ParmVarDecl*> parameters;
   for (const QualType type : types)
     parameters.push_back(ParmVarDecl::Create(ast, marker, {}, {}, nullptr, type, nullptr, SC_None, nullptr));
   marker->setParams(parameters);

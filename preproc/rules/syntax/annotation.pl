@@ -4,6 +4,7 @@
 :- use_module(library(apply), [foldl/4, maplist/2, maplist/3, partition/4]).
 :- use_module(library(lists), [append/3, last/2, member/2]).
 :- use_module(library(gpupp)).
+:- use_module(body_macros).
 :- use_module(entries).
 :- use_module(header).
 :- use_module(macros).
@@ -53,6 +54,7 @@ construct(Written, Begin-Span, Construct) :-
     foldl(with_section, Sections, Pieces, AllPieces),
     read_entries(AllPieces, Entries),
     privatised(OpenMP, Privatised),
+    check_body_end(Span),
     inner_levels(Depth, Span, Inner, Body),
     maplist(read_level, [Level|Inner], Levels),
     put_dict(_{at: Begin, entries: Entries, levels: Levels, body: Body, privatised: Privatised}, Placement, Construct).
