@@ -167,9 +167,10 @@ enum Needs : unsigned {
   needs_double = 1,
   needs_atomics64 = 2,
   needs_failures = 4,
-  needs_printf = 8,   ///< The device's own, in any order.
-  needs_output = 16,  ///< Records for Procedure::outputs.
-  needs_spills = 32,  ///< The pool of runtime/kernels/spill.cl.
+  needs_printf = 8,         ///< The device's own, in any order.
+  needs_output = 16,        ///< Records for Procedure::outputs.
+  needs_spills = 32,        ///< The pool of runtime/kernels/spill.cl.
+  needs_side_entries = 64,  ///< Jumps into the middle of a loop.
 };
 
 struct ProcedureState;

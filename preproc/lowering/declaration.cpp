@@ -23,17 +23,16 @@ std::vector<Pair> read_pairs(const Tokens& tokens, Index opener) {
 }
 
 unsigned read_needs(const Tokens& tokens, Index opener) {
-  static const std::map<std::string, unsigned> known = {{"double", detail::needs_double},
-                                                        {"atomics64", detail::needs_atomics64},
-                                                        {"failures", detail::needs_failures},
-                                                        {"printf", detail::needs_printf},
-                                                        {"spills", detail::needs_spills}};
+  static const std::map<std::string, unsigned> known = {
+      {"double", detail::needs_double},     {"atomics64", detail::needs_atomics64},
+      {"failures", detail::needs_failures}, {"printf", detail::needs_printf},
+      {"spills", detail::needs_spills},     {"side_entries", detail::needs_side_entries}};
   unsigned needs = 0;
   for (const Indexes& item : tokens.list(opener)) {
     const auto need = known.find(tokens.join(item));
     if (need == known.end()) {
       throw tokens.error(item.empty() ? opener : item.front(), "unknown need '" + tokens.join(item) + "'")
-          .note("the needs are double, atomics64, failures, printf and spills");
+          .note("the needs are double, atomics64, failures, printf, spills and side_entries");
     }
     needs |= need->second;
   }

@@ -46,8 +46,11 @@ void DeviceRun::build() {
     variant_.spare_words -= refill_words;
     balancing_.consider_refill(session_.device());
   }
-  // Refill enters the loop around a nested one in its middle. With barriers too, PoCL's compiler crashes.
-  if (session_.device().is_gpu || !balancing_.is_refilled() || !call_.procedure.hot_loop.is_nested)
+  // Refill enters the loop around a nested one in its middle. After a barrier, such a jump makes PoCL's
+  // compiler crash or hang.
+  const bool has_side_entries = (call_.procedure.needs & needs_side_entries) != 0 ||
+                                (balancing_.is_refilled() && call_.procedure.hot_loop.is_nested);
+  if (session_.device().is_gpu || !has_side_entries)
     tallies_ = LocalTallies(session_.device(), call_, work_.regions, work_.checks, work_.folds,
                             variant_.spare_words);
   variant_.local_tallies = tallies_.parameters();

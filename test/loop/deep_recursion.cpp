@@ -1,5 +1,7 @@
 // Recursion beyond the private frames. The pool is small, so its blocks must come back.
+#include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 
 #include "gpu_parallelize.h"
 
@@ -43,6 +45,46 @@ unsigned long all(int i) {
   return wander({{1, 2, 3}}, steps).place[0] + rising(steps, i) + chained(nullptr, i % 65);
 }
 
+// A return leads into the middle of the caller's loop, as the goto does. Each has a tally, for its barriers.
+int queens(int row, int* columns, long* visits) {
+  if (row == 8) return 1;
+  int count = 0;
+  for (int column = 0; column < 8; column++) {
+    bool is_free = true;
+    for (int above = 0; above < row && is_free; above++)
+      is_free = columns[above] != column && std::abs(columns[above] - column) != row - above;
+    if (!is_free) continue;
+    columns[row] = column;
+    visits[row]++;
+    count += queens(row + 1, columns, visits);
+  }
+  return count;
+}
+
+void scramble(unsigned state, int* bins) {
+  if (state % 3 != 0) goto middle;
+top:
+  state = state * 1664525 + 1013904223;
+  bins[state >> 29]++;
+middle:
+  state = state * 69069 + 1;
+  if (state >> 28 != 0) goto top;
+}
+
+bool side_entries_are_right() {
+  long visits[8] = {};
+  int solutions = 0;
+  gpu for (int i = 0; i < 8; i++) {
+    int columns[8] = {i};
+    solutions += queens(1, columns, visits);
+  }
+  int bins[8] = {};
+  int serial_bins[8] = {};
+  gpu for (int i = 0; i < 800; i++) scramble(i, bins);
+  for (int i = 0; i < 800; i++) scramble(i, serial_bins);
+  return solutions == 92 && visits[1] == 42 && visits[7] == 92 && std::equal(bins, bins + 8, serial_bins);
+}
+
 }  // namespace
 
 int main() {
@@ -51,5 +93,6 @@ int main() {
   int wrong = 0;
   for (int i = 0; i < 300; i++)
     if (results[i] != all(i)) wrong += std::printf("iteration %d differs\n", i);
+  if (!side_entries_are_right()) wrong += std::printf("a tally beside a jump into a loop differs\n");
   return wrong == 0 ? 0 : 1;
 }

@@ -89,12 +89,21 @@ body_parts(Scene0, Members, [Variables, Frames], Text, Release) :-
     maplist(function_text(Scene), Members, Text).
 
 %!  body_variables(+Scene:dict, +Members:list(compound), -Declarations) is det.
-body_variables(Scene, Members, [Variables, Arrays]) :-
+body_variables(Scene, Members, [Variables, Arrays, Needs]) :-
+    ( member(Own, Members), has_side_entry(Scene, Own) -> Needs = need(ability(side_entries)) ; Needs = [] ),
     findall(Type-Name, ( member(Member, Members), variable(Scene, Member, Type, Name) ), Pairs),
     keysort(Pairs, Sorted),
     group_pairs_by_key(Sorted, Groups),
     maplist(declaration, Groups, Variables),
     findall(Array, ( member(Member, Members), local_array(Scene, Member, Array) ), Arrays).
+
+% Blocks are in reverse post-order, so only an edge that closes a cycle leads back.
+has_side_entry(Scene, function(_, _, _, Blocks, _)) :-
+    member(block(Block, _, _, _, _, End), Blocks),
+    successors(End, Nexts),
+    member(Next, Nexts),
+    Next < Block,
+    \+ dominates(Scene, Next, Block).
 
 variable(Scene, function(_, Parameters, _, Blocks, _), Declared, Name) :-
     (   member(Id-Type, Parameters),

@@ -74,7 +74,7 @@ recursion(Scene, Members, Recursion, Declarations) :-
         Bytes is Frame * Rows,
         spill_text(Stack, start, [], Start),
         Declarations = [ '  union {\n    int call;\n', Frames, '  } gpupp_stack[', Rows, '] __attribute__((aligned(8)));\n',
-                         '  int gpupp_depth = 0;\n', Start, Results, need(private(Outermost, Bytes)) ]
+                         '  int gpupp_depth = 0;\n', Start, Results, need(private(Outermost, Bytes)), need(ability(side_entries)) ]
     ).
 
 frame_bytes(site(_, _, Saved), Most0, Most) :-
