@@ -73,6 +73,8 @@ obstacle(Operation, Type, Scene, Kind) :-
         ->  Kind = lost(opaque)
         ;   Why == vtable, member(Entry-_, Scene.entries), is_stream(Scene, Entry)
         ->  Kind = stream_state
+        ;   Why-Type == unsized-i8
+        ->  Kind = lost(text)
         ;   Kind = Target
         )
     ;   target_root(Target, Root),
@@ -158,6 +160,9 @@ words(undefined(Name), "'~w' has no definition that gpupp can see"-[Name],
 words(lost(unsized), "this goes beyond the one object that a raw pointer leads to, and the size behind it is unknown",
       "list the array that it points into, as in 'gpu<p[n]>', or use a 'std::vector' or a 'std::span'; for a \c
        'static_cast' to a derived class, give the base a virtual destructor").
+words(lost(text), Message, "keep a text in a 'std::string', and a table of literals in a 'static const char* const' array; \c
+                            for other bytes, list their array, as in 'gpu<p[n]>'") :-
+    words(lost(unsized), Message, _).
 words(lost(union), "this follows a pointer in a union, where the host cannot tell it from the other members",
       "make the pointer a member of its own").
 words(lost(opaque), "gpupp cannot tell what this pointer leads to",
