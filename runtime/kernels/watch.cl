@@ -161,10 +161,15 @@ GPUPP_WATCH_FUNCTION bool gpupp_tick(__global uint* words, ulong grain) {
   return (atomic_or(words + grain / 1024 * 32 + grain % 32, bit) & bit) != 0;
 }
 
+// One comparison, with a bound that is the same for all accesses of a size.
+GPUPP_WATCH_FUNCTION bool gpupp_holds(gpupp_window window, __global char* address, ulong size) {
+  return (ulong)address - (window.element_0 + window.first) < (window.bytes < size ? 0 : window.bytes - size + 1);
+}
+
 // How far an access lies outside a window; 0 inside.
 GPUPP_WATCH_FUNCTION ulong gpupp_distance(gpupp_window window, __global char* address, ulong size) {
+  if (gpupp_holds(window, address, size)) return 0;
   const ulong at = (ulong)address - window.element_0 - window.first;
-  if (window.bytes >= size && at <= window.bytes - size) return 0;
   return (long)at < 0 ? -at : at + size - window.bytes;
 }
 
@@ -178,7 +183,10 @@ GPUPP_WATCH_FUNCTION __global char* gpupp_watch(gpupp_watcher* watcher, bool has
   const long offset = (ulong)address - window.element_0;
   int access = kind & GPUPP_WRITE;
   has_failed |= watcher->is_astray;
-  if (gpupp_distance(window, address, size) != 0) {
+  if (__builtin_expect(!gpupp_holds(window, address, size), 0)) {
+#ifdef NVIDIA_TENSOR_CAPABLE
+    __asm__ volatile("");  // One branch costs less than a selection for each of these.
+#endif
     if (!has_failed) {
       watcher->stray_file = file;
       watcher->stray_line = line;
