@@ -134,27 +134,34 @@ local_array(Scene, function(_, _, _, [block(_, _, _, _, Instructions, _)|_], _),
     ( Scene.recursion = sites(_, _, Stack) -> stack_rows(Stack, Count, _), Rows = ['[', Count, ']'] ; Rows-Count = ''-1 ),
     Total is 8 * Words * Count.
 
-function_text(Scene, Function, [Entry, Text]) :-
+function_text(Scene, Function, [Entry, Text, Unwinding]) :-
     recursive_entry(Scene, Function, Entry),
     Function = function(_, _, _, Blocks, _),
-    block_texts(Blocks, Scene, Text).
+    block_texts(Blocks, Scene, Text),
+    unwinding(Scene, Function, to_caller(Scene), Unwinding).
 
 %!  block_texts(+Blocks:list(compound), +Scene:dict, -Text) is det.
 %
-%   Scene.labels has Block-Label where a jump to Block is to go elsewhere.
+%   Labels start with Scene.prefix, and Scene.labels has Block-Label where a jump to Block is to go elsewhere.
 block_texts([], _, []).
-block_texts([block(Id, _, _, _, Instructions, End)|Blocks], Scene, [b, Id, ':;\n', Escape, Mark, Lines, '  ', Last, '\n'|Rest]) :-
+block_texts([block(Id, _, _, _, Instructions, End)|Blocks], Scene, [Prefix, Id, ':;\n', Escape, Mark, Lines, '  ', Last, '\n'|Rest]) :-
+    get_dict(prefix, Scene, Prefix),
     get_dict(block_marks, Scene, Marks),
     arg(Id, Marks, Number),
     ( var(Number) -> Mark = [] ; Mark = ['  gpupp_mark(gpupp_mark_', Number, ');\n'] ),
-    % A read beyond a stated size gives 0, which a search might never get past.
-    ( Scene.may_stray == true, loop(Scene, Id, _) -> Escape = '  if (gpupp_is_astray) goto gpupp_leave;\n' ; Escape = [] ),
+    ( Scene.may_stray == true, may_search(Scene, Id) -> Escape = '  if (gpupp_is_astray) goto gpupp_leave;\n' ; Escape = [] ),
     foldl(instruction_line(Scene), Instructions, Lines, []),
     successors(End, Nexts),
     foldl(edge_values(Scene, Id), Nexts, Last, [Jump]),
     ( Blocks = [block(Following, _, _, _, _, _)|_] -> true ; Following = 0 ),
     once(ending(End, Scene, Id, Following, Jump)),
     block_texts(Blocks, Scene, Rest).
+
+% A read beyond a stated size gives 0, which a search might never get past. A short loop ends anyway, and a second exit
+% would keep it from being unrolled.
+may_search(Scene, Header) :-
+    loop(Scene, Header, loop(_, _, _, Trips, _, _)),
+    \+ ( integer(Trips), Trips =< 256 ).
 
 %!  instruction_line(+Scene:dict, +Instruction:compound)// is det.
 instruction_line(Scene, Instruction) -->
@@ -226,7 +233,7 @@ phi_values([i(Id, Type, phi(Incoming), _)|Instructions], Scene, From) -->
 phi_values(_, _, _) --> [].
 
 jump(Scene, Next, ['goto ', Label, ';']) :-
-    ( memberchk(Next-Own, Scene.labels) -> Label = Own ; Label = [b, Next] ).
+    ( memberchk(Next-Own, Scene.labels) -> Label = Own ; Label = [Scene.prefix, Next] ).
 
 ending(jump(Next), Scene, _, Following, Text) :-
     ( Next =:= Following -> Text = [] ; jump(Scene, Next, Text) ).
@@ -247,8 +254,7 @@ ending(return(Results), Scene, Id, _, Text) :-
     (   is_in_iteration(Scene, Id)
     ->  Text = 'goto gpupp_leave;'
     ;   maplist(result_text(Scene, Results), Results, Values),
-        to_caller(Scene, Values, Outermost),
-        recursive_return(Scene, Id, Values, Outermost, Text)
+        ( recursive_return(Scene, Id, Values, Own) -> Text = Own ; to_caller(Scene, Values, Text) )
     ).
 
 % The hot recursion stands within the kernel (refill.pl), and Scene.caller is its call.
@@ -256,7 +262,7 @@ to_caller(Scene, Values, [Stores, Jump]) :-
     (   get_dict(caller, Scene, Call)
     ->  instruction(Scene, Call, Type, _),
         findall(Name, value_variable(Scene, Call, Type, _, Name), Names),
-        Jump = 'goto gpupp_exit_1;'
+        Jump = 'goto gpupp_back;'
     ;   findall(['*gpupp_out', Number], nth1(Number, Values, _), Names),
         Jump = 'return true;'
     ),

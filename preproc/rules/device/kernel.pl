@@ -69,8 +69,7 @@ iteration_text(Scene0, Iteration, Braces, Variables, Statements) :-
     ;   Braces = ''-'',
         Scene = Scene0.put(recursion, none),
         body_variables(Scene, [Iteration], Declarations),
-        refill_text(Scene, Iteration, Lasting, Blocks),
-        Statements = [Blocks, 'gpupp_leave:;\n'],
+        refill_text(Scene, Iteration, Lasting, Statements),
         Variables = [Declarations, Lasting, 'GPUPP_ITEM_BEGIN\n']
     ).
 
@@ -101,7 +100,7 @@ printing_scene(Scene0, Parts, Marks, Depth, Scene, Words) :-
     maplist(enter_notes(Notes), GroupedNotes),
     ( member(Part, Parts), get_dict(extent, Part, listed), Part.entry.size \== whole -> MayStray = true ; MayStray = false ),
     Scene = Scene0.put(_{may_stray: MayStray, root_parts: RootParts, live: Live, table_offsets: Offsets, table_space: Space,
-                         block_marks: BlockMarks, notes: Notes, depth: Depth, labels: []}).
+                         block_marks: BlockMarks, notes: Notes, depth: Depth, labels: [], prefix: b}).
 
 enter_mark(Table, mark(Block, _, _, _, _), Number, Next) :-
     arg(Block, Table, Number),

@@ -2,7 +2,8 @@
           [ recursion/4,                % +Scene, +Members, -Recursion, -Declarations
             recursive_entry/3,          % +Scene, +Function, -Text
             recursive_call/7,           % +Scene, +Id, +Position, +Callee, +Arguments, +Results, -Text
-            recursive_return/5,         % +Scene, +Block, +Values, +Outermost, -Text
+            recursive_return/4,         % +Scene, +Block, +Values, -Text
+            unwinding/4,                % +Scene, +Function, :Outermost, -Text
             value_variable/5,           % +Scene, +Id, +Type, -Declared, -Name
             result_type/4               % +Scene, +Function, -Number, -Declared
           ]).
@@ -19,6 +20,8 @@ Functions that call each other become one, with a stack of its own. A call saves
 the values that are needed after it, and jumps. A return jumps back to the call
 that the top of the stack names.
 */
+
+:- meta_predicate unwinding(+, +, 2, -).
 
 %!  value_variable(+Scene:dict, +Id:integer, +Type, -Declared, -Name) is nondet.
 %!  result_type(+Scene:dict, +Function:compound, -Number:integer, -Declared) is nondet.
@@ -117,7 +120,7 @@ recursive_entry(Scene, Function, Text) :-
                                   end, set GPUPP_STACK_BYTES higher, or use GPUPP_DEVICE=host", Failure),
         spill_text(Stack, call, Failure, Spill),
         entry(Function, Entry),
-        Text = [enter, Entry, ':;\n', Spill]
+        Text = [Scene.prefix, Entry, '_call:;\n', Spill]
     ;   Text = []
     ).
 
@@ -137,29 +140,38 @@ recursive_call(Scene, Id, Position, Callee, Arguments, Results, Text) :-
     maplist(passed(Scene), Parameters, Arguments, Temporaries),
     findall([v, Parameter, ' = t', Parameter, '; '], member(Parameter-_, Parameters), Passes),
     entry(Callee, Entry),
-    ( memberchk(Entry-Label, Scene.labels) -> true ; Label = [enter, Entry] ),
+    ( memberchk(Entry-Label, Scene.labels) -> true ; Label = [Scene.prefix, Entry, '_call'] ),
     findall([' ', Name, ' = r', Entry, '_', Number, ';'], nth1(Number, Results, Name), Takes),
     Text = [ 'if (gpupp_depth == ', Limit, ') ', Failure, '\n  ', Frame, 'call = ', Id, '; ', Saves, '\n  { ', Temporaries,
-             Passes, '}\n  ++gpupp_depth; goto ', Label, ';\nafter', Id, ':;\n ', Restores, Takes ].
+             Passes, '}\n  ++gpupp_depth; goto ', Label, ';\n', Scene.prefix, Id, '_after:;\n ', Restores, Takes ].
 
 passed(Scene, Id-Type, Argument, [Declared, ' t', Id, ' = ', Argument, '; ']) :-
     value_type(Scene, Id, Type, Declared).
 
-%!  recursive_return(+Scene:dict, +Block:integer, +Values:list, +Outermost, -Text) is det.
+%!  recursive_return(+Scene:dict, +Block:integer, +Values:list, -Text) is semidet.
+recursive_return(Scene, Block, Values, [Results, 'goto ', Label, ';']) :-
+    Scene.recursion \== none,
+    function_of(Scene, Block, Symbol),
+    function(Scene, Symbol, Function),
+    entry(Function, Entry),
+    findall([r, Entry, '_', Number, ' = ', Value, '; '], nth1(Number, Values, Value), Results),
+    ( memberchk(return(Entry)-Label, Scene.labels) -> true ; Label = [return, Entry] ).
+
+%!  unwinding(+Scene:dict, +Function:compound, :Outermost, -Text) is det.
 %
-%   Outermost is the text that leaves the OpenCL function.
-recursive_return(Scene, Block, Values, Outermost, Text) :-
-    (   Scene.recursion = sites(First, Sites, Stack)
-    ->  function_of(Scene, Block, Symbol),
-        function(Scene, Symbol, Function),
+%   Text is where the returns of Function lead. call(Outermost, Values, Leaving) gives the text that ends the recursion.
+unwinding(Scene, Function, Outermost, Text) :-
+    (   Scene.recursion = sites(First, Sites, Stack),
+        Scene.prefix == b
+    ->  arg(1, Function, Symbol),
         entry(Function, Entry),
-        ( Symbol == First -> Leave = ['if (gpupp_depth == 0) { ', Outermost, ' }\n  '] ; Leave = [] ),
-        findall([r, Entry, '_', Number, ' = ', Value, '; '], nth1(Number, Values, Value), Results),
+        findall([r, Entry, '_', Number], result_type(Scene, Function, Number, _), Values),
+        ( Symbol == First -> call(Outermost, Values, Leaving), Leave = ['  if (gpupp_depth == 0) { ', Leaving, ' }\n'] ; Leave = [] ),
         findall(Id, member(site(Id, Symbol, _), Sites), [Default|Calls]),
-        findall([' case ', Id, ': goto after', Id, ';'], member(Id, Calls), Arms),
+        findall([' case ', Id, ': goto b', Id, '_after;'], member(Id, Calls), Arms),
         stack_rows(Stack, _, Row),
         spill_text(Stack, return, [], Reload),
-        Text = [ Leave, Results, '--gpupp_depth;\n', Reload, '  switch (gpupp_stack', Row, '.call) {', Arms, ' default: goto after', Default,
-                 '; }' ]
-    ;   Text = Outermost
+        Text = [ return, Entry, ':;\n', Leave, '  --gpupp_depth;\n', Reload, '  switch (gpupp_stack', Row, '.call) {', Arms,
+                 ' default: goto b', Default, '_after; }\n' ]
+    ;   Text = []
     ).

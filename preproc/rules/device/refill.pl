@@ -21,6 +21,7 @@ longest_copied_test(24).
 %
 %   Scene.hot is the loop (loop/hot_loop.pl). Lasting comes before a lane's first iteration: a compiler
 %   keeps a local array in registers only if it sees that the addresses in it never change.
+%   Text ends at the label `gpupp_leave`.
 refill_text(Scene, function(_, _, _, Blocks0, _), [Variables|Lasting], Text) :-
     Scene.hot = hot(Which, _, _, _, _),
     findall(Instruction,
@@ -34,14 +35,20 @@ refill_text(Scene, function(_, _, _, Blocks0, _), [Variables|Lasting], Text) :-
     Text = [ Cold, 'gpupp_enter:;\n', Entering,
              '#define gpupp_leave gpupp_give_up\nGPUPP_HOT_LOOP_BEGIN\n', Pass, 'gpupp_again:;\n', Repeating,
              'GPUPP_HOT_LOOP_END\n#undef gpupp_leave\n', Stops,
-             'gpupp_give_up: ', Release, 'gpupp_exit_to(0, gpupp_leave);\n  gpupp_resume_at(', Arms, ' default: goto gpupp_leave;)\n' ].
+             'gpupp_give_up: gpupp_exit_to(0, gpupp_leave);\n  gpupp_resume_at(', Arms, ' default: goto gpupp_leave;)\n',
+             'gpupp_leave:;\n', Release ].
 
-% A pass through a recursion lasts from one call of its first function to the next, with the returns between them.
-shape(call(Call), Scene, Blocks, Variables, shape(Cold, [], Pass, [], [Release, '  gpupp_depth = 0; '], [gpupp_back])) :-
+% A recursion is written twice. A pass leads from a call of its first function to the next, or to a return. The cold copy
+% has the way from there, so that lanes return together.
+shape(call(Call), Scene, Blocks, Variables, shape([Cold, Returning], [], Pass, [], [Release, '  gpupp_depth = 0;\n'], Exits)) :-
     sole_recursion(Scene, Call, Members, _),
-    Members = [function(_, _, _, [block(Entry, _, _, _, _, _)|_], _)|_],
+    findall(Entry, member(function(_, _, _, [block(Entry, _, _, _, _, _)|_], _), Members), Entries),
+    Entries = [First|_],
+    findall([return, Entry], member(Entry, Entries), Exits),
+    findall(return(Entry)-[gpupp_exit_, Number], nth1(Number, Entries, Entry), Labels),
     block_texts(Blocks, Scene, Cold),
-    body_parts(Scene.put(_{caller: Call, labels: [Entry-gpupp_again]}), Members, Variables, Pass, Release).
+    body_parts(Scene.put(_{caller: Call, labels: [First-gpupp_enter]}), Members, Variables, Returning, Release),
+    body_parts(Scene.put(_{prefix: hot, labels: [First-gpupp_again|Labels]}), Members, _, Pass, _).
 shape(Header, Scene, Blocks, [], shape(ColdText, Entering, Pass, Repeating, [], Places)) :-
     integer(Header),
     partition(is_within(Scene, Header), Blocks, Hot, Cold),
