@@ -78,6 +78,23 @@ static void sizes_of_captured_pointers() {
   EXPECT(fails_with("outside its size of 2", [&] { Scatter{marks.data()}.run(to, copies.data(), 2); }));
 }
 
+// The 0 that a stray read gives would make these subscripts wild.
+static void stray_read_in_a_subscript() {
+  const std::vector<long> all(8, 1L << 40);
+  const long* labels = all.data();
+  std::vector<int> picked(8);
+  const auto pick = [&](int stated) {
+    gpu<labels[stated]> for (int i = 0; i < 8; i++) {
+      std::vector<int> cells(labels[i * i % 8] >> 38);
+      cells[2] = i;
+      picked[i] = cells[labels[i * 3 % 8] - (1L << 40) + 2];
+    }
+  };
+  pick(8);
+  EXPECT(picked[7] == 7);
+  EXPECT(fails_with("outside its size of 4", [&] { pick(4); }));
+}
+
 static void constant_reference_in_a_closure() {
   static int cells[3], extra = 5;
   int(&row)[3] = cells;
@@ -100,6 +117,7 @@ int main() {
   bounds_joined_by_and();
   bound_that_reads_the_counter(9);
   sizes_of_captured_pointers();
+  stray_read_in_a_subscript();
   constant_reference_in_a_closure();
   return failures;
 }

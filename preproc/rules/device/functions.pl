@@ -21,6 +21,7 @@
 :- use_module(pointers).
 :- use_module(recursion).
 :- use_module(spills).
+:- use_module(strays).
 
 /** <module> Functions as labels and gotos
 
@@ -149,7 +150,7 @@ block_texts([block(Id, _, _, _, Instructions, End)|Blocks], Scene, [Prefix, Id, 
     get_dict(block_marks, Scene, Marks),
     arg(Id, Marks, Number),
     ( var(Number) -> Mark = [] ; Mark = ['  gpupp_mark(gpupp_mark_', Number, ');\n'] ),
-    ( Scene.may_stray == true, may_search(Scene, Id) -> Escape = '  if (gpupp_is_astray) goto gpupp_leave;\n' ; Escape = [] ),
+    escape_text(Scene, before(Id), Escape),
     foldl(instruction_line(Scene), Instructions, Lines, []),
     successors(End, Nexts),
     foldl(edge_values(Scene, Id), Nexts, Last, [Jump]),
@@ -157,19 +158,15 @@ block_texts([block(Id, _, _, _, Instructions, End)|Blocks], Scene, [Prefix, Id, 
     once(ending(End, Scene, Id, Following, Jump)),
     block_texts(Blocks, Scene, Rest).
 
-% A read beyond a stated size gives 0, which a search might never get past. A short loop ends anyway, and a second exit
-% would keep it from being unrolled.
-may_search(Scene, Header) :-
-    loop(Scene, Header, loop(_, _, _, Trips, _, _)),
-    \+ ( integer(Trips), Trips =< 256 ).
-
 %!  instruction_line(+Scene:dict, +Instruction:compound)// is det.
 instruction_line(Scene, Instruction) -->
     { Instruction = i(Id, Type, Operation, Position) },
     (   { is_live(Scene, Id) }
     ->  line_directive(Scene, Operation, Type, Position),
-        { instruction_text(Operation, Scene, Instruction, Text) },
-        ['  ', Text, '\n']
+        { instruction_text(Operation, Scene, Instruction, Text),
+          escape_text(Scene, after(Id), Escape)
+        },
+        ['  ', Text, '\n', Escape]
     ;   []
     ).
 

@@ -13,6 +13,7 @@
 :- use_module(operations, [value_type/4]).
 :- use_module(own_copies).
 :- use_module(refill).
+:- use_module(strays).
 :- use_module(tables).
 :- use_module(work_arrays).
 
@@ -98,8 +99,8 @@ printing_scene(Scene0, Parts, Marks, Depth, Scene, Words) :-
     sort(NotePairs, SortedNotes),
     group_pairs_by_key(SortedNotes, GroupedNotes),
     maplist(enter_notes(Notes), GroupedNotes),
-    ( member(Part, Parts), get_dict(extent, Part, listed), Part.entry.size \== whole -> MayStray = true ; MayStray = false ),
-    Scene = Scene0.put(_{may_stray: MayStray, root_parts: RootParts, live: Live, table_offsets: Offsets, table_space: Space,
+    escapes(Scene0.put(root_parts, RootParts), Parts, Escapes),
+    Scene = Scene0.put(_{escapes: Escapes, root_parts: RootParts, live: Live, table_offsets: Offsets, table_space: Space,
                          block_marks: BlockMarks, notes: Notes, depth: Depth, labels: [], prefix: b}).
 
 enter_mark(Table, mark(Block, _, _, _, _), Number, Next) :-
