@@ -82,9 +82,11 @@ bool may_throw(const Instruction& instruction) {
 void remove_unwinding(Function& function) {
   if (!function.hasPersonalityFn()) return;
   const auto returning = returning_blocks(function);
+  // Its handler is for a failed allocation, which on a device is an error and no exception.
+  const bool is_shrinking = function.getName().starts_with("_ZNSt19__shrink_to_fit_aux");
   for (BasicBlock& block : function)
     if (auto* invoke = dyn_cast<InvokeInst>(block.getTerminator())) {
-      const bool is_caught = returning.contains(invoke->getUnwindDest());
+      const bool is_caught = !is_shrinking && returning.contains(invoke->getUnwindDest());
       CallInst* call = changeToCall(invoke);
       if (is_caught) call->setMetadata(caught, MDNode::get(function.getContext(), {}));
     }
