@@ -9,6 +9,7 @@
 
 #include "gpupp/launch.h"
 #include "runtime/failure.h"
+#include "runtime/opencl/kept_handlers.h"
 #include "runtime/process.h"
 #include "runtime/ranks.h"
 #include "runtime/settings.h"
@@ -90,6 +91,7 @@ std::unique_ptr<Device> describe(cl_platform_id platform, cl_device_id id) {
 std::vector<Device*> discover() {
   if (is_forked_from_drivers()) throw Failure(drivers_are_lost);
   note_drivers_started();
+  const KeptHandlers handlers;
   std::vector<std::unique_ptr<Device>> found;
   std::set<std::string> names;
   for (cl_platform_id platform : platforms()) {

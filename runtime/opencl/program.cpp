@@ -8,6 +8,7 @@
 
 #include "runtime/clock.h"
 #include "runtime/failure.h"
+#include "runtime/opencl/kept_handlers.h"
 #include "runtime/opencl/kernel_cache.h"
 #include "runtime/settings.h"
 
@@ -153,6 +154,7 @@ std::string with_user_places(std::string_view log, std::string_view source) {
 
 Program build_program(Session& session, std::string_view source, BuildCounts& counts) {
   const Stopwatch watch;
+  const KeptHandlers handlers;
   Program program = cached_or_built(session, with_library(source), counts);
   session.device().compile_seconds = watch.seconds();
   return program;

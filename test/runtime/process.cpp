@@ -1,10 +1,11 @@
-// A loop gives its plain result under any rounding mode, and in a forked child.
+// A loop gives its plain result under any rounding mode, and in a forked child. It leaves signal handlers alone.
 #include <gpupp/procedure.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <cfenv>
 #include <cmath>
+#include <csignal>
 #include <cstdio>
 #include <vector>
 
@@ -30,11 +31,16 @@ static bool is_right_in_child() {
   return status == 0;
 }
 
+static volatile std::sig_atomic_t signals_seen = 0;
+
 int main() {
+  for (const int signal : {SIGUSR1, SIGXCPU}) std::signal(signal, [](int) { signals_seen = signals_seen + 1; });
   if (!is_right_in_child()) return std::puts("wrong in a child forked before the first loop");
   for (const int mode : {FE_UPWARD, FE_TONEAREST, FE_DOWNWARD, FE_UPWARD, FE_TONEAREST}) {
     std::fesetround(mode);
     if (rounded_sum() != (mode == FE_UPWARD ? 300000 : 200000)) return std::printf("wrong in mode %d\n", mode);
   }
   if (!is_right_in_child()) return std::puts("wrong in a child forked after a loop");
+  for (const int signal : {SIGUSR1, SIGXCPU}) std::raise(signal);
+  if (signals_seen != 2) return std::puts("the program's handler missed a signal");
 }
