@@ -89,7 +89,9 @@ bool side_entries_are_right() {
 
 int main() {
   unsigned long results[300];
-  gpu for (int i = 0; i < 300; i++) results[i] = all(i);
+  // Two iterations, since a GPU would run more at once than the pool has room for.
+  gpu for (int first = 0; first < 2; first++)
+    for (int i = first; i < 300; i += 2) results[i] = all(i);
   int wrong = 0;
   for (int i = 0; i < 300; i++)
     if (results[i] != all(i)) wrong += std::printf("iteration %d differs\n", i);
