@@ -12,8 +12,10 @@ target_include_directories(gpupp-reader SYSTEM PRIVATE "${llvm}/include")
 target_compile_definitions(gpupp-reader PRIVATE NDEBUG GPUPP_CLANG_RESOURCES="${llvm}/lib/clang/19")
 target_compile_options(gpupp-reader PRIVATE -O0 -fno-rtti)
 # These walk every instruction.
-set_source_files_properties(allocations.cpp code_facts.cpp idioms.cpp simplify.cpp PROPERTIES
-  COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
+if(NOT CMAKE_CXX_FLAGS MATCHES "(^| )-O0")
+  set_source_files_properties(allocations.cpp code_facts.cpp idioms.cpp simplify.cpp PROPERTIES
+    COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
+endif()
 target_precompile_headers(gpupp-reader PRIVATE <clang/AST/ASTContext.h> <clang/AST/ExprCXX.h>
   <clang/Basic/SourceManager.h> <llvm/IR/IRBuilder.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h>)
 target_link_libraries(gpupp-reader PRIVATE "${GPUPP_CLANG_LIBRARY}" "${GPUPP_LLVM_LIBRARY}")
