@@ -11,7 +11,7 @@
 
 namespace {
 
-using Results = std::array<float, 9>;
+using Results = std::array<float, 10>;
 
 Results results_of(std::uint32_t bits) {
   const auto any = std::bit_cast<float>(bits);
@@ -21,7 +21,7 @@ Results results_of(std::uint32_t bits) {
           whole / 1.8F,          -draw / 255.0F,
           0.19F / (draw + 0.1F), whole / (draw + 3.0F),
           whole * 0x1p-126F / 6, whole * 0x1p96F / 0.3F,
-          draw / (whole + 1.0F)};
+          draw / (whole + 1.0F), (0.19F / (draw + 0.1F) - 1.5F) / 1.8F};
 }
 
 bool is_same(float a, float b) {

@@ -75,12 +75,14 @@ exact(fmuladd, [A, B, C], Range) :-
     rounded(Exact, Product),
     exact(fadd, [Product, C], Range).
 % A quotient is always rounded, so its grain is the last digit of the smallest one.
-exact(fdiv, [A, range(Least, Most, _)], Range) :-
+exact(fdiv, [A, range(Least, Most, _)], range(Low, High, Grain)) :-
     Least > 0,
-    Low is 1 / Most,
-    High is 1 / Least,
-    Grain is 2.0 ** (floor(log(Low) / log(2)) - 25),
-    exact(fmul, [A, range(Low, High, Grain)], Range).
+    A = range(LowA, HighA, GrainA),
+    Smallest is max(GrainA, max(LowA, -HighA)) / Most,
+    Grain is 2.0 ** (floor(log(Smallest) / log(2)) - 25),
+    LeastFactor is 1 / Most,
+    MostFactor is 1 / Least,
+    exact(fmul, [A, range(LeastFactor, MostFactor, 1)], range(Low, High, _)).
 
 % Fails near the limits of normal floats.
 rounded(range(ExactLow, ExactHigh, Grain), range(Low, High, Grain)) :-
