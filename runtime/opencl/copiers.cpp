@@ -20,6 +20,8 @@ constexpr std::size_t cache_line = 64;
 /// Below this size a single thread is faster.
 constexpr std::size_t least_shared_bytes = 512 << 10;
 
+std::atomic<bool> are_resting = false;
+
 /// Long enough to span a short kernel, since waking up takes longer than a piece does.
 double seconds_awake() {
   const auto policy = environment("OMP_WAIT_POLICY");
@@ -48,6 +50,8 @@ Copiers::~Copiers() {
   alarm_.notify_all();
   for (std::thread& helper : helpers_) helper.join();
 }
+
+void Copiers::rest() { are_resting = true; }
 
 // A helper that misses this only misses the job.
 void Copiers::wake_one() {
@@ -80,7 +84,7 @@ void Copiers::help(int thread) {
       wake_one();
       take_parts(thread);
       idle = {};
-    } else if (idle.seconds() < patience) {
+    } else if (idle.seconds() < patience && !are_resting) {
       // Whoever else wants this core gets it now, and not in the middle of a part.
       std::this_thread::yield();
       constexpr double seconds_between_yields = 30e-6;
@@ -103,6 +107,7 @@ void Copiers::run(const Job& job) {
   } catch (const std::system_error&) {
     // Fewer helpers will do.
   }
+  are_resting = false;
   job_ = job;
   unfinished_ = part_count;
   untaken_ = ~0U;

@@ -30,6 +30,9 @@ class Copiers {
     run({call, &work, bytes});
   }
 
+  /// Until their next job, all helpers sleep at once, since host threads want the cores.
+  static void rest();
+
  private:
   struct Job {
     void (*call)(const void* closure, std::size_t offset, std::size_t size) = nullptr;

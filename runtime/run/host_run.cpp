@@ -14,6 +14,7 @@
 
 #include "runtime/clock.h"
 #include "runtime/item_failure.h"
+#include "runtime/opencl/copiers.h"
 #include "runtime/output/host_output.h"
 #include "runtime/ranks.h"
 
@@ -164,6 +165,7 @@ std::vector<std::byte> run_on_host(const Call& call, const Folds& folds, ItemRan
          seconds = watch.seconds())
       run_block(done++, accumulators);
   }
+  if (done < blocks && items.begin == 0) Copiers::rest();  // A split still needs them.
   if (done < blocks) seconds += share_blocks({done, blocks}, threads, call, tallies, run_block);
   seconds_an_item = seconds / static_cast<double>(items.size());
   output.print(runner.failed_item());
