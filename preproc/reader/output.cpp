@@ -67,7 +67,7 @@ const std::map<StringRef, StringRef> plain_insertions = {
     {"_ZStlsIcSt11char_traitsIcEERSt13basic_ostreamIT_T0_ES6_St12_Setiosflags", "setiosflags"},
     {"_ZStlsIcSt11char_traitsIcEERSt13basic_ostreamIT_T0_ES6_St14_Resetiosflags", "resetiosflags"}};
 
-enum class Argument {
+enum class Inserted {
   c_string,
   characters,
   raw_characters,
@@ -78,18 +78,18 @@ enum class Argument {
   flags_function
 };
 
-const std::map<StringRef, Argument> other_insertions = {
-    {"_ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc", Argument::c_string},
-    {"_ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKa", Argument::c_string},
-    {"_ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKh", Argument::c_string},
-    {"_ZSt16__ostream_insertIcSt11char_traitsIcEERSt13basic_ostreamIT_T0_ES6_PKS3_l", Argument::characters},
-    {"_ZNSo5writeEPKcl", Argument::raw_characters},
+const std::map<StringRef, Inserted> other_insertions = {
+    {"_ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc", Inserted::c_string},
+    {"_ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKa", Inserted::c_string},
+    {"_ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKh", Inserted::c_string},
+    {"_ZSt16__ostream_insertIcSt11char_traitsIcEERSt13basic_ostreamIT_T0_ES6_PKS3_l", Inserted::characters},
+    {"_ZNSo5writeEPKcl", Inserted::raw_characters},
     {"_ZStlsIcSt11char_traitsIcESaIcEERSt13basic_ostreamIT_T0_ES7_RKNSt7__cxx1112basic_stringIS4_S5_T1_EE",
-     Argument::string},
-    {"_ZStlsIfcSt11char_traitsIcEERSt13basic_ostreamIT0_T1_ES6_RKSt7complexIT_E", Argument::floats},
-    {"_ZStlsIdcSt11char_traitsIcEERSt13basic_ostreamIT0_T1_ES6_RKSt7complexIT_E", Argument::doubles},
-    {"_ZNSolsEPFRSoS_E", Argument::stream_function},
-    {"_ZNSolsEPFRSt8ios_baseS0_E", Argument::flags_function}};
+     Inserted::string},
+    {"_ZStlsIfcSt11char_traitsIcEERSt13basic_ostreamIT0_T1_ES6_RKSt7complexIT_E", Inserted::floats},
+    {"_ZStlsIdcSt11char_traitsIcEERSt13basic_ostreamIT0_T1_ES6_RKSt7complexIT_E", Inserted::doubles},
+    {"_ZNSolsEPFRSoS_E", Inserted::stream_function},
+    {"_ZNSolsEPFRSt8ios_baseS0_E", Inserted::flags_function}};
 
 /// `length` bytes, or fewer if `ends_at_zero`. -1 sets no limit.
 void mark_text(IRBuilder<>& b, Value* start, Value* length, bool ends_at_zero) {
@@ -97,39 +97,39 @@ void mark_text(IRBuilder<>& b, Value* start, Value* length, bool ends_at_zero) {
 }
 
 /// Gives the stream that the function does.
-Value* insert(IRBuilder<>& b, Argument kind, const Values& given) {
+Value* insert(IRBuilder<>& b, Inserted kind, const Values& given) {
   Value* const stream = given[0];
   const auto load_word = [&](Type* type, int number) {
     return b.CreateLoad(type, b.CreateConstInBoundsGEP1_64(b.getInt8Ty(), given[1],
                                                            number * type->getPrimitiveSizeInBits() / 8));
   };
   switch (kind) {
-    case Argument::stream_function:
+    case Inserted::stream_function:
       return b.CreateCall(FunctionType::get(b.getPtrTy(), {b.getPtrTy()}, false), given[1], {stream});
-    case Argument::flags_function:
+    case Inserted::flags_function:
       mark(b, flags_marker, given);
       return stream;
-    case Argument::floats:
-    case Argument::doubles: {
-      Type* const type = kind == Argument::floats ? b.getFloatTy() : b.getDoubleTy();
+    case Inserted::floats:
+    case Inserted::doubles: {
+      Type* const type = kind == Inserted::floats ? b.getFloatTy() : b.getDoubleTy();
       output(b, type->isFloatTy() ? "complex float" : "complex double",
              {stream, load_word(type, 0), load_word(type, 1)});
       return stream;
     }
-    case Argument::string: {
+    case Inserted::string: {
       Value* const start = b.CreateLoad(b.getPtrTy(), given[1]);
       mark_text(b, start, load_word(b.getInt64Ty(), 1), false);
       break;
     }
-    case Argument::c_string:
+    case Inserted::c_string:
       mark_text(b, given[1], b.getInt64(-1), true);
       break;
-    case Argument::characters:
-    case Argument::raw_characters:
+    case Inserted::characters:
+    case Inserted::raw_characters:
       mark_text(b, given[1], given[2], false);
       break;
   }
-  output(b, kind == Argument::raw_characters ? "write" : "text",
+  output(b, kind == Inserted::raw_characters ? "write" : "text",
          {stream, Constant::getNullValue(b.getPtrTy())});
   return stream;
 }

@@ -62,13 +62,13 @@ std::string spelling(const VarDecl& variable) {
   return text;
 }
 
-struct Mentions {
+struct VariableMentions {
   SourceLocation first;
   bool is_qualified = false;
 };
 
-Mentions mentions(Decl* lambda, const VarDecl& variable) {
-  Mentions found;
+VariableMentions mentions(Decl* lambda, const VarDecl& variable) {
+  VariableMentions found;
   walk(lambda->getBody(), [&](Stmt* statement) {
     const auto* name = dyn_cast<DeclRefExpr>(statement);
     const auto* member = dyn_cast<MemberExpr>(statement);
@@ -118,7 +118,7 @@ Term variable_fact(const Unit& main, const Instance& instance, Decl* lambda, con
   const VarDecl* own =
       variable.unit == &main ? variable.declaration : counterpart(main, *variable.declaration);
   const VarDecl& typed = *(own != nullptr ? own : variable.declaration)->getMostRecentDecl();
-  const Mentions mentioned = own != nullptr ? mentions(lambda, *own) : Mentions();
+  const VariableMentions mentioned = own != nullptr ? mentions(lambda, *own) : VariableMentions();
   Term how = own != nullptr          ? access(main, instance, *own, mentioned.first.isValid())
              : typed.isStaticLocal() ? "hidden(local_static)"
                                      : "hidden(other_file)";

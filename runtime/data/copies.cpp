@@ -1,11 +1,8 @@
 #include "runtime/data/copies.h"
 
+#include "runtime/data/addresses.h"
+
 namespace gpupp::detail {
-namespace {
-
-std::uintptr_t address(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
-
-}  // namespace
 
 Placed Copies::place(const Region& region) {
   // Otherwise the elements are all of one type, and need no more than its alignment.

@@ -17,13 +17,12 @@
 #include <string>
 #include <system_error>
 
+#include "runtime/data/addresses.h"
 #include "runtime/data/readable.h"
 #include "runtime/start/unlisted.h"
 
 namespace gpupp::detail {
 namespace {
-
-using Address = std::uintptr_t;
 
 constexpr std::size_t megabyte = 1 << 20;
 constexpr int mremap_dont_unmap = 4;  // Linux 5.7; older headers lack the name.
@@ -35,9 +34,6 @@ std::size_t page_size() {
   return size;
 }
 
-Address address(const void* pointer) { return reinterpret_cast<Address>(pointer); }
-// NOLINTNEXTLINE(performance-no-int-to-ptr)
-std::byte* pointer_to(Address at) { return reinterpret_cast<std::byte*>(at); }
 std::byte* round_down(std::byte* at) { return pointer_to(address(at) & ~(page_size() - 1)); }
 std::byte* round_up(std::byte* at) { return round_down(pointer_to(address(at) + page_size() - 1)); }
 
@@ -67,7 +63,7 @@ void fill_by_force(Bytes part, const PageFiller& fill) {
 /// A free stretch that starts at the same place in a huge page as `pages`, so that moving them splits none.
 std::byte* hint_for_moving(Bytes pages) {
   constexpr std::size_t huge_page = 2 * megabyte;
-  const Address room = address(Mapping(pages.size() + huge_page).bytes().begin);
+  const std::uintptr_t room = address(Mapping(pages.size() + huge_page).bytes().begin);
   return pointer_to(room + (address(pages.begin) - room) % huge_page);
 }
 
@@ -166,8 +162,8 @@ ByteSet private_pages(PageAccess access) {
   std::ifstream maps("/proc/self/maps");
   maps.imbue(std::locale::classic());
   ByteSet pages;
-  Address low = 0;
-  Address high = 0;
+  std::uintptr_t low = 0;
+  std::uintptr_t high = 0;
   char dash = 0;
   for (std::string allowed; maps >> std::hex >> low >> dash >> high >> allowed;) {
     if (allowed == spellings.at(static_cast<int>(access))) pages.add({pointer_to(low), pointer_to(high)});

@@ -12,19 +12,14 @@
 #include <limits>
 #include <system_error>
 
+#include "runtime/data/addresses.h"
 #include "runtime/start/unlisted.h"
 
 namespace gpupp::detail {
 namespace {
 
-using Address = std::uintptr_t;
-
 /// No system has smaller pages.
-constexpr Address page = 4096;
-
-Address address(const void* pointer) { return reinterpret_cast<Address>(pointer); }
-// NOLINTNEXTLINE(performance-no-int-to-ptr)
-std::byte* pointer_to(Address at) { return reinterpret_cast<std::byte*>(at); }
+constexpr std::uintptr_t page = 4096;
 
 class Pipe {
  public:
@@ -38,7 +33,7 @@ class Pipe {
   }
 
   /// At most a page, which always fits. A sanitizer would object to write(), and not to the bare call.
-  bool pass(std::byte* to, Address from, std::size_t bytes) const {
+  bool pass(std::byte* to, std::uintptr_t from, std::size_t bytes) const {
     const auto wanted = static_cast<long>(bytes);
     return unlisted().syscall(SYS_write, ends_[1], from, bytes) == wanted &&
            read(ends_[0], to, bytes) == wanted;
@@ -53,7 +48,7 @@ std::size_t read_through_pipe(std::byte* to, std::span<const iovec> sources) {
   std::size_t done = 0;
   for (const iovec& source : sources) {
     for (std::size_t at = 0; at < source.iov_len;) {
-      const Address from = address(source.iov_base) + at;
+      const std::uintptr_t from = address(source.iov_base) + at;
       const std::size_t bytes = std::min(page - from % page, source.iov_len - at);
       if (!pipe.pass(to + done, from, bytes)) return done;
       at += bytes;
@@ -64,12 +59,12 @@ std::size_t read_through_pipe(std::byte* to, std::span<const iovec> sources) {
 }
 
 /// How many of `most` pages in a row can be read, from the one at `first` on, upwards or downwards.
-Address readable_pages(Address first, Address most, bool upwards) {
+std::uintptr_t readable_pages(std::uintptr_t first, std::uintptr_t most, bool upwards) {
   std::vector<iovec> probes;
   std::array<std::byte, IOV_MAX> sink{};
-  for (Address found = 0; found < most; found += probes.size()) {
-    probes.resize(std::min<Address>(most - found, IOV_MAX));
-    for (Address at = 0; at < probes.size(); ++at)
+  for (std::uintptr_t found = 0; found < most; found += probes.size()) {
+    probes.resize(std::min<std::uintptr_t>(most - found, IOV_MAX));
+    for (std::uintptr_t at = 0; at < probes.size(); ++at)
       probes[at] = {pointer_to(upwards ? first + (found + at) * page : first - (found + at) * page), 1};
     const std::size_t read = read_until_fault(sink.data(), probes);
     if (read < probes.size()) return found + read;
@@ -78,20 +73,20 @@ Address readable_pages(Address first, Address most, bool upwards) {
 }
 
 /// The readable part of [begin, end) around `at`, which lies in it.
-Bytes stretch_at(Address at, Address begin, Address end) {
-  const Address own = at / page;
-  const Address above = readable_pages(at, (end - 1) / page - own + 1, true);
+Bytes stretch_at(std::uintptr_t at, std::uintptr_t begin, std::uintptr_t end) {
+  const std::uintptr_t own = at / page;
+  const std::uintptr_t above = readable_pages(at, (end - 1) / page - own + 1, true);
   if (above == 0) return {};
-  const Address below = readable_pages(at - page, own - begin / page, false);
+  const std::uintptr_t below = readable_pages(at - page, own - begin / page, false);
   return {pointer_to(std::max(begin, (own - below) * page)), pointer_to(std::min(end, (own + above) * page))};
 }
 
 /// An extent can have more pages than could be tried, so this asks where the mappings are.
-Bytes first_stretch(Address begin, Address end) {
+Bytes first_stretch(std::uintptr_t begin, std::uintptr_t end) {
   std::ifstream maps("/proc/self/maps");
   maps.imbue(std::locale::classic());
-  Address low = 0;
-  Address high = 0;
+  std::uintptr_t low = 0;
+  std::uintptr_t high = 0;
   char dash = 0;
   char permission = 0;
   while (maps >> std::hex >> low >> dash >> high >> permission && low < end) {
@@ -134,10 +129,10 @@ void read_what_is_there(std::byte* to, Bytes from) {
 
 Bytes readable_part(Bytes extent, const void* pointer) {
   if (extent.size() == 0) return {};
-  const Address begin = address(extent.begin);
-  const Address end = address(extent.end);
+  const std::uintptr_t begin = address(extent.begin);
+  const std::uintptr_t end = address(extent.end);
   // The pointer may be the end of its array.
-  for (const Address at : {address(pointer), address(pointer) - 1})
+  for (const std::uintptr_t at : {address(pointer), address(pointer) - 1})
     if (const Bytes found = stretch_at(std::clamp(at, begin, end - 1), begin, end); found.size() > 0)
       return found;
   return first_stretch(begin, end);

@@ -52,12 +52,12 @@ class Plot {
   double column_;
 };
 
-double running_seconds(const CallRecord& call) { return call.seconds - call.phases.build; }
+double call_seconds(const CallRecord& call) { return call.seconds - call.phases.build; }
 
 /// A round time above the calls, but not one that lets a few outliers flatten the rest.
 double top_of_scale(const std::vector<CallRecord>& calls) {
   std::vector<double> times(calls.size());
-  std::transform(calls.begin(), calls.end(), times.begin(), running_seconds);
+  std::transform(calls.begin(), calls.end(), times.begin(), call_seconds);
   std::sort(times.begin(), times.end());
   const double most = std::max(1e-9, std::min(times.back(), 12 * times[(times.size() - 1) * 9 / 10]));
   const double decade = std::pow(10, std::floor(std::log10(most)));
@@ -83,8 +83,8 @@ Markup time_column(const Plot& plot, std::size_t at, const CallRecord& call, dou
                    {plot.x(at) - plot.column() / 2, plot.y(0) + 3, plot.column() + 0.5});
   }
   return html("<g><title>Call {}: {}, {}</title>{}</g>\n",
-              {count_text(call.number), seconds_text(running_seconds(call)),
-               count_text(call.items, "iteration"), pieces});
+              {count_text(call.number), seconds_text(call_seconds(call)), count_text(call.items, "iteration"),
+               pieces});
 }
 
 Markup share_line(const Plot& plot, const std::vector<CallRecord>& calls, const Series& series) {

@@ -9,7 +9,7 @@ cd "$scratch"
 project="$scratch/my project"
 cp -r "$checkout/test/consumer/project" "$project"
 export GPUPP_DEVICE=host
-precompiled=-DCMAKE_PROJECT_gpupp_INCLUDE=$checkout/test/consumer/precompile.cmake
+joined=-DCMAKE_PROJECT_gpupp_INCLUDE=$checkout/test/consumer/join-sources.cmake
 
 fail() {
   echo "FAILED: $1"

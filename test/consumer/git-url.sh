@@ -11,5 +11,5 @@ git -C repository -c user.name=test -c user.email=test@example.invalid -c commit
   commit --quiet --message=sources
 
 configure_consumer -G Ninja -DGPUPP_URL="file://$scratch/repository" -DCMAKE_CXX_FLAGS=-O0 \
-  -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON "$precompiled"
+  -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON "$joined"
 jobs=2 expect_first_build

@@ -5,7 +5,7 @@ source "$(dirname "$0")/common.sh"
 
 mkdir sources
 cp -r "$checkout"/{CMakeLists.txt,LICENSE,cmake,include,runtime} sources
-cmake -S sources -B runtime -DGPUPP_BUILD_TRANSLATOR=OFF -DCMAKE_BUILD_TYPE=None "$precompiled" \
+cmake -S sources -B runtime -DGPUPP_BUILD_TRANSLATOR=OFF -DCMAKE_BUILD_TYPE=None "$joined" \
   -DCMAKE_DISABLE_FIND_PACKAGE_{SWIPL,PkgConfig,GTest}=ON --no-warn-unused-cli
 cmake --build runtime
 cmake --install runtime --prefix "$scratch/installed"

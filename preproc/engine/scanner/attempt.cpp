@@ -9,7 +9,6 @@ namespace gpupp::scanner {
 namespace {
 
 using Action = Callout::Action;
-using Kind = Condition::Kind;
 
 // Forgetting a failure costs time, never a result.
 constexpr std::size_t failures_kept_behind = 256;
@@ -133,11 +132,12 @@ std::size_t Attempt::only_end(const Callout& callout, std::size_t begin) {
   Extent& last = last_bounded_[callout.group];
   if (last.begin == begin) return last.end;
   const Condition& call = *callout.bounding_call;
-  if (call.kind == Kind::statement) {
+  if (call.kind == Condition::Kind::statement) {
     last = {begin, statement_end(subject_, begin)};
   } else {
     const std::string_view reach = subject_.substr(begin, callout.max);
-    const std::size_t stop = balanced_stop(reach, call.operands[1].text, call.kind == Kind::angle_balanced);
+    const std::size_t stop =
+        balanced_stop(reach, call.operands[1].text, call.kind == Condition::Kind::angle_balanced);
     last = {begin, stop < reach.size() ? begin + stop + 1 : none};
   }
   return last.end;
@@ -148,11 +148,11 @@ bool Attempt::holds(const Condition& condition, Extent group) {
   const std::size_t before = trail_.size();
   const auto child_holds = [&](const Condition& child) { return holds(child, group); };
   bool result = false;
-  if (condition.kind == Kind::all)
+  if (condition.kind == Condition::Kind::all)
     result = std::ranges::all_of(condition.children, child_holds);
-  else if (condition.kind == Kind::any)
+  else if (condition.kind == Condition::Kind::any)
     result = std::ranges::any_of(condition.children, child_holds);
-  else if (condition.kind == Kind::negation)
+  else if (condition.kind == Condition::Kind::negation)
     result = !child_holds(condition.children.front());
   else
     result = call_holds(condition, group);
@@ -164,35 +164,35 @@ bool Attempt::call_holds(const Condition& call, Extent group) {
   const auto text = [&](std::size_t operand) { return text_of(call.operands[operand], group); };
   // Minus the number of characters after the stop.
   const auto overshoot = [&] {
-    const std::size_t stop = balanced_stop(text(0), text(1), call.kind == Kind::angle_balanced);
+    const std::size_t stop = balanced_stop(text(0), text(1), call.kind == Condition::Kind::angle_balanced);
     return static_cast<std::ptrdiff_t>(stop + 1) - std::ssize(text(0));
   };
   switch (call.kind) {
-    case Kind::balanced:
-    case Kind::angle_balanced:
+    case Condition::Kind::balanced:
+    case Condition::Kind::angle_balanced:
       return overshoot() == 0;
-    case Kind::get_balance:
+    case Condition::Kind::get_balance:
       assign(call.operands[2], std::to_string(overshoot()));
       return true;
-    case Kind::code:
+    case Condition::Kind::code:
       return code_.is_code(group.begin);
-    case Kind::statement:
+    case Condition::Kind::statement:
       return statement_end(subject_, group.begin) == group.end;
-    case Kind::stop_fail: {
+    case Condition::Kind::stop_fail: {
       const std::string_view digits = text(0);
       int margin = 0;
       std::from_chars(digits.data(), digits.data() + digits.size(), margin);
       fence_ = std::max<std::ptrdiff_t>(0, static_cast<std::ptrdiff_t>(group.end) + margin);
       return false;
     }
-    case Kind::equal:
+    case Condition::Kind::equal:
       return call.operands[0].kind == Operand::Kind::ignored ||
              call.operands[1].kind == Operand::Kind::ignored || text(0) == text(1);
-    case Kind::set:
+    case Condition::Kind::set:
       assign(call.operands[0], std::string(text(1)));
       return true;
     default:
-      return call.kind == Kind::succeed;
+      return call.kind == Condition::Kind::succeed;
   }
 }
 

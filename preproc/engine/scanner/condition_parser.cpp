@@ -6,26 +6,24 @@
 namespace gpupp::scanner {
 namespace {
 
-using Kind = Condition::Kind;
-
 struct Signature {
   std::string_view name;
-  Kind kind;
+  Condition::Kind kind;
   std::string_view modes;  // One letter for each argument: input, output, or the group's own text.
   std::string_view usage;
 };
 
 constexpr std::array<Signature, 10> signatures = {{
-    {"Predicates.BAL", Kind::balanced, "ii", "($,')')"},
-    {"Predicates.TBAL", Kind::angle_balanced, "ii", "($,'>')"},
-    {"Predicates.getBAL", Kind::get_balance, "iio", "($,'}',$M)"},
-    {"Predicates.CODE", Kind::code, "$", "($)"},
-    {"Predicates.STATEMENT", Kind::statement, "$", "($)"},
-    {"stop_fail", Kind::stop_fail, "i", "(M)"},
-    {"eq", Kind::equal, "ii", "($,'text')"},
-    {"set", Kind::set, "oi", "($NAME,'text')"},
-    {"true", Kind::succeed, "", ""},
-    {"fail", Kind::fail, "", ""},
+    {"Predicates.BAL", Condition::Kind::balanced, "ii", "($,')')"},
+    {"Predicates.TBAL", Condition::Kind::angle_balanced, "ii", "($,'>')"},
+    {"Predicates.getBAL", Condition::Kind::get_balance, "iio", "($,'}',$M)"},
+    {"Predicates.CODE", Condition::Kind::code, "$", "($)"},
+    {"Predicates.STATEMENT", Condition::Kind::statement, "$", "($)"},
+    {"stop_fail", Condition::Kind::stop_fail, "i", "(M)"},
+    {"eq", Condition::Kind::equal, "ii", "($,'text')"},
+    {"set", Condition::Kind::set, "oi", "($NAME,'text')"},
+    {"true", Condition::Kind::succeed, "", ""},
+    {"fail", Condition::Kind::fail, "", ""},
 }};
 
 bool fits(char mode, const Operand& operand) {
@@ -78,7 +76,7 @@ Condition parse_factor(Cursor& in) {
   const Cursor::Nesting nesting(in);
   if (in.accept_token("!")) {
     Condition negation;
-    negation.kind = Kind::negation;
+    negation.kind = Condition::Kind::negation;
     negation.children.push_back(parse_factor(in));
     return negation;
   }
@@ -88,7 +86,8 @@ Condition parse_factor(Cursor& in) {
   return inner;
 }
 
-Condition parse_chain(Cursor& in, Kind kind, std::string_view separator, Condition (*parse_item)(Cursor&)) {
+Condition parse_chain(Cursor& in, Condition::Kind kind, std::string_view separator,
+                      Condition (*parse_item)(Cursor&)) {
   Condition chain;
   chain.kind = kind;
   do chain.children.push_back(parse_item(in));
@@ -97,10 +96,12 @@ Condition parse_chain(Cursor& in, Kind kind, std::string_view separator, Conditi
   return chain;
 }
 
-Condition parse_conjunction(Cursor& in) { return parse_chain(in, Kind::all, ",", parse_factor); }
+Condition parse_conjunction(Cursor& in) { return parse_chain(in, Condition::Kind::all, ",", parse_factor); }
 
 }  // namespace
 
-Condition parse_condition(Cursor& in) { return parse_chain(in, Kind::any, ";", parse_conjunction); }
+Condition parse_condition(Cursor& in) {
+  return parse_chain(in, Condition::Kind::any, ";", parse_conjunction);
+}
 
 }  // namespace gpupp::scanner
