@@ -159,6 +159,17 @@ std::string class_spelling(const CXXRecordDecl& record) {
   return llvm::StringRef(name).contains('<') ? "" : record.getKindName().str() + " ::" + name;
 }
 
+bool is_constructed(const CXXRecordDecl& record) {
+  const auto is_used = [](const FunctionDecl* function) {
+    return isa<CXXConstructorDecl>(function) && function->isUsed();
+  };
+  return llvm::any_of(record.decls(), [&](const Decl* member) {
+    if (const auto* family = dyn_cast<FunctionTemplateDecl>(member))
+      return llvm::any_of(family->specializations(), is_used);
+    return isa<FunctionDecl>(member) && is_used(cast<FunctionDecl>(member));
+  });
+}
+
 bool is_numbered_freely(ASTContext& ast, const std::string& name) {
   const llvm::StringRef text = name;
   return text.contains('$') || llvm::any_of(survey_of(ast).repeated_names, [&](const std::string& each) {

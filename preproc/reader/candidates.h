@@ -27,6 +27,9 @@ std::string address_spelling(const clang::FunctionDecl& function);
 /// How the end of the file can spell the class; empty if it cannot.
 std::string class_spelling(const clang::CXXRecordDecl& record);
 
+/// Whether the file has code that makes an object of the class.
+bool is_constructed(const clang::CXXRecordDecl& record);
+
 /// Whether the mangled `name` of a class that no other file sees has a number that is up to the compiler:
 /// that of a lambda, or of one of a function's classes with the same name.
 bool is_numbered_freely(clang::ASTContext& ast, const std::string& name);

@@ -61,7 +61,9 @@ Term identity_of(const clang::CXXRecordDecl& record, const std::string& name) {
   if (record.isExternallyVisible()) return term("shared", atom(name));
   if (const std::string text = class_spelling(record); !text.empty())
     return term("spelt", atom(name), atom(text));
-  return is_numbered_freely(record.getASTContext(), name) ? "unknown" : term("own", atom(name));
+  // Without an object there is no type_info, and g++ -flto would bind the name to another file's.
+  if (!is_constructed(record) || is_numbered_freely(record.getASTContext(), name)) return "unknown";
+  return term("own", atom(name));
 }
 
 class Reading {

@@ -14,6 +14,8 @@ endforeach()
 set(other "${CMAKE_CURRENT_SOURCE_DIR}/elsewhere_code.cpp")
 gpupp_program_test(objects.elsewhere SOURCES elsewhere.cpp ON opencl-off TRANSLATE --with "${other}"
   LINK "${other}" "${CMAKE_CURRENT_SOURCE_DIR}/namesakes.cpp")
+gpupp_program_test(objects.idle_namesake SOURCES idle_namesake.cpp ON opencl-off COMPILE -flto
+  LINK -flto "${CMAKE_CURRENT_SOURCE_DIR}/namesakes.cpp")
 gpupp_program_test(objects.two_names SOURCES two_names.cpp ON host opencl-off)
 gpupp_program_test(objects.failures SOURCES failures.cpp ON opencl-off LINK "${CMAKE_CURRENT_SOURCE_DIR}/unseen.cpp")
 
