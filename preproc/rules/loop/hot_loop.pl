@@ -36,11 +36,12 @@ hot_loop(Scene, Parts, Hot) :-
     ),
     own_blocks(Scene, Blocks, Ragged, Groups),
     maplist(score(Scene), Groups, LoopScores),
-    findall(Score-call(Call), recursion_score(Scene, Call, _, Score), Scores, LoopScores),
+    findall(recursion(Call, Step, Score), recursion_score(Scene, Call, Step, Score), Recursions),
+    findall(Score-call(Call), member(recursion(Call, _, Score), Recursions), Scores, LoopScores),
     (   max_member(Best, Scores)
     ->  Best = _-Which,
         (   Which = call(Call)
-        ->  once(recursion_score(Scene, Call, Step, _)),
+        ->  memberchk(recursion(Call, Step, _), Recursions),
             first_block(Scene, Which, Block),
             loop_of(Scene, Block, Parent)
         ;   pass_weight(Scene, Blocks, Ragged, Which, Step),
