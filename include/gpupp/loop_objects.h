@@ -114,8 +114,8 @@ class PackedObjects {
  private:
   [[nodiscard]] void* start(bool is_written) const;
 
-  class Packer;
-  Packer* packer_;
+  struct Packing;
+  Packing* packing_;
 };
 
 /// The elements of a std::vector<bool> as a byte each, so that iterations need not share words.

@@ -1,6 +1,7 @@
 #include "runtime/data/marked_memory.h"
 
 #include "gpupp/resident.h"
+#include "runtime/data/addresses.h"
 
 namespace gpupp::detail {
 
@@ -112,8 +113,8 @@ bool MarkedMemory::is_readable(ReadablePages& pages) const {
 }
 
 void MarkedMemory::prepare_to_read() const {
-  for (const auto& [number, chunk] : chunks_)  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    read_on_host(reinterpret_cast<const void*>(8 * number * chunk_words), 8 * chunk_words);
+  for (const auto& [number, chunk] : chunks_)
+    read_on_host(pointer_to(8 * number * chunk_words), 8 * chunk_words);
 }
 
 void MarkedMemory::copy_to(Word* copy) const {

@@ -4,6 +4,8 @@
 
 #include <atomic>
 
+#include "runtime/data/addresses.h"
+
 namespace gpupp::detail {
 namespace {
 
@@ -17,10 +19,9 @@ std::atomic<Word*> spare = nullptr;
 
 /// For the whole huge pages after the first word.
 void advise(Word* words, std::size_t count, int advice) {
-  const Word first = (reinterpret_cast<Word>(words) + huge_page) & -huge_page;
-  const Word end = reinterpret_cast<Word>(words + count) & -huge_page;
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  if (first < end) madvise(reinterpret_cast<void*>(first), end - first, advice);
+  const Word first = (address(words) + huge_page) & -huge_page;
+  const Word end = address(words + count) & -huge_page;
+  if (first < end) madvise(pointer_to(first), end - first, advice);
 }
 
 }  // namespace

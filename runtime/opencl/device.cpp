@@ -197,4 +197,13 @@ Device& opencl_device(const char* name, unsigned needs) {
   return device != nullptr ? *device : any_device(needs);
 }
 
+bool may_use_device(const Placement& placement) {
+  if (!can_use_drivers()) return false;
+  try {
+    return check_setting() || (placement.use_device && device_for_loop(placement.device) != nullptr);
+  } catch (const Failure&) {
+    return true;
+  }
+}
+
 }  // namespace gpupp::detail

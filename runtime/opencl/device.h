@@ -13,6 +13,7 @@
 namespace gpupp::detail {
 
 class Session;
+struct Placement;
 
 /// Devices are never destroyed, so that a loop in a static destructor still finds them.
 struct Device {
@@ -62,6 +63,10 @@ Device* device_for_loop(const char* name, unsigned needs = 0);
 
 /// The same where host threads will not do.
 Device& opencl_device(const char* name, unsigned needs = 0);
+
+/// Whether a call needs its data in a device's form. A device that cannot be opened is for the launch to
+/// report.
+bool may_use_device(const Placement& placement);
 
 }  // namespace gpupp::detail
 
