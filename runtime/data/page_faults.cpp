@@ -15,6 +15,7 @@
 #include <utility>
 
 #include "runtime/data/pages.h"
+#include "runtime/start/blocked_signals.h"
 #include "runtime/start/unlisted.h"
 
 namespace gpupp::detail {
@@ -90,17 +91,9 @@ bool open_page(const Fault& fault) {
   }
 }
 
-/// The thread takes none of the signals that are meant for the program.
 void start_serving() {
   sem_init(&fault_count, 0, 0);
-  struct Mask {
-    sigset_t earlier;
-    ~Mask() { unlisted().pthread_sigmask(SIG_SETMASK, &earlier, nullptr); }
-  } mask{};
-  sigset_t others;
-  sigfillset(&others);
-  sigdelset(&others, SIGSEGV);
-  unlisted().pthread_sigmask(SIG_SETMASK, &others, &mask.earlier);
+  const BlockedSignals blocked;
   std::thread(serve_faults).detach();
   is_serving = true;
 }

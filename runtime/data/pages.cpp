@@ -18,6 +18,7 @@
 #include <system_error>
 
 #include "runtime/data/addresses.h"
+#include "runtime/data/memory_map.h"
 #include "runtime/data/readable.h"
 #include "runtime/start/unlisted.h"
 
@@ -159,16 +160,10 @@ void fill_closed_pages(Bytes part, const PageFiller& fill) {
 
 ByteSet private_pages(PageAccess access) {
   constexpr std::array spellings = {"---p", "r--p", "rw-p"};
-  std::ifstream maps("/proc/self/maps");
-  maps.imbue(std::locale::classic());
   ByteSet pages;
-  std::uintptr_t low = 0;
-  std::uintptr_t high = 0;
-  char dash = 0;
-  for (std::string allowed; maps >> std::hex >> low >> dash >> high >> allowed;) {
-    if (allowed == spellings.at(static_cast<int>(access))) pages.add({pointer_to(low), pointer_to(high)});
-    maps.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
-  }
+  for (const MapEntry& entry : memory_map())
+    if (entry.access == spellings.at(static_cast<int>(access)))
+      pages.add({pointer_to(entry.begin), pointer_to(entry.end)});
   return pages;
 }
 

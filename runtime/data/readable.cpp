@@ -8,11 +8,10 @@
 #include <array>
 #include <cerrno>
 #include <climits>
-#include <fstream>
-#include <limits>
 #include <system_error>
 
 #include "runtime/data/addresses.h"
+#include "runtime/data/memory_map.h"
 #include "runtime/start/unlisted.h"
 
 namespace gpupp::detail {
@@ -83,17 +82,10 @@ Bytes stretch_at(std::uintptr_t at, std::uintptr_t begin, std::uintptr_t end) {
 
 /// An extent can have more pages than could be tried, so this asks where the mappings are.
 Bytes first_stretch(std::uintptr_t begin, std::uintptr_t end) {
-  std::ifstream maps("/proc/self/maps");
-  maps.imbue(std::locale::classic());
-  std::uintptr_t low = 0;
-  std::uintptr_t high = 0;
-  char dash = 0;
-  char permission = 0;
-  while (maps >> std::hex >> low >> dash >> high >> permission && low < end) {
-    if (permission == 'r' && high > begin)
-      if (const Bytes found = stretch_at(std::max(low, begin), begin, end); found.size() > 0) return found;
-    maps.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
-  }
+  for (const MapEntry& entry : memory_map())
+    if (entry.is_readable() && entry.begin < end && entry.end > begin)
+      if (const Bytes found = stretch_at(std::max(entry.begin, begin), begin, end); found.size() > 0)
+        return found;
   return {};
 }
 

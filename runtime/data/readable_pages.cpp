@@ -1,13 +1,11 @@
 #include "runtime/data/readable_pages.h"
 
 #include <algorithm>
-#include <cinttypes>
-#include <cstdio>
-#include <fstream>
-#include <string>
 
 #include "gpupp/launch.h"
 #include "gpupp/resident.h"
+#include "runtime/data/addresses.h"
+#include "runtime/data/memory_map.h"
 
 namespace gpupp::detail {
 
@@ -16,24 +14,17 @@ constexpr std::size_t probes_before_list = 128;
 
 // Only ordinary memory counts: a page of a file or a driver can fault though its mapping is readable.
 void ReadablePages::read_mappings() {
-  std::ifstream maps("/proc/self/maps");
-  for (std::string line; std::getline(maps, line);) {
-    const bool is_ordinary = line.ends_with("[heap]") || line.ends_with("[stack]") ||
-                             line.find_first_of("/[") == std::string::npos;
-    Mapping mapping;
-    char permission = 0;
-    if (is_ordinary &&  // NOLINTNEXTLINE(cert-err34-c)
-        std::sscanf(line.c_str(), "%" SCNx64 "-%" SCNx64 " %c", &mapping.begin, &mapping.end, &permission) ==
-            3 &&
-        permission == 'r' && (mappings_.empty() || mappings_.back().end <= mapping.begin))
-      mappings_.push_back(mapping);
+  for (const MapEntry& entry : memory_map()) {
+    const bool is_ordinary = entry.name.empty() || entry.name == "[heap]" || entry.name == "[stack]";
+    if (is_ordinary && entry.is_readable() && (mappings_.empty() || mappings_.back().end <= entry.begin))
+      mappings_.push_back({entry.begin, entry.end});
   }
 }
 
 bool ReadablePages::probe(Word page) {
   if (present_.contains(page)) return true;
   if (missing_.contains(page)) return false;
-  const auto* first = reinterpret_cast<const void*>(page);  // NOLINT(performance-no-int-to-ptr)
+  const void* first = pointer_to(page);
   read_on_host(first, smallest_page);
   char byte = 0;
   const bool is_present = read_cautiously(&byte, first, 1);

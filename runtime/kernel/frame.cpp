@@ -101,8 +101,10 @@ class FrameWriter {
     write_positions();
     if (!folds_.empty()) write_folds();
     if (variant_.is_packed) parameters_ += ", __global const unsigned long* gpupp_pack";
-    if (prints(call_.procedure)) write_in_context("gpupp_output");
-    if (prints(call_.procedure)) text_ += output_definitions(call_.procedure);
+    if (prints(call_.procedure)) {
+      write_in_context("gpupp_output");
+      text_ += output_definitions(call_.procedure);
+    }
     if (spills(call_.procedure)) write_in_context("gpupp_pool");
     text_ += watch_definitions(call_, variant_.checks);
     text_ += tally_definitions(call_, variant_.local_tallies);

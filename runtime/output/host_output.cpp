@@ -90,7 +90,6 @@ Diverted& diverted(Stream stream) {
 std::mutex diverting;
 
 bool is_file(Stream stream) { return stream == Stream::c_output || stream == Stream::c_errors; }
-std::FILE*& file_of(Stream stream) { return stream == Stream::c_output ? stdout : stderr; }
 std::ostream& ostream_of(Stream stream) { return *static_cast<std::ostream*>(standard_stream(stream)); }
 
 bool can_divert(Stream stream) {
@@ -113,14 +112,14 @@ HostOutput::HostOutput(const Procedure& procedure) {
   std::unique_lock lock(diverting, std::try_to_lock);
   needs_order_ = !lock || !can_divert(stream_);
   if (needs_order_) return;
-  is_file(stream_) ? diverted<DivertedFile>(stream_).open(file_of(stream_))
+  is_file(stream_) ? diverted<DivertedFile>(stream_).open(standard_file(stream_))
                    : diverted<DivertedBuffer>(stream_).open(ostream_of(stream_));
   diversion_ = std::move(lock);
 }
 
 void HostOutput::restore() {
   if (!diversion_) return;
-  is_file(stream_) ? diverted<DivertedFile>(stream_).close(file_of(stream_))
+  is_file(stream_) ? diverted<DivertedFile>(stream_).close(standard_file(stream_))
                    : diverted<DivertedBuffer>(stream_).close(ostream_of(stream_));
   diversion_.unlock();
 }
@@ -143,12 +142,12 @@ void HostOutput::print(Count last_item) {
     for (const auto& [first_item, text] : texts_) {
       if (first_item > last_item) break;
       if (is_file(stream_)) {
-        std::fwrite(text.data(), 1, text.size(), file_of(stream_));
+        std::fwrite(text.data(), 1, text.size(), standard_file(stream_));
       } else {
         ostream_of(stream_).write(text.data(), std::ssize(text));
       }
     }
-    if (flushes_ && is_file(stream_)) std::fflush(file_of(stream_));
+    if (flushes_ && is_file(stream_)) std::fflush(standard_file(stream_));
     if (flushes_ && !is_file(stream_)) ostream_of(stream_).flush();
   } catch (...) {
     throw BodyException(std::current_exception());

@@ -182,9 +182,10 @@ void print_formatted(void* file, const char* format, ...) {
   va_end(arguments);
 }
 
+std::FILE*& standard_file(Stream stream) { return stream == Stream::c_output ? stdout : stderr; }
+
 void* standard_stream(Stream stream) {
-  if (stream == Stream::c_output || stream == Stream::c_errors)
-    return stream == Stream::c_output ? stdout : stderr;
+  if (stream == Stream::c_output || stream == Stream::c_errors) return standard_file(stream);
   return stream == Stream::cpp_output ? &std::cout : stream == Stream::cpp_errors ? &std::cerr : &std::clog;
 }
 

@@ -2,6 +2,7 @@
 #ifndef GPUPP_RUNTIME_OUTPUT_REPLAY_H
 #define GPUPP_RUNTIME_OUTPUT_REPLAY_H
 
+#include <cstdio>
 #include <vector>
 
 #include "gpupp/launch.h"
@@ -16,6 +17,8 @@ inline bool prints(const Procedure& procedure) { return (procedure.needs & needs
 
 /// The FILE or the std::ostream.
 void* standard_stream(Stream stream);
+/// The variable `stdout` or `stderr` itself.
+std::FILE*& standard_file(Stream stream);
 
 /// Whether the call changes how its stream formats what follows.
 bool is_manipulator(const OutputSite& site);

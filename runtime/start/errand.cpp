@@ -1,33 +1,15 @@
 #include "runtime/start/errand.h"
 
-#include <csignal>
 #include <exception>
 #include <system_error>
 #include <utility>
 
-#include "runtime/start/unlisted.h"
+#include "runtime/start/blocked_signals.h"
 
 namespace gpupp::detail {
 namespace {
 
 thread_local bool is_on_errand = false;
-
-/// Blocks all but a thread's own faults, which would end the process if they were blocked.
-class BlockedSignals {
- public:
-  BlockedSignals() {
-    sigset_t signals;
-    sigfillset(&signals);
-    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS}) sigdelset(&signals, fault);
-    unlisted().pthread_sigmask(SIG_BLOCK, &signals, &earlier_);
-  }
-  BlockedSignals(const BlockedSignals&) = delete;
-  BlockedSignals& operator=(const BlockedSignals&) = delete;
-  ~BlockedSignals() { unlisted().pthread_sigmask(SIG_SETMASK, &earlier_, nullptr); }
-
- private:
-  sigset_t earlier_{};
-};
 
 }  // namespace
 
