@@ -97,6 +97,7 @@ bool Folds::wins_tie(const Field& field, const std::byte* right) const {
   const auto is_assigned = [&](const Field& some) {
     return std::memcmp(right + some.offset, &identity_[some.offset], some.size) != 0;
   };
+  if ((call_.parameter(field.parameter).access & overwrites) != 0) return true;
   return std::any_of(fields_.begin(), fields_.end(), [&](const Field& other) {
     const Parameter& companion = call_.parameter(other.parameter);
     return companion.fold == Fold::at_last && companion.partner == field.parameter &&

@@ -91,7 +91,8 @@ struct Parameter {
   const char* name = "";
   Role role = Role::value;
   Type type;
-  unsigned access = reads | writes;  ///< Fold::at_last `overwrites` if every tie is sure to change it.
+  /// Fold::at_last `overwrites` if every tie is sure to change it, and min or max if a tie replaces it.
+  unsigned access = reads | writes;
   /// Role::global: the index parameter whose value picks the only row that an item touches.
   /// Fold::at_first and at_last: the min or max fold that they follow. Otherwise -1.
   int partner = -1;

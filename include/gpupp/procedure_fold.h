@@ -8,7 +8,7 @@
 
 namespace gpupp::detail {
 
-template <class T, Fold Operation>
+template <class T, Fold Operation, bool TakesTies = false>
 struct Accumulator {
   static constexpr bool is_bitwise =
       Operation == Fold::bit_and || Operation == Fold::bit_or || Operation == Fold::bit_xor;
@@ -28,6 +28,7 @@ struct Accumulator {
   [[nodiscard]] bool is_beaten_by(T value) const {
     if constexpr (std::is_floating_point_v<T>)
       if (__builtin_isnan(total)) return !__builtin_isnan(value);
+    if constexpr (TakesTies) return Operation == Fold::min ? value <= total : value >= total;
     return Operation == Fold::min ? value < total : value > total;
   }
 

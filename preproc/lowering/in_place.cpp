@@ -229,7 +229,9 @@ class InPlace {
              ", gpupp_::reads | " + access + ", " + std::to_string(added.partner) + ", " + fold);
     arguments_.push_back(numbered("gpupp_::value_argument(gpupp_a#)", number));
     copies_ += (follows ? " gpupp_::Follower" : " gpupp_::Accumulator") +
-               numbered("<gpupp_t#, " + fold + "> gpupp_r#(gpupp_folds[#]);", number);
+               numbered("<gpupp_t#, " + fold + (overwrites && !follows ? ", true" : "") +
+                            "> gpupp_r#(gpupp_folds[#]);",
+                        number);
     declare(number, "gpupp_r#.start()");
     const std::string join = numbered(" gpupp_r#.join(", number) + added.name;
     if (follows) {

@@ -280,6 +280,8 @@ class FrameWriter {
                                                                  : "right.gpupp_fold_@ > left.gpupp_fold_@";
     if (const Scalar type = call_.parameter(number).type.scalar; type == Scalar::f32 || type == Scalar::f64)
       wins += " || (isnan(left.gpupp_fold_@) && !isnan(right.gpupp_fold_@))";
+    if ((call_.parameter(number).access & overwrites) != 0)
+      wins += " || right.gpupp_fold_@ == left.gpupp_fold_@";
     if (!assigned.empty())
       wins += " || (right.gpupp_fold_@ == left.gpupp_fold_@ && (right.gpupp_fold_@ != identity.gpupp_fold_@" +
               assigned + "))";

@@ -107,7 +107,11 @@ glue(extreme(Extreme), Variable, Glue) :-
     Variable = variable(Scene, Part, Type, _, Literal, Result),
     folded(Extreme.operator, Variable, Folded),
     findall(Item,
-            (   member(Item, Folded)
+            (   member(Plain, Folded),
+                (   Plain = parameter(Declaration, Argument), keeps_last_zero(Extreme, Type)
+                ->  Item = parameter("_overwrites ~w"-[Declaration], Argument)
+                ;   Item = Plain
+                )
             ;   Extreme.gives_up == true,
                 part_variable(Scene, Part, earlier, Earlier),
                 (   Item = parameter("~w ~w"-[Type, Earlier], Result)
@@ -125,6 +129,11 @@ folded(Operator, variable(_, _, Type, Address, Literal, Result), Glue) :-
              take(Type, Result),
              after("gpupp_glue::poke(~w, ~w);"-[Address, Result])
            ].
+
+% Only 0 and -0 tie and yet differ. A partner brings its own rule for ties.
+keeps_last_zero(Extreme, Type) :-
+    memberchk(Type, [float, double]),
+    _{ties: last, gives_up: false, effects: []} :< Extreme.
 
 takes_nan(Extreme) :-
     member(offer(_, _, _, Notes), Extreme.offers),
