@@ -92,11 +92,20 @@ template <class Declared, class Array>
 inline constexpr bool has_elements =
     std::is_same_v<std::remove_const_t<Declared>, std::remove_const_t<typename Array::Element>>;
 
+template <class Array>
+inline constexpr bool has_rows = std::is_pointer_v<typename Array::Element>;
+
+template <class Size>
+Count stated_total(Site site, const char* name, Size size, Count factor) {
+  const Count total = product(size, factor);
+  if (total < 0) fail_loop(site, "the size of '%s' is negative or too large", name);
+  return total;
+}
+
 /// Throws unless the array has `parts` times its stated size.
 template <class Held>
 void check_stated(Site site, const LoopArray<Held>& array, Count parts) {
-  const Count needed = product(array.stated, parts);
-  if (needed < 0) fail_loop(site, "the size of '%s' is negative or too large", array.name);
+  const Count needed = stated_total(site, array.name, array.stated, parts);
   if (Held::has_length && (array.from < 0 || needed > array.storage.length - array.from)) {
     fail_loop(site, "'%s' has %lld elements, but the loop needs %lld", array.name, array.storage.length,
               array.from < 0 ? array.from : array.from + needed);

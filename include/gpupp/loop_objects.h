@@ -54,6 +54,7 @@ enum class Leads : unsigned char {
   counted,      ///< To `number` more objects than the word at the distance `at` says.
   up_to,        ///< To the objects before the pointer at the distance `at`.
   listed,       ///< Into an entry of the same kind, or to its end.
+  stated,       ///< To as many objects as StatedSizes tell for `number`.
   ring_start,   ///< From a std::list to its first node, if it has one. The word stays as it is.
   ring,         ///< From such a node to the next, unless that is the list itself. The same.
   any_class,    ///< Into an object of one of the classes, or else to one of the link's kind.
@@ -87,6 +88,39 @@ struct ObjectLayout {
   std::initializer_list<ObjectClass> classes;
   std::initializer_list<ObjectLink> links;
   bool may_dangle;  ///< A pointer that the loop never follows may lead nowhere.
+  bool is_mapped;   ///< Pointers keep their values, and a device looks each access up in a map.
+};
+
+/// The sizes that a loop's list gives to raw pointers in elements.
+class StatedSizes {
+ public:
+  /// Takes the arrays that such pointers lead to.
+  class Arrays {
+   public:
+    /// False if there is nothing to read: a pointer that the loop never follows may hold anything.
+    virtual bool add_array(int kind, Address first, Count count) = 0;
+
+   protected:
+    ~Arrays() = default;
+  };
+
+  /// For the rows of listed arrays, which are told once in each call.
+  static constexpr Count of_rows = -1;
+
+  StatedSizes() = default;
+  /// `tell(arrays, number, slot)` adds what the link at `slot` leads to. It must outlive the search.
+  template <class Tell>
+  explicit StatedSizes(const Tell& tell)
+      : context_(&tell), tell_([](const void* context, Arrays& arrays, Count number, Address slot) {
+          (*static_cast<const Tell*>(context))(arrays, number, slot);
+        }) {}
+
+  explicit operator bool() const { return tell_ != nullptr; }
+  void operator()(Arrays& arrays, Count number, Address slot) const { tell_(context_, arrays, number, slot); }
+
+ private:
+  const void* context_ = nullptr;
+  void (*tell_)(const void*, Arrays&, Count, Address) = nullptr;
 };
 
 /// Two arrays: the objects that are only read, after the entries' starts and ends, and the others.
@@ -94,7 +128,7 @@ class PackedObjects {
  public:
   /// Finds the objects, but copies none, if the call will not use a device.
   PackedObjects(Site site, const Placement& placement, const ObjectLayout& layout,
-                std::initializer_list<ObjectEntry> entries);
+                std::initializer_list<ObjectEntry> entries, StatedSizes sizes = {});
   PackedObjects(const PackedObjects&) = delete;
   PackedObjects& operator=(const PackedObjects&) = delete;
   ~PackedObjects();

@@ -63,6 +63,9 @@ class CodeWriter {
     Terms functions, globals;
     for (Function* each : functions_from(entry_)) functions.push_back(function(*each));
     for (std::size_t next = 0; next < globals_.size(); next++) globals.push_back(global(*globals_[next]));
+    for (const GlobalVariable* each : globals_)
+      if (each->hasInitializer() && source_.is_declared(each->getName()))
+        globals.push_back(term("constant", source_.variable(each->getName())));
     return term("code", list(functions), list(globals),
                 term("positions", positions_.empty() ? "none" : joined(positions_)), list(source_.remarks()),
                 value_count_);

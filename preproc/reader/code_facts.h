@@ -17,7 +17,8 @@ namespace gpupp::reader {
 struct CodeSource {
   std::function<bool(llvm::StringRef file)> is_system;
   std::function<Term(llvm::StringRef symbol)> variable;
-  std::function<Terms()> remarks;  ///< asked last
+  std::function<bool(llvm::StringRef symbol)> is_declared;  ///< whether a table is a variable of the source
+  std::function<Terms()> remarks;                           ///< asked last
 };
 
 /// Of an entry and all that it reaches, which must be legalised. Gives loops a preheader and one latch.

@@ -152,6 +152,13 @@ void mark_holder(IRBuilder<>& builder, CallInst& direct, Value& pointer, Functio
                                {argument, builder.getInt64(slot - storage), &handler}));
 }
 
+/// As in `if (hook) hook(x)`, which the program may never set.
+bool is_optional(const CallInst& call) {
+  return !call.hasMetadata(virtual_call) && any_of(call.getCalledOperand()->users(), [](const User* user) {
+    return isa<ICmpInst>(user) && isa<ConstantPointerNull>(user->getOperand(1));
+  });
+}
+
 void expand_call(CallInst& call, const Choices& choices, const Named& named) {
   BasicBlock* before = call.getParent();
   BasicBlock* after = before->splitBasicBlock(&call);
@@ -160,7 +167,7 @@ void expand_call(CallInst& call, const Choices& choices, const Named& named) {
   IRBuilder<> builder(before);
   builder.SetCurrentDebugLocation(call.getDebugLoc());
   const bool is_virtual = call.hasMetadata(virtual_call);
-  BasicBlock* unseen = new_block();
+  BasicBlock* unseen = choices.empty() ? before : new_block();
   SwitchInst* choice =
       is_virtual ? builder.CreateSwitch(class_code(builder, call, choices, named), unseen) : nullptr;
   PHINode* result =
@@ -276,7 +283,7 @@ bool expand_indirect_calls(const SetVector<Function*>& functions) {
   const Named named = addresses_in(functions);
   bool has_changed = false;
   for (CallInst* call : calls)
-    if (const Choices choices = choices_of(*call, named); !choices.empty()) {
+    if (const Choices choices = choices_of(*call, named); !choices.empty() || is_optional(*call)) {
       expand_call(*call, choices, named);
       has_changed = true;
     }

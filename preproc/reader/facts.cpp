@@ -277,8 +277,9 @@ class Reading {
         return variable_fact(main_, instance, body, reached, symbol, variables_.lookup(symbol), types_,
                              remarks);
       };
+      const auto is_declared = [&](llvm::StringRef symbol) { return variables_.contains(symbol); };
       codes.push_back(code_fact(*module_->getFunction(entry_name(number, index)),
-                                {is_system, variable, [&] { return remarks; }}));
+                                {is_system, variable, is_declared, [&] { return remarks; }}));
     }
     return term("instance", atom(instance.probe->name), key_of(main_, instance).name,
                 capture_facts(main_, instance, types_), list(codes));

@@ -136,17 +136,17 @@ void describe_variables(const Unit& unit, CodeGenerator& generator, const OuterS
     if (llvm::GlobalVariable* twin = is_outer ? statics.twin_of(*variable, *generated.module) : nullptr)
       global.replaceAllUsesWith(twin);
     // What a lifetime-extended temporary or a guard starts with says nothing of what it holds now.
-    if (global.getName().starts_with("llvm.") ||
-        (global.isConstant() && global.hasInitializer() && !is_outer))
-      continue;
+    const bool is_table = global.isConstant() && global.hasInitializer() && !is_outer;
+    const bool is_users = variable != nullptr && !unit.sources->isInSystemHeader(variable->getLocation());
+    if (global.getName().starts_with("llvm.") || (is_table && !is_users)) continue;
     if (global.hasLocalLinkage() || (variable != nullptr && !variable->isExternallyVisible()))
       global.setName(global.getName() + tag);
+    if (variable != nullptr) generated.variables[global.getName()] = {&unit, variable};
+    if (is_table) continue;
     global.setInitializer(nullptr);
     global.setComdat(nullptr);
     global.setLinkage(llvm::GlobalValue::ExternalLinkage);
-    if (variable == nullptr) continue;
-    if (variable->getType()->isReferenceType()) global.addAttribute(is_reference);
-    generated.variables[global.getName()] = {&unit, variable};
+    if (variable != nullptr && variable->getType()->isReferenceType()) global.addAttribute(is_reference);
   }
 }
 

@@ -28,7 +28,7 @@ struct Undefined {
 struct Generated {
   std::unique_ptr<llvm::Module> module;  ///< null if there are errors
   Errors errors;
-  llvm::StringMap<Variable> variables;  ///< by symbol: all but constants, which alone keep their initialisers
+  llvm::StringMap<Variable> variables;  ///< by symbol; only constants keep their initialisers
   std::vector<Undefined> undefined;     ///< functions
   /// Those with a reached virtual function, and the symbols of their vtables.
   llvm::MapVector<clang::CXXRecordDecl*, std::string> classes;

@@ -188,7 +188,18 @@ Value* fixed_array(AllocaInst& local) {
   return IRBuilder<>(&local.getFunction()->getEntryBlock().front()).Insert(local.clone());
 }
 
+/// std::less compares pointers as numbers.
+Value* pointer_comparison(ICmpInst& test) {
+  Value *left = nullptr, *right = nullptr;
+  if (!test.getOperand(0)->getType()->isIntegerTy(64) ||
+      !match(test.getOperand(0), m_PtrToInt(m_Value(left))) ||
+      !match(test.getOperand(1), m_PtrToInt(m_Value(right))))
+    return nullptr;
+  return IRBuilder<>(&test).CreateICmp(test.getUnsignedPredicate(), left, right);
+}
+
 Value* replacement(Instruction& instruction) {
+  if (auto* test = dyn_cast<ICmpInst>(&instruction)) return pointer_comparison(*test);
   if (auto* load = dyn_cast<LoadInst>(&instruction))
     return load->isSimple() ? chosen_content(load->getPointerOperand(), *load) : nullptr;
   // They would hide stores from later loads, and matter only to arrays of varying size, which facts do not

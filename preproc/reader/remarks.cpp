@@ -152,6 +152,22 @@ std::vector<const BinaryOperator*> swapped_by_gcc(const Stmt* code) {
   return {};
 }
 
+bool is_view_call(const Stmt* code, llvm::ArrayRef<StringRef> names) {
+  const auto* call = dyn_cast<CallExpr>(code);
+  const auto* method = call != nullptr ? dyn_cast_or_null<CXXMethodDecl>(call->getDirectCallee()) : nullptr;
+  return method != nullptr && method->getParent()->isInStdNamespace() &&
+         llvm::is_contained({"span", "basic_string_view"}, method->getParent()->getName()) &&
+         llvm::is_contained(names, method->getNameAsString());
+}
+
+/// Such a pointer may go on through the array that the view shows a part of.
+bool takes_pointer_from_view(const Stmt& code) {
+  const auto* address = dyn_cast<UnaryOperator>(&code);
+  return address != nullptr && address->getOpcode() == UO_AddrOf
+             ? is_view_call(address->getSubExpr()->IgnoreParens(), {"operator[]", "at", "front", "back"})
+             : is_view_call(&code, {"data"});
+}
+
 class Remarker {
  public:
   explicit Remarker(const Unit& unit) : unit_(unit) {}
@@ -192,6 +208,7 @@ class Remarker {
   }
 
   void look_at(const Stmt& code) {
+    if (takes_pointer_from_view(code)) add("view_pointer", code.getBeginLoc());
     if (const auto* operation = dyn_cast<BinaryOperator>(&code);
         operation != nullptr && !operation->isAssignmentOp() && !operation->isLogicalOp() &&
         !operation->isCommaOp() && !operation->isShiftOp())

@@ -83,7 +83,9 @@ void remove_unwinding(Function& function) {
   if (!function.hasPersonalityFn()) return;
   const auto returning = returning_blocks(function);
   // Its handler is for a failed allocation, which on a device is an error and no exception.
-  const bool is_shrinking = function.getName().starts_with("_ZNSt19__shrink_to_fit_aux");
+  const bool is_shrinking = function.getName().starts_with("_ZNSt19__shrink_to_fit_aux") ||
+                            (function.getName().starts_with("_ZNSt7__cxx1112basic_string") &&
+                             function.getName().ends_with("7reserveEv"));
   for (BasicBlock& block : function)
     if (auto* invoke = dyn_cast<InvokeInst>(block.getTerminator())) {
       const bool is_caught = !is_shrinking && returning.contains(invoke->getUnwindDest());

@@ -18,8 +18,8 @@ GraphSnapshot::Signature GraphSnapshot::signature_of(const ObjectLayout& layout,
                                                      bool is_for_device) {
   Signature words;
   const auto add = [&](auto... values) { (words.push_back(static_cast<Word>(values)), ...); };
-  add(is_for_device, layout.may_dangle, layout.kinds.size(), layout.uses.size(), layout.classes.size(),
-      layout.links.size());
+  add(is_for_device, layout.may_dangle, layout.is_mapped, layout.kinds.size(), layout.uses.size(),
+      layout.classes.size(), layout.links.size());
   for (const auto& [size, is_written, name] : layout.kinds) add(size, is_written, address(name));
   for (const auto& [kind, begin, end, is_written] : layout.uses) add(kind, begin, end, is_written);
   for (const auto& [name, kind, is_own, type_info] : layout.classes)

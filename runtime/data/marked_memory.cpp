@@ -81,6 +81,25 @@ Word MarkedMemory::address_of(Word place) const {
   return 8 * (number * chunk_words + 8 * group + std::countr_zero(marks)) + place % 8;
 }
 
+Word MarkedMemory::map_size() const { return 1 + 2 * map_slots() + 2 * lines * chunks_.size(); }
+
+void MarkedMemory::write_map(Word* map) const {
+  const Word slots = map_slots();
+  map[0] = 32 - std::countr_zero(slots);
+  Word next = 1 + 2 * slots;
+  std::fill(map + 1, map + next, 0);
+  for (const auto& [number, chunk] : chunks_) {
+    Word slot = static_cast<std::uint32_t>(number * 2654435769U) >> map[0];
+    while (map[2 + 2 * slot] != 0) slot = (slot + 1) % slots;
+    map[1 + 2 * slot] = number;
+    map[2 + 2 * slot] = next;
+    for (Word line = 0; line < lines; ++line) {
+      map[next++] = chunk.marks[line];
+      map[next++] = chunk.start + chunk.before[8 * line];
+    }
+  }
+}
+
 template <class Visit>
 void MarkedMemory::for_each_run(const Visit& visit) const {
   for (const auto& [number, chunk] : chunks_) {

@@ -62,6 +62,10 @@ class MarkedMemory {
   /// The reverse of place_of(), for a place before the end. 0 for one before the first word.
   [[nodiscard]] Word address_of(Word place) const;
 
+  /// What place_of() goes by, as kernels/object_map.cl reads it.
+  [[nodiscard]] Word map_size() const;
+  void write_map(Word* map) const;
+
   [[nodiscard]] bool is_readable(ReadablePages& pages) const;
   void copy_to(Word* copy) const;
   /// Whether the words are as copy_to() found them. They may have been freed since, but must be readable.
@@ -113,6 +117,7 @@ class MarkedMemory {
     return recent.number == number ? *recent.chunk : numbered_chunk(number);
   }
 
+  [[nodiscard]] Word map_slots() const { return std::bit_ceil(2 * chunks_.size() + 2); }
   [[gnu::cold]] Chunk& numbered_chunk(Word number);
   /// Brings back what is resident.
   void prepare_to_read() const;

@@ -1,5 +1,7 @@
 #include "runtime/data/object_copy.h"
 
+#include <utility>
+
 namespace gpupp::detail {
 namespace {
 
@@ -9,16 +11,23 @@ constexpr std::array<std::uint64_t, 2> tags = {0x70UL << 56, 0x68UL << 56};
 }  // namespace
 
 ObjectCopy::ObjectCopy(ObjectGraph& graph) : graph_(graph) {
-  for (const Kind& kind : graph.kinds())
-    may_change_links_ |= std::ranges::any_of(kind.links, &ObjectLink::may_change);
   const std::size_t entries = graph.entries().size();
-  for (const bool is_written : {false, true}) {
-    sizes_[is_written] = graph.marked(is_written).lay_out(is_written ? 1 : 2 * entries);
-    words_[is_written] = new_words(sizes_[is_written]);
+  const bool is_mapped = graph.is_mapped();
+  for (const Kind& kind : graph.kinds())
+    may_change_links_ |= !is_mapped && std::ranges::any_of(kind.links, &ObjectLink::may_change);
+  sizes_ = {graph.marked(false).lay_out(2 * entries + (is_mapped ? 2 : 0)), graph.marked(true).lay_out(1)};
+  std::array<Word, 2> maps{};
+  for (int side = 0; is_mapped && side < 2; ++side)
+    maps[side] = std::exchange(sizes_[0], sizes_[0] + graph.marked(side != 0).map_size());
+  words_ = {new_words(sizes_[0]), new_words(sizes_[1])};
+  for (int side = 0; is_mapped && side < 2; ++side) {
+    words_[0][2 * entries + side] = maps[side];
+    graph.marked(side != 0).write_map(&words_[0][maps[side]]);
   }
   fill(false);
   for (std::size_t at = 0; at < entries; ++at) {
-    words_[0][at] = device_pointer(number_of(graph.entries()[at].first), graph.starts()[at]);
+    const Word first = number_of(graph.entries()[at].first);
+    words_[0][at] = is_mapped ? first : device_pointer(first, graph.starts()[at]);
     words_[0][entries + at] = words_[0][at] + graph.starts()[at].bytes;
   }
   renew_written();
@@ -45,16 +54,10 @@ void ObjectCopy::write_back() {
   graph_.marked(true).store_changes(words(true), original_.data());
 }
 
+/// One that leads to nothing keeps its value, which may be a mark such as -1.
 ObjectCopy::Word ObjectCopy::device_pointer(Word pointer, const Objects& targets) {
-  if (pointer == 0) return 0;
   const bool is_written = graph_.kinds()[targets.kind].is_written;
-  return targets.bytes == 0 ? to_nothing(pointer, is_written)
-                            : tags[is_written] + graph_.marked(is_written).place_of(pointer);
-}
-
-/// One that the loop may copy has to keep its value.
-ObjectCopy::Word ObjectCopy::to_nothing(Word pointer, bool is_written) const {
-  return may_change_links_ ? pointer : tags[is_written];
+  return targets.bytes == 0 ? pointer : tags[is_written] + graph_.marked(is_written).place_of(pointer);
 }
 
 ObjectCopy::Word ObjectCopy::host_pointer(Word pointer) {
@@ -82,7 +85,7 @@ void ObjectCopy::write_back_links() {
 
 /// A pointer into none of the entries fails the kernel's check of their sizes, if it is followed.
 ObjectCopy::Word ObjectCopy::listed_pointer(Word pointer, int kind) {
-  Word found = device_pointer(pointer, {0, 0, kind});
+  Word found = pointer;
   for (const Objects& array : graph_.starts()) {
     if (array.kind != kind || array.bytes == 0 || pointer - array.first > array.bytes) continue;
     found = device_pointer(array.first, array) + (pointer - array.first);
@@ -92,13 +95,17 @@ ObjectCopy::Word ObjectCopy::listed_pointer(Word pointer, int kind) {
 
 /// `shift` leads from the object to its copy.
 void ObjectCopy::rewrite(const Kind& kind, Word object, Word shift, bool is_sound) {
+  if (graph_.is_mapped()) {
+    return ObjectGraph::for_each_link(kind.links, object, [&](const ObjectLink& link, Word slot) {
+      if (link.leads == Leads::nowhere) poke(address_at(slot + shift), static_cast<Word>(link.number));
+    });
+  }
   for (const auto [offset, target] : kind.branches) {
     const Word pointer = word_at(object + offset);
     if (pointer == 0) continue;
     const bool is_there = is_sound || graph_.stretch(pointer, target->size, 0).bytes != 0;
     poke(address_at(object + offset + shift),
-         is_there ? tags[target->is_written] + graph_.marked(target->is_written).place_of(pointer)
-                  : to_nothing(pointer, target->is_written));
+         is_there ? tags[target->is_written] + graph_.marked(target->is_written).place_of(pointer) : pointer);
   }
   ObjectGraph::for_each_link(kind.other_links, object, [&](const ObjectLink& link, Word slot) {
     if (link.leads == Leads::ring_start || link.leads == Leads::ring) return;

@@ -1,4 +1,4 @@
-// The objects of a graph side by side, with their links rewritten for a device.
+// The objects of a graph side by side, with their links rewritten for a device, or with maps of their places.
 #pragma once
 
 #include "gpupp/resident.h"
@@ -30,7 +30,6 @@ class ObjectCopy {
   using Kind = ObjectGraph::Kind;
 
   [[gnu::always_inline]] inline Word device_pointer(Word pointer, const Objects& targets);
-  [[nodiscard]] Word to_nothing(Word pointer, bool is_written) const;
   Word listed_pointer(Word pointer, int kind);
   Word host_pointer(Word pointer);
   [[gnu::always_inline]] inline void rewrite(const Kind& kind, Word object, Word shift, bool is_sound);

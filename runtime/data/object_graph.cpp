@@ -14,10 +14,12 @@ void let_be_shared(ObjectGraph::Kind& kind) {
 }  // namespace
 
 ObjectGraph::ObjectGraph(Site site, const ObjectLayout& layout, std::initializer_list<ObjectEntry> entries,
-                         bool is_for_device)
+                         StatedSizes sizes, bool is_for_device)
     : site_(site),
       is_for_device_(is_for_device),
       may_dangle_(layout.may_dangle),
+      is_mapped_(layout.is_mapped),
+      sizes_(sizes),
       classes_(layout.classes),
       entries_(entries) {
   for (const ObjectKind& kind : layout.kinds) kinds_.push_back({kind});
@@ -25,7 +27,7 @@ ObjectGraph::ObjectGraph(Site site, const ObjectLayout& layout, std::initializer
   for (const ObjectLink& link : layout.links) kinds_[link.holder].links.push_back(link);
   for (const ObjectLink& link : layout.links) {
     if (link.leads != Leads::nowhere && link.leads != Leads::beside && link.leads != Leads::up_to &&
-        link.leads != Leads::listed)
+        (link.leads != Leads::listed || is_mapped_))
       let_be_shared(kinds_[link.kind]);
   }
   for (const ObjectClass& each : classes_) let_be_shared(kinds_[each.kind]);
@@ -89,6 +91,15 @@ void ObjectGraph::add(Word first, Word bytes, int number) {
     stretches_.push_back({first, bytes, number});
 }
 
+bool ObjectGraph::add_array(int kind, Address first, Count count) {
+  const Objects array =
+      stretch(number_of(first), std::max<Count>(product(count, kinds_[kind].size), 0), kind);
+  if (array.bytes == 0) return false;
+  stated_.push_back(array);
+  add(array.first, array.bytes, kind);
+  return true;
+}
+
 void ObjectGraph::add_one(Word first, const Kind& kind) {
   const Objects object = stretch(first, kind.size, static_cast<int>(&kind - kinds_.data()));
   add(object.first, object.bytes, object.kind);
@@ -106,6 +117,7 @@ void ObjectGraph::search_object(const Kind& kind, Word object) {
     }
   }
   for_each_link(kind.other_links, object, [&](const ObjectLink& link, Word slot) {
+    if (link.leads == Leads::stated) return sizes_(*this, link.number, address_at(slot));
     const Objects targets = follow(link, slot);
     add(targets.first, targets.bytes, targets.kind);
   });
@@ -129,6 +141,7 @@ void ObjectGraph::search() {
                           : whole_object(number_of(entry.first), entry.leads, entry.kind));
     add(starts_.back().first, starts_.back().bytes, starts_.back().kind);
   }
+  if (sizes_) sizes_(*this, StatedSizes::of_rows, nullptr);
   const auto is_due = [](const Kind& kind) { return !kind.waiting.empty(); };
   for (std::size_t next = 0; next < stretches_.size() || std::ranges::any_of(kinds_, is_due);) {
     while (next < stretches_.size()) {
@@ -144,6 +157,7 @@ void ObjectGraph::search() {
 template <class Visit>
 void ObjectGraph::for_all(const Visit& visit) {
   for (const Objects& objects : starts_) visit(objects);
+  for (const Objects& objects : stated_) visit(objects);
   for_each_holder([&](const Objects& holders) {
     for_each_link(holders, [&](const ObjectLink& link, Word slot) { visit(follow(link, slot)); });
   });

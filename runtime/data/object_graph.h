@@ -18,7 +18,7 @@ namespace gpupp::detail {
 inline Address address_at(std::uint64_t number) { return reinterpret_cast<Address>(pointer_to(number)); }
 inline std::uint64_t word_at(std::uint64_t at) { return peek<std::uint64_t>(address_at(at)); }
 
-class ObjectGraph {
+class ObjectGraph final : StatedSizes::Arrays {
  public:
   using Word = MarkedMemory::Word;
 
@@ -51,7 +51,7 @@ class ObjectGraph {
 
   /// Searches. For a device, it throws at an unseen class, and at memory that is both read-only and written.
   ObjectGraph(Site site, const ObjectLayout& layout, std::initializer_list<ObjectEntry> entries,
-              bool is_for_device);
+              StatedSizes sizes, bool is_for_device);
 
   /// Throws if the loop also gets at these bytes through the graph, and one of the two writes them.
   void check_apart_from(const UsedBytes& other);
@@ -65,6 +65,7 @@ class ObjectGraph {
   [[nodiscard]] const std::deque<Objects>& stretches() const { return stretches_; }
   MarkedMemory& marked(bool is_written) { return marked_[is_written]; }
   [[nodiscard]] bool may_dangle() const { return may_dangle_; }
+  [[nodiscard]] bool is_mapped() const { return is_mapped_; }
   /// Where dangling pointers led.
   [[nodiscard]] const std::unordered_set<Word>& missing_pages() const { return readable_.missing(); }
 
@@ -81,8 +82,10 @@ class ObjectGraph {
     switch (link.leads) {
       case Leads::nowhere:
       case Leads::beside:
-      case Leads::listed:
+      case Leads::stated:
         return {};
+      case Leads::listed:
+        return is_mapped_ ? stretch(pointer, size, link.kind) : Objects{};
       case Leads::fixed:
         return stretch(pointer, link.number * size, link.kind);
       case Leads::ring_start:
@@ -142,6 +145,7 @@ class ObjectGraph {
   Objects whole_object(Word pointer, Leads leads, int kind);
 
   [[gnu::always_inline]] inline void add(Word first, Word bytes, int number);
+  bool add_array(int kind, Address first, Count count) override;
   [[gnu::noinline]] void add_one(Word first, const Kind& kind);
   [[gnu::always_inline]] inline void search_object(const Kind& kind, Word object);
   [[gnu::noinline]] void search_waiting(Kind& kind);
@@ -155,6 +159,8 @@ class ObjectGraph {
   Site site_;
   bool is_for_device_;
   bool may_dangle_;
+  bool is_mapped_;
+  StatedSizes sizes_;
   std::vector<ObjectClass> classes_;
   std::vector<ObjectEntry> entries_;
   std::vector<Kind> kinds_;
@@ -162,6 +168,7 @@ class ObjectGraph {
   ReadablePages readable_;
   MarkedMemory rings_;  // Where lists start and end.
   std::vector<Objects> starts_;
+  std::vector<Objects> stated_;
   std::deque<Objects> stretches_;
   std::set<Objects> stretches_seen_;
   std::array<MarkedMemory, 2> marked_;  // What is only read, and the rest.

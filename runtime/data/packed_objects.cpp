@@ -10,8 +10,8 @@ namespace gpupp::detail {
 
 struct PackedObjects::Packing : KeptPacking {
   Packing(Site site, const ObjectLayout& layout, std::initializer_list<ObjectEntry> entries,
-          bool is_for_device)
-      : graph(site, layout, entries, is_for_device) {
+          StatedSizes sizes, bool is_for_device)
+      : graph(site, layout, entries, sizes, is_for_device) {
     if (is_for_device) copy.emplace(graph);
   }
 
@@ -27,9 +27,10 @@ struct PackedObjects::Packing : KeptPacking {
 };
 
 PackedObjects::PackedObjects(Site site, const Placement& placement, const ObjectLayout& layout,
-                             std::initializer_list<ObjectEntry> entries) {
+                             std::initializer_list<ObjectEntry> entries, StatedSizes sizes) {
   const bool is_for_device = may_use_device(placement);
-  const bool is_kept = are_objects_kept();
+  // No snapshot shows whether the expression of a size has another value.
+  const bool is_kept = !sizes && are_objects_kept();
   GraphSnapshot::Signature signature;
   if (is_kept) signature = GraphSnapshot::signature_of(layout, entries, is_for_device);
   std::unique_ptr<Packing> last(is_kept ? static_cast<Packing*>(take_packing(site).release()) : nullptr);
@@ -38,7 +39,7 @@ PackedObjects::PackedObjects(Site site, const Placement& placement, const Object
     packing_ = last.release();
     return;
   }
-  auto packing = std::make_unique<Packing>(site, layout, entries, is_for_device);
+  auto packing = std::make_unique<Packing>(site, layout, entries, sizes, is_for_device);
   if (is_kept) packing->make_lasting(std::move(signature), last.get());
   packing_ = packing.release();
 }

@@ -120,6 +120,20 @@ void failing(std::vector<int> limits) {
   }
 }
 
+void last_words(int first_bad) {
+  try {
+    gpu for (int i = 0; i < 1000; i++) {
+      if (i < 3) std::printf("row %d ", i);
+      if (i >= first_bad) {
+        std::cout << "bad row " << i << std::endl;
+        throw std::runtime_error("bad");
+      }
+    }
+  } catch (const std::runtime_error&) {
+    std::puts("thrown");
+  }
+}
+
 // The first kernel of the call finds no room, and must leave no trace.
 void small_log() {
   setenv("GPUPP_OUTPUT_BYTES", "40", 1);
@@ -141,5 +155,6 @@ int main() {
   Table{std::cout, stdout, {{1, 2}, {3}}}.print();
   progress(1000);
   failing({98, 200, 297});
+  last_words(300);
   small_log();
 }

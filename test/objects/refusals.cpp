@@ -30,6 +30,5 @@ long refused(std::vector<Row>& rows, std::vector<std::vector<int>>& lists, std::
   gpu for (int i = 0; i < 8; i++) sum += bare[i][0];
   gpu for (int i = 0; goes_on(i); i++) sum += lists[i][0];
   gpu for (int i = 0; i < lists[sum][0]; i++) lists[i][0] = i;
-  gpu for (int i = 0; i < 8; i++) sum += *kept[i] + (kept[i + 1] - kept[i]);
   return sum;
 }

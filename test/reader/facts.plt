@@ -113,10 +113,12 @@ test(a_global_reference_is_what_it_refers_to, Operations == [load(global(r), 4)]
     findall(Operation, code_operation(Code, Operation), Operations).
 
 test(constants_are_tables, Globals == [table(Names, names, 8, [0, 0, 0, 0, 0, 0, 0, 0], [relocation(0, global(Codes), 2)]),
-                                       table(Codes, codes, 2, [1, 0, 2, 1], [])]) :-
+                                       table(Codes, codes, 2, [1, 0, 2, 1], []),
+                                       constant(variable(Names, names, Type, here(names))),
+                                       constant(variable(Codes, codes, Other, here(codes)))]) :-
     code(['struct S { void f(int i) { static const short codes[] = {1, 258}; static const short* const names[] = {codes + 1};',
           'gpupp_probe("p", [&] { return &names[i]; }); undeclared(); } };'], code(_, Globals, _, _, _)),
-    Globals = [table(Names, _, _, _, _), table(Codes, _, _, _, _)].
+    Globals = [table(Names, _, _, _, _), table(Codes, _, _, _, _), constant(variable(_, _, Type, _)), constant(variable(_, _, Other, _))].
 
 test(a_static_that_keeps_its_first_argument_stays_static, Names == [first]) :-
     code(['int g(int a) { static const int first = a; return first; } void f(int a) { gpupp_probe("p", [&] { return g(a); }); }'],

@@ -22,6 +22,7 @@
             is_in_loop/3,               % +Code, +Block, +Header
             has_one_exit/2,             % +Code, +Header
             reachable/4,                % +Code, +Starts, +Fences, -Blocks
+            doomed_operations/3,        % +Code, +Block, -Operations
             global/3                    % +Code, +Symbol, -Global
           ]).
 :- use_module(library(apply), [foldl/4, include/3, maplist/2, maplist/3]).
@@ -52,7 +53,7 @@ indexed_code(code(Functions0, Globals, Positions, Remarks, Count), Code) :-
     Functions0 = [function(Entry, _, _, _, _)|_],
     empty_assoc(None),
     reached([Entry], All-Raw, None, Named, Functions),
-    maplist(keyed, Globals, GlobalPairs),
+    findall(Pair, ( member(Global, Globals), Global \= constant(_), keyed(Global, Pair) ), GlobalPairs),
     list_to_assoc(GlobalPairs, NamedGlobals),
     ValueCount is Count + 1,
     functor(Values, table, ValueCount),
@@ -62,7 +63,7 @@ indexed_code(code(Functions0, Globals, Positions, Remarks, Count), Code) :-
     filled(BlockCount, [], Predecessors),
     Code = code{functions: Functions, positions: Positions, remarks: Remarks, entry: Entry, named: Named,
                 globals: NamedGlobals, values: Values, users: Users, blocks: Blocks, loops: Loops,
-                predecessors: Predecessors, tree: Tree, leavers: Leavers},
+                predecessors: Predecessors, tree: Tree, leavers: Leavers, source: All-Raw},
     maplist(enter_function(Code), Functions),
     dominator_tree(Functions, BlockCount, Tree),
     filled(BlockCount, [], Leavers),
@@ -157,6 +158,32 @@ last_call([Id|Ids], Seen, All-Raw, Call, Position) :-
     ).
 
 push(Item, Items, [Item|Items]).
+
+%!  doomed_operations(+Code:dict, +Block:integer, -Operations:list) is det.
+%
+%   What the host may run from a Block that fails, with the functions that it calls.
+doomed_operations(Code, Block, Operations) :-
+    empty_assoc(None),
+    phrase(doomed([Block], Code.source, None), Operations).
+
+doomed([], _, _) --> [].
+doomed([Id|Ids], All-Raw, Seen0) -->
+    (   { get_assoc(Id, Seen0, _) }
+    ->  doomed(Ids, All-Raw, Seen0)
+    ;   { put_assoc(Id, Seen0, true, Seen),
+          arg(Id, Raw, block(_, _, _, _, Instructions, End)),
+          findall(Next,
+                  (   successors(End, Nexts), member(Next, Nexts)
+                  ;   member(i(_, _, call(defined(Symbol), _), _), Instructions),
+                      get_assoc(Symbol, All, function(_, _, _, [block(Next, _, _, _, _, _)|_], _))
+                  ),
+                  Rest, Ids)
+        },
+        foldl(operation, Instructions),
+        doomed(Rest, All-Raw, Seen)
+    ).
+
+operation(i(_, _, Operation, _)) --> [Operation].
 
 enter_function(Code, function(Symbol, Parameters, _, Blocks, Loops)) :-
     Blocks = [block(Entry, _, _, _, _, _)|_],

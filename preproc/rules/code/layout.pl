@@ -8,6 +8,9 @@
             scalar_sign/4,              % +Type, +Offset, +Width, -Sign
             slot_at/3,                  % +Type, +Offset, -Slot
             slots_within/4,             % +Type, +Begin, +End, -Offsets
+            pointer_word/3,             % +Type, ?Offset, -Repeats
+            pointer_alignment/2,        % +Type, -Bytes
+            is_view_slot/2,             % +Type, +Offset
             holds_pointers/1,           % +Type
             member_path/3,              % +Type, +Offset, -Names
             type_within/2,              % +Type, -Inner
@@ -196,11 +199,51 @@ own_scalar(Type, Offset, Shape) :-
 %!  slots_within(+Type, +Begin:integer, +End:integer, -Offsets:list(integer)) is det.
 slots_within(Type, Begin, End, Offsets) :-
     (   holds_pointers(Type)
-    ->  First is (Begin + 7) div 8,
-        Last is End div 8 - 1,
-        findall(Offset, ( between(First, Last, Word), Offset is 8 * Word, slot_at(Type, Offset, _) ), Offsets)
+    ->  pointer_alignment(Type, Unit),
+        First is (Begin + Unit - 1) div Unit,
+        Last is (End - 8) div Unit,
+        findall(Offset, ( between(First, Last, Word), Offset is Unit * Word, slot_at(Type, Offset, _) ), Offsets)
     ;   Offsets = []
     ).
+
+%!  pointer_word(+Type:integer, ?Offset:integer, -Repeats:list(pair)) is nondet.
+%
+%   A pointer lies at Offset, and again by each Count-Stride of the arrays around it, outermost first.
+pointer_word(Type, Offset, Repeats) :-
+    type_shape(Type, Shape),
+    (   Shape = array(Element, Count)
+    ->  integer(Count),
+        Count > 0,
+        type_size(Element, Stride),
+        Repeats = [Count-Stride|Inner],
+        pointer_word(Element, Offset, Inner)
+    ;   Shape = record(_, _, Fields, _)
+    ->  member(field(Name, Start, Part), Fields),
+        ( Name == vptr -> Within-Repeats = 0-[] ; pointer_word(Part, Within, Repeats) ),
+        Offset is Start + Within
+    ;   memberchk(Shape, [pointer(_), reference(_)]),
+        Offset-Repeats = 0-[]
+    ).
+
+%!  pointer_alignment(+Type, -Bytes:oneof([1,8])) is det.
+%
+%   Under `#pragma pack`, a pointer may start at any byte.
+pointer_alignment(Type, Bytes) :-
+    element_type(Type, Element),
+    (   pointer_word(Element, Offset, Repeats),
+        ( Number = Offset ; member(_-Number, Repeats) ; type_size(Element, Number) ),
+        Number mod 8 =\= 0
+    ->  Bytes = 1
+    ;   Bytes = 8
+    ).
+
+%!  is_view_slot(+Type, +Offset:integer) is semidet.
+is_view_slot(Type, Offset) :-
+    trail(Type, Offset, Trail),
+    member(step(View, _, _), Trail),
+    type_shape(View, record(Template, _, _, _)),
+    memberchk(Template, ['std::span', 'std::basic_string_view']),
+    !.
 
 %!  holds_pointers(+Type) is semidet.
 holds_pointers(Type) :-

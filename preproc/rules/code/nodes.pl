@@ -9,7 +9,6 @@
             covered_word/4,             % +Target, +Length, -Within, -Offset
             touched_range/4,            % +Target, +Length, -Begin, -End
             class_code/3,               % +Node, +Offset, -Code
-            pointer_word/3,             % +Type, -Offset, -Repeats
             plain_pointer/3,            % +Node, +Offset, -Targets
             link_may_dangle/2           % +Node, +Offset
           ]).
@@ -246,25 +245,6 @@ loaded_from_node(part_of(Node, Offset), Type, Target) :-
         )
     ).
 
-%!  pointer_word(+Type:integer, ?Offset:integer, -Repeats:list(pair)) is nondet.
-%
-%   A pointer lies at Offset, and again by each Count-Stride of the arrays around it, outermost first.
-pointer_word(Type, Offset, Repeats) :-
-    type_shape(Type, Shape),
-    (   Shape = array(Element, Count)
-    ->  integer(Count),
-        Count > 0,
-        type_size(Element, Stride),
-        Repeats = [Count-Stride|Inner],
-        pointer_word(Element, Offset, Inner)
-    ;   Shape = record(_, _, Fields, _)
-    ->  member(field(Name, Start, Part), Fields),
-        ( Name == vptr -> Within-Repeats = 0-[] ; pointer_word(Part, Within, Repeats) ),
-        Offset is Start + Within
-    ;   memberchk(Shape, [pointer(_), reference(_)]),
-        Offset-Repeats = 0-[]
-    ).
-
 %!  covered_word(+Target:compound, +Length, -Within, -Offset:integer) is nondet.
 %
 %   An access of the operand Length at Target touches the pointer at Offset, after Within bytes or `any`.
@@ -274,10 +254,11 @@ covered_word(part_of(Node, Start), Length, Within, Offset) :-
     \+ \+ pointer_word(Type, _, _),
     (   integer(Start),
         Length = int(_, Bytes)
-    ->  First is Start div 8,
-        Last is (Start + Bytes - 1) div 8,
+    ->  pointer_alignment(Type, Unit),
+        First is (Start - 8 + Unit) div Unit,
+        Last is (Start + Bytes - 1) div Unit,
         between(First, Last, Word),
-        Within is 8 * Word - Start,
+        Within is Unit * Word - Start,
         moved_in_node(part_of(Node, Start), Within, part_of(_, Offset)),
         integer(Offset),
         once(pointer_word(Type, Offset, _))

@@ -1,17 +1,17 @@
 :- module(gpupp_packing,
-          [ read_body_scene/4,          % +Facts, +Captures, +Sized, -Scene
+          [ read_body_scene/5,          % +Facts, +Captures, +Sized, +Listed, -Scene
             node_uses/2,                % +Scene, -Uses
-            compared_pointers/3,        % +Scene, -A, -B
-            subtracted_singles/3,       % +Scene, -Id, -Node
             followed_pointer/3          % +Operation, +Type, -Pointer
           ]).
-:- use_module(library(apply), [exclude/3, maplist/3, partition/4]).
-:- use_module(library(lists), [last/2, member/2]).
+:- use_module(library(apply), [exclude/3, foldl/4, maplist/3, partition/4]).
+:- use_module(library(lists), [last/2, member/2, selectchk/3]).
 :- use_module(library(ordsets), [ord_union/3]).
 :- use_module(code).
+:- use_module(identity).
 :- use_module(layout).
 :- use_module(nodes).
 :- use_module(places).
+:- use_module(stated).
 
 /** <module> Which roots are packed
 
@@ -21,13 +21,26 @@ sees nodes (nodes.pl) in its place. A listed array is also an entry, a _pool_, i
 to its type of element are subscripted. Each round makes more entries of a finite number of roots.
 */
 
-%!  read_body_scene(+Facts:compound, +Captures:list, +Sized:list, -Scene:dict) is det.
+%!  read_body_scene(+Facts:compound, +Captures:list, +Sized:list, +Listed:list(dict), -Scene:dict) is det.
 %
 %   As read_scene/3, with entries where they are needed. The annotation or the header gives a size to the
-%   roots Sized. It also has walked(Root) if the header moves the pointer to Root.
-read_body_scene(Facts, Captures, Sized, Scene) :-
-    read_scene(Facts, Captures, Plain),
-    with_entries(Plain, Facts-Captures, Sized, [], Scene).
+%   roots Sized. It also has walked(Root) if the header moves the pointer to Root, and rows(Root, Sizes).
+%   Scene has the annotation's entries as `listed`, and `is_mapped` (identity.pl).
+read_body_scene(Facts0, Captures, Sized, Listed, Scene) :-
+    read_scene(Facts0, Captures, First),
+    findall(Symbol, compared_table(First, _, Symbol, _), Symbols),
+    foldl(as_variable, Symbols, Facts0, Facts),
+    ( Facts == Facts0 -> Plain = First ; read_scene(Facts, Captures, Plain) ),
+    with_entries(Plain.put(_{listed: Listed, is_mapped: false}), Facts-Captures, Sized, [], Scene).
+
+as_variable(Symbol, code(Functions, Globals0, Positions, Remarks, Count), code(Functions, Globals, Positions, Remarks, Count)) :-
+    (   Variable = variable(Symbol, _, _, Access),
+        memberchk(constant(Variable), Globals0),
+        Access \= hidden(_),
+        selectchk(table(Symbol, _, _, _, _), Globals0, Others)
+    ->  Globals = [Variable|Others]
+    ;   Globals = Globals0
+    ).
 
 with_entries(Scene0, Facts-Captures, Sized, Known, Scene) :-
     findall(Root, must_be_packed(Scene0, Sized, Root), Found),
@@ -40,8 +53,26 @@ with_entries(Scene0, Facts-Captures, Sized, Known, Scene) :-
         exclude(lies_behind_one_of(Packed), Packed, Roots),
         maplist(entry(Scene0, Sized, Pools), Roots, Entries),
         read_scene(Facts, Captures, Entries, Pools, Scene1),
-        with_entries(Scene1, Facts-Captures, Sized, All, Scene)
+        ( ( needs_map(Scene1) ; has_stated_pool(Scene0, Sized, Pools) ) -> IsMapped = true ; IsMapped = false ),
+        with_entries(Scene1.put(_{listed: Scene0.listed, is_mapped: IsMapped}), Facts-Captures, Sized, All, Scene)
     ).
+
+has_stated_pool(Scene, Sized, Pools) :-
+    ( row_pool(Scene, Sized, _, Type) ; member_pool(Scene, Type) ),
+    memberchk(Type, Pools).
+
+row_pool(Scene, Sized, Root, Type) :-
+    member(rows(Root, Sizes), Sized),
+    root_type(Scene, Root, Array),
+    type_shape(Array, array(Pointer, _)),
+    row_types(Pointer, Sizes, Pairs),
+    member(_-Type, Pairs).
+
+member_pool(Scene, Type) :-
+    member(Entry, Scene.listed),
+    member_entry_type(Entry, Pointer),
+    row_types(Pointer, [Entry.size|Entry.rows], Pairs),
+    member(_-Type, Pairs).
 
 lies_behind_one_of(Roots, Root) :-
     holder_of(Root, Holder),
@@ -85,6 +116,31 @@ must_be_packed(Scene, _, Root) :-
     sort(Found, Loads),
     member(Load, Loads),
     loaded_root(Scene, Load, Root).
+must_be_packed(Scene, Sized, What) :-
+    row_pool(Scene, Sized, Root, Type),
+    member(What, [Root, pool(Type)]).
+must_be_packed(Scene, _, pool(Type)) :-
+    Scene.entries \== [],
+    setof(Pool, member_pool(Scene, Pool), Pools),
+    member(Type, Pools),
+    once(( instruction(Scene, Id, ptr, _), targets(Scene, Id, Targets), memberchk(part_of(node(Type, _, _), _), Targets) )).
+% A member that holds pointers has its size only as a link.
+must_be_packed(Scene, _, Holder) :-
+    member(behind(Holder, Offset)-_, Scene.entries),
+    root_type(Scene, Holder, Type),
+    stated_member(Scene.listed, Type, Offset, _).
+% Nothing tells a device's address from one of the host's.
+must_be_packed(Scene, _, Root) :-
+    Scene.is_mapped == true,
+    instruction(Scene, Id, ptr, _),
+    targets(Scene, Id, Targets),
+    memberchk(part_of(_, _), Targets),
+    outside_root(Scene, Id, Root).
+must_be_packed(Scene, _, Root) :-
+    Scene.entries \== [],
+    numbered_pointer(Scene, 64, Pointer),
+    targets(Scene, Pointer, [_, _|_]),
+    outside_root(Scene, Pointer, Root).
 must_be_packed(Scene, Sized, Root) :-
     memberchk(walked(Root), Sized),
     outside_uses(Scene, Uses),
@@ -160,7 +216,7 @@ must_be_packed(Scene, Sized, Root) :-
     once(( member(Type-Other, Structs), Own-Other \== read-read, type_within(Element, Type) )).
 must_be_packed(Scene, Sized, What) :-
     Scene.entries \== [],
-    setof(Type, has_arithmetic(Scene, Type), Types),
+    setof(Type, ( has_arithmetic(Scene, Type), \+ member_pool(Scene, Type) ), Types),
     member(Root, Sized),
     is_outside(Root),
     root_type(Scene, Root, Array),
@@ -184,20 +240,8 @@ has_arithmetic(Scene, Type) :-
     ;   node_uses(Scene, Uses),
         member(use(_, _, _, Length, Single), Uses),
         \+ touched_range(Single, Length, _, _)
-    ;   subtracted_singles(Scene, _, node(Type, _, _))
+    ;   subtracted_singles(Scene, node(Type, _, one))
     ).
-
-%!  subtracted_singles(+Scene:dict, -Id:integer, -Node:compound) is nondet.
-%
-%   The instruction takes the distance between two single objects, which packing does not keep.
-subtracted_singles(Scene, Id, Node) :-
-    instruction(Scene, Id, _, binary(sub, A, B, _)),
-    maplist(targets(Scene), [A, B], [Left, Right]),
-    Node = node(_, _, one),
-    member(part_of(Node, Offset), Left),
-    memberchk(part_of(Node, Offset), Right),
-    Node = node(Type, _, _),
-    \+ ( integer(Offset), leaf_at(Type, Offset, leaf(_, _, Leaf)), type_shape(Leaf, array(_, _)) ; Offset == any ).
 
 lost_by(Scene, Pointer, Load) :-
     targets(Scene, Pointer, Targets),
@@ -245,18 +289,6 @@ first_of_its_type(Scene, Root, First) :-
 %   The device must know what lies behind Pointer.
 followed_pointer(Operation, Type, Pointer) :-
     ( memory_use(Operation, Type, _, Pointer-_) ; Operation = call(external('gpupp.class', _), [_-Pointer]) ).
-
-%!  compared_pointers(+Scene:dict, -A, -B) is nondet.
-%
-%   The code compares or subtracts them. Each pair comes in both orders.
-compared_pointers(Scene, A, B) :-
-    instruction(Scene, _, _, Operation),
-    (   Operation = compare(_, ptr, Left, Right)
-    ;   Operation = binary(sub, First, Second, _),
-        definition(Scene, First, _, cast(ptrtoint, _, Left)),
-        definition(Scene, Second, _, cast(ptrtoint, _, Right))
-    ),
-    ( A-B = Left-Right ; A-B = Right-Left ).
 
 %!  node_uses(+Scene:dict, -Uses:list) is det.
 %

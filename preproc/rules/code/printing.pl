@@ -1,6 +1,7 @@
 :- module(gpupp_printing,
           [ output_call/2,              % +Operation, -Output
             is_output/1,                % +Callee
+            standard_symbol/2,          % ?Symbol, ?Stream
             prints/1                    % +Code
           ]).
 :- use_module(code).
@@ -27,6 +28,15 @@ output_call(call(external(Marker, _), Arguments), Output) :-
 %!  is_output(+Callee) is semidet.
 is_output(external(Marker, _)) :-
     ( memberchk(Marker, ['gpupp.byte', 'gpupp.literal']) -> true ; sub_atom(Marker, 0, _, _, 'gpupp.output.') ).
+
+%!  standard_symbol(?Symbol:atom, ?Stream:atom) is nondet.
+%
+%   Stream is a member of `Stream` in gpupp/launch.h.
+standard_symbol(stdout, c_output).
+standard_symbol(stderr, c_errors).
+standard_symbol('_ZSt4cout', cpp_output).
+standard_symbol('_ZSt4cerr', cpp_errors).
+standard_symbol('_ZSt4clog', cpp_log).
 
 %!  prints(+Code:dict) is semidet.
 prints(Code) :-

@@ -157,7 +157,8 @@ preamble(Scene, Needed, Marks, Words, Text) :-
     ;   Constants = []
     ),
     ( aggregate_all(max(Size), member(spill(Size), Needed), Most) -> Spills = ['#define GPUPP_SPILL_WORDS ', Most, '\n'] ; Spills = [] ),
-    flat([Spills, Includes, 'enum { ', Enumerators, 'gpupp_mark_count };\n', Constants], Text).
+    map_definitions(Scene, Maps),
+    flat([Spills, Maps, Includes, 'enum { ', Enumerators, 'gpupp_mark_count };\n', Constants], Text).
 
 % What functions that were not inlined get from the iteration.
 common(Scene, Parts, Keys, Common, Packing, Unpacking) :-

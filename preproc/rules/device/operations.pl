@@ -263,7 +263,7 @@ expression(cast(Kind, From, A), Id, Type, Scene, Text) :-
     (   Kind == ptrtoint,
         Scene.numbers_point == false,
         users(Scene, Id, Users),
-        forall(member(User, Users), ( definition(Scene, User, _, Use), functor(Use, Name, _), memberchk(Name, [binary, cast]) )),
+        forall(member(User, Users), ( definition(Scene, User, _, Use), functor(Use, Name, _), memberchk(Name, [binary, cast, compare]) )),
         \+ ( member(User, Users), definition(Scene, User, _, binary(sub, _, _, _)) ),
         host_address(Scene, A, Address)
     ->  Text = Address

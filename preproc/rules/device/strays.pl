@@ -2,7 +2,9 @@
           [ escapes/3,                  % +Scene, +Parts, -Escapes
             escape_text/3               % +Scene, +Place, -Text
           ]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(assoc), [get_assoc/3, ord_list_to_assoc/2]).
+:- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(pairs), [group_pairs_by_key/2]).
 :- use_module('../code/code').
 :- use_module('../code/places').
 :- use_module(pointers, [target_part/3]).
@@ -10,7 +12,7 @@
 /** <module> Where an iteration ends once it has read beyond a stated size
 
 Such a read gives 0, and the iteration goes on, since a branch at each would be dear. It must end before the 0 does harm:
-in a search that never gets past it, or in a subscript, a size or a divisor that nothing checks.
+in a search that never gets past it, in a subscript, a size or a divisor that nothing checks, or in a branch on the way to one.
 */
 
 %!  escapes(+Scene:dict, +Parts:list(dict), -Escapes) is det.
@@ -20,25 +22,39 @@ escapes(Scene, Parts, Escapes) :-
     (   member(Part, Parts),
         has_stated_size(Part)
     ->  new_table(Scene, values, Escapes),
-        findall(Operand, ( instruction(Scene, _, _, Operation), trusted_operand(Operation, Scene, Operand) ), Trusted),
-        mark_sources(Trusted, Scene, Escapes)
+        findall(Item,
+                ( instruction(Scene, Id, Type, Operation), trusted(Operation, Type, Scene, Operands), block_of(Scene, Id, Block),
+                  member(Item, [in(Block)|Operands])
+                ),
+                Trusted),
+        deciders(Scene, Deciders),
+        new_table(Scene, blocks, Seen),
+        mark_sources(Trusted, Scene-Deciders-Seen, Escapes)
     ;   Escapes = none
     ).
 
 has_stated_size(Part) :-
-    get_dict(extent, Part, listed),
-    Part.entry.size \== whole.
+    get_dict(extent, Part, Extent),
+    ( Extent = open(_) -> true ; Extent == listed, Part.entry.size \== whole ).
 
-trusted_operand(element(Pointer, Index, _), Scene, Index) :-
-    \+ is_plain_read(Scene, Index),
-    \+ forall(part_behind(Scene, Pointer, Part), has_stated_size(Part)).
-trusted_operand(binary(Operator, _, Divisor, _), _, Divisor) :-
-    memberchk(Operator, [sdiv, udiv, srem, urem]).
-trusted_operand(call(Callee, Arguments), _, Operand) :-
+% The operation is harmless only with the twin's Operands, and where the twin runs it.
+trusted(element(Pointer, Index, _), _, Scene, Operands) :-
+    \+ forall(part_behind(Scene, Pointer, Part), has_stated_size(Part)),
+    ( is_plain_read(Scene, Index) -> Operands = [] ; Operands = [Index] ).
+trusted(binary(Operator, _, Divisor, _), _, _, [Divisor]) :-
+    memberchk(Operator, [sdiv, udiv, srem, urem]),
+    integer(Divisor).
+trusted(load(Pointer, _), ptr, Scene, [Pointer]) :-
+    real_targets(Scene, Pointer, Targets),
+    memberchk(part_of(_, _), Targets).
+trusted(Operation, Type, Scene, []) :-
+    memory_use(Operation, Type, _, Pointer-_),
+    real_targets(Scene, Pointer, Targets),
+    memberchk(part_of(_, _), Targets).
+trusted(call(Callee, Arguments), _, _, Operands) :-
     Call = call(Callee, Arguments),
     once(( Callee = defined(_) ; heap_call(Call, _) ; memory_use(Call, void, _, _) )),
-    member(Type-Operand, Arguments),
-    Type \== ptr.
+    findall(Operand, ( member(Type-Operand, Arguments), Type \== ptr ), Operands).
 
 part_behind(Scene, Pointer, Part) :-
     real_targets(Scene, Pointer, Targets),
@@ -54,21 +70,52 @@ is_plain_read(Scene, Operand) :-
         forall(part_behind(Scene, Pointer, Part), has_stated_size(Part))
     ).
 
+% For each block, those whose branches decide whether it runs.
+deciders(Scene, Deciders) :-
+    findall(Decided-Block,
+            ( block(Scene, Block, block(_, _, Join, _, _, End)),
+              successors(End, Nexts),
+              Nexts = [_, _|_],
+              member(Next, Nexts),
+              before_join(Scene, Next, Join, Decided)
+            ),
+            Pairs),
+    sort(Pairs, Sorted),
+    group_pairs_by_key(Sorted, Groups),
+    ord_list_to_assoc(Groups, Deciders).
+
+before_join(Scene, From, Join, Block) :-
+    From > 0,
+    From =\= Join,
+    ( Block = From ; block(Scene, From, block(_, _, Below, _, _, _)), before_join(Scene, Below, Join, Block) ).
+
+% An item is an operand, in(Block) for whether it runs, or end(Block) for where it goes on.
 mark_sources([], _, _).
-mark_sources([Operand|Operands], Scene, Escapes) :-
-    (   definition(Scene, Operand, _, Operation),
-        arg(Operand, Escapes, Mark),
-        var(Mark),
-        arg(Operand, Scene.inputs, Input),
-        ( var(Input) ; Input = one_of(_) )
-    ->  (   ( Operation = load(_, _) ; Operation = call(defined(_), _) )
-        ->  Mark-Rest = source-Operands
-        ;   Mark = passed,
-            findall(Used, operand(Operation, Used), Rest, Operands)
-        )
-    ;   Rest = Operands
-    ),
-    mark_sources(Rest, Scene, Escapes).
+mark_sources([Item|Items], Context, Escapes) :-
+    ( sources(Item, Context, Escapes, Found) -> append(Found, Items, Rest) ; Rest = Items ),
+    mark_sources(Rest, Context, Escapes).
+
+sources(in(Block), _-Deciders-Seen, _, Items) :-
+    is_new(Block, Seen, passed),
+    findall(end(Decider), ( get_assoc(Block, Deciders, Blocks), member(Decider, Blocks) ), Items).
+sources(end(Block), Scene-_-_, _, [in(Block)|Conditions]) :-
+    terminator(Scene, Block, End),
+    findall(Condition, operand(End, Condition), Conditions).
+sources(Id, Scene-_-_, Escapes, Items) :-
+    definition(Scene, Id, _, Operation),
+    arg(Id, Scene.inputs, Input),
+    ( var(Input) ; Input = one_of(_) ),
+    (   ( Operation = load(_, _) ; Operation = call(defined(_), _) )
+    ->  is_new(Id, Escapes, source),
+        Items = []
+    ;   is_new(Id, Escapes, passed),
+        findall(Item, ( operand(Operation, Item) ; Operation = phi(Incoming), member(From-_, Incoming), Item = end(From) ), Items)
+    ).
+
+is_new(Id, Table, Mark) :-
+    arg(Id, Table, Cell),
+    var(Cell),
+    Cell = Mark.
 
 % A short loop ends anyway, and a second exit would keep it from being unrolled.
 may_search(Scene, Header) :-

@@ -10,9 +10,11 @@
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [member/2, nth0/3]).
 :- use_module(library(occurs), [sub_term/2]).
+:- use_module(library(gpupp), [source_error/3]).
 :- use_module('../code/layout', [type_size/2]).
 :- use_module('../code/places', [root_type/3]).
 :- use_module('../code/polynomial', [constant/2]).
+:- use_module('../code/stated', [member_entry_type/2]).
 :- use_module('../device/names').
 :- use_module('../loop/parts', [is_written/1, part_name/3]).
 :- use_module('../loop/sum_tallies', [has_only_sums/2]).
@@ -21,6 +23,7 @@
 :- use_module(addresses).
 :- use_module(footprints).
 :- use_module(output).
+:- use_module(stated, [member_values/5]).
 
 /** <module> The host's side of a shared array: its extent (gpupp/loop_array.h) and its parameter
 */
@@ -34,7 +37,7 @@ entry_checks(Entry) -->
           findall("[~w]"-[Row], member(Row, Rows), Extents),
           joined('', [Type|Extents], Element)
         },
-        foldl(row_check(At, Name), Rows),
+        foldl(row_check(Entry), Rows),
         (   { Container \== none }
         ->  static_assertion(At, "gpupp_glue::has_type<~w, decltype(~w)>"-[Container, Name],
                              "'~w' is listed as '~w', but the variable has another type"-[Name, Container])
@@ -49,11 +52,16 @@ entry_checks(Entry) -->
                              "'~w' does not know its length; write it in the brackets"-[Name])
         ;   []
         )
+    ;   { Entry.kind == member, \+ member_entry_type(Entry, _) }
+    ->  { source_error(Entry.at, "no class that this loop uses has a raw pointer named '~w'"-[Entry.member], []) }
     ;   []
     ).
 
-row_check(At, Name, Row) -->
-    static_assertion(At, "__builtin_constant_p(~w)"-[Row],
+row_check(Entry, Row) -->
+    { _{name: Name, at: At, number: Number, type: Type} :< Entry,
+      ( Type == [] -> Either = "gpupp_glue::has_rows<decltype(gpupp_array_~w)> || "-[Number] ; Either = '' )
+    },
+    static_assertion(At, "~w__builtin_constant_p(~w)"-[Either, Row],
                      "the inner sizes of '~w' must be constants; write '~w[n * m]' and '~w[i * m + j]'"-[Name, Name, Name]).
 
 %!  array_key(+Array:dict, -Key) is nondet.
@@ -67,7 +75,7 @@ array_key(Array, Key) :-
     Symbol = input(Key).
 
 has_footprint(Array) :-
-    (   memberchk(Array.extent, [listed, inferred])
+    (   memberchk(Array.extent, [listed, inferred, open(_)])
     ;   Array.meets == tested
     ;   get_dict(work, Array, _)
     ;   Array.is_compared == true, Array.walks \== unknown
@@ -97,13 +105,16 @@ known_extent(Scene, Array) -->
           start(Scene, Array, Start),
           once(size_text(Array.extent, Scene, Array, Size))
         },
-        line("auto ~w = gpupp_glue::extent_of(~w, ~w);", [Extent, Start, Size])
+        line("auto ~w = gpupp_glue::extent_of(~w, ~w);", [Extent, Start, Size]),
+        ( { Array.extent = open(_) } -> check(origin, "~w.existing = -1;", [Extent]) ; [] )
     ).
 
 size_text(listed, _, Array, "gpupp_array_~w"-[Array.entry.number]).
 size_text(fixed(Bytes), _, _, Bytes).
 size_text(sizeof, Scene, Array, "gpupp_glue::Count(sizeof ~w)"-[Name]) :-
     part_name(Scene, Array, Name).
+size_text(open(Held), Scene, Array, Text) :-
+    held_bytes(Scene, Array.root, Held, Text).
 size_text(held(Held), Scene, Array, Text) :-
     held_bytes(Scene, Array.root, Held, Text).
 
@@ -118,6 +129,12 @@ held_bytes(Scene, behind(Root, Offset), Held, Text) :-
     ;   Held = counted(At, Extra)
     ->  peek_text(Scene, long, Root, At, Count),
         Text = "(~w + ~w) * ~w"-[Count, Extra, Stride]
+    ;   Held = stated(Entry)
+    ->  root_type(Scene, Root, Type),
+        address_text(Scene, Root, Offset, Slot),
+        member_values(Entry, Type, Offset, Slot, Members),
+        quoted(Entry.name, Literal),
+        Text = "[&] { ~w return gpupp_glue::stated_total(gpupp_site, ~w, ~w, ~w); }()"-[Members, Literal, "(~w)"-[Entry.size], Stride]
     ;   Held = fixed(Count),
         Text is Count * Stride
     ).
@@ -187,6 +204,8 @@ word(_, _, Array, Extent, _, "_~w(~w.end_element)"-[Space, Extent]) :-
 word(_, _, Array, Extent, _, Word) :-
     (   Array.extent == inferred
     ->  Word = "_from(~w.first_element) _unsure(~w.is_unsure)"-[Extent, Extent]
+    ;   Array.extent = open(_)
+    ->  Word = "_may_stray(~w.may_stray)"-[Extent]
     ;   Array.extent == listed,
         (   \+ is_local(Array), Word = "_from(~w.first_element)"-[Extent]
         ;   Array.entry.size \== whole, Word = "_may_stray(~w.may_stray)"-[Extent]

@@ -14,6 +14,7 @@
 :- use_module(aliases, [used_bytes/2]).
 :- use_module(arrays, [held_bytes/4]).
 :- use_module(output).
+:- use_module(stated).
 
 /** <module> The host's side of packed objects and unpacked bits (gpupp/loop_objects.h)
 */
@@ -34,11 +35,15 @@ bits_item(Plan, Item) :-
     ).
 
 packed_item(_, Scene, before(Format-Lists)) :-
-    Format = "const gpupp_glue::PackedObjects gpupp_objects(gpupp_site, gpupp_placement.chosen_placement(), \c
-              {{~w}, {~w}, {~w}, {~w}, ~w}, {~w});",
+    Format = "~wconst gpupp_glue::PackedObjects gpupp_objects(gpupp_site, gpupp_placement.chosen_placement(), \c
+              {{~w}, {~w}, {~w}, {~w}, ~w, ~w}, {~w}~w);",
     maplist(list_text(Scene), [kind_text, use_text, class_text, link_text, entry_text], [Kinds, Uses, Classes, Links, Entries]),
     ( may_dangle(Scene) -> MayDangle = true ; MayDangle = false ),
-    Lists = [Kinds, Uses, Classes, Links, MayDangle, Entries].
+    (   stated_sizes(Scene, Lambda)
+    ->  Before-Sizes = ("const auto gpupp_sizes = ~w; "-[Lambda])-", gpupp_glue::StatedSizes(gpupp_sizes)"
+    ;   Before-Sizes = ''-''
+    ),
+    Lists = [Before, Kinds, Uses, Classes, Links, MayDangle, Scene.is_mapped, Entries, Sizes].
 packed_item(Plan, _, before("gpupp_objects.check_apart_from({~w});"-[List])) :-
     used_bytes(Plan, Texts),
     Texts \== [],
@@ -110,7 +115,8 @@ link_text(Scene, "{~w, ~w, ~w, ~w, gpupp_glue::Leads::~w, ~w, ~w, ~w, ~w}"-
     member(link(Node, Offset, Link), Scene.objects.links),
     ( memberchk(Node-Offset, Scene.objects.changed) -> MayChange = true ; MayChange = false ),
     kind_number(Scene, Node, Holder),
-    link_form(Link, Scene, Offset, Leads, Kind, Other, Number),
+    link_form(Link, Scene, Offset, Plain, Kind, Other, Own),
+    ( stated_link(Scene, link(Node, Offset, Link), Number) -> Leads = stated ; Leads-Number = Plain-Own ),
     Distance is Other - Offset,
     Node = node(Type, _, _),
     once(pointer_word(Type, Offset, Repeats)),

@@ -9,6 +9,7 @@
 :- use_module('../code/places').
 :- use_module('../code/polynomial').
 :- use_module('../code/problems').
+:- use_module('../code/stated', [stated_member/4]).
 :- use_module(closures).
 :- use_module(bits, [stores_bits/2]).
 :- use_module(parts).
@@ -24,7 +25,8 @@
 %   Setting has `levels`, their number; `steps_by_one`; `independent`; and `entries`. Array is Part with
 %
 %     - element: element(Shape, Bytes), where Shape is a scalar's or `blob`
-%     - extent: listed, fixed(Bytes), sizeof, held(Extent of layout.pl), inferred, or missing(Use)
+%     - extent: listed, fixed(Bytes), sizeof, held(Extent of layout.pl), inferred, or missing(Use). open(Extent) is as
+%       held, also for stated(Entry), where the memory may go on, so that accesses need a check.
 %     - walks: see walks.pl; cover: a walk, or `none`
 %     - own: none; rows(Level, Elements); or tested(Level) if only the host can tell
 %     - meets: never, tested (by the host, in each call) or unknown
@@ -74,7 +76,16 @@ extent(Scene, Part, Walks, Extent) :-
     ;   Part.root = behind(Holder, Offset),
         root_slot(Scene, Holder, Offset, leads(_, Held)),
         \+ memberchk(Held, [unknown, object])
-    ->  Extent = held(Held)
+    ->  (   memberchk(remark(view_pointer, _), Scene.remarks),
+            root_type(Scene, Holder, Type),
+            is_view_slot(Type, Offset)
+        ->  Extent = open(Held)
+        ;   Extent = held(Held)
+        )
+    ;   Part.root = behind(Holder, Offset),
+        root_type(Scene, Holder, Type),
+        stated_member(Scene.listed, Type, Offset, Entry)
+    ->  Extent = open(stated(Entry))
     ;   Walks = walks(_, _, affine)
     ->  Extent = inferred
     ;   member(Use, Part.uses),

@@ -1,10 +1,12 @@
 :- module(gpupp_endings,
           [ ending_words/3,             % +Scene, +Call, -Words
             may_end_program/1,          % +Scene
+            prints_before_throw/1,      % +Scene
             may_throw_after_stores/2    % +Scene, +Parts
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../code/code').
+:- use_module('../code/printing', [standard_symbol/2]).
 :- use_module('../device/library', [constant_string/3]).
 
 /** <module> Iterations that do not come to their end
@@ -53,6 +55,18 @@ ending_block(Scene, Kind, Block) :-
 may_end_program(Scene) :-
     once(ending_block(Scene, exit, _)),
     \+ ( member(remark(pragma(Text), _), Scene.remarks), sub_atom(Text, 0, _, _, 'omp critical') ).
+
+%!  prints_before_throw(+Scene:dict) is semidet.
+%
+%   No output site stands for such last words, so host threads could not keep them in order.
+prints_before_throw(Scene) :-
+    ending_block(Scene, exception, Block),
+    doomed_operations(Scene, Block, Operations),
+    member(Operation, Operations),
+    (   Operation = call(external(Name, _), _), memberchk(Name, [printf, puts, putchar])
+    ;   operand(Operation, global(Symbol)), standard_symbol(Symbol, _)
+    ),
+    !.
 
 %!  may_throw_after_stores(+Scene:dict, +Parts:list(dict)) is semidet.
 %

@@ -8,6 +8,7 @@
 :- use_module(library(ordsets), [ord_memberchk/2, ord_subtract/3, ord_union/3]).
 :- use_module('../code/code').
 :- use_module('../code/containers').
+:- use_module('../code/identity', [compared_pointers/3]).
 :- use_module('../code/layout').
 :- use_module('../code/nodes').
 :- use_module('../code/packing').
@@ -49,10 +50,7 @@ packed_objects(Scene, Setting, Listed, Number, Objects) -->
       pointer_words(Uses, write, Pointers),
       Objects = Meetings.put(_{nodes: Nodes, written: Written, touches: Touches, links: Links, beyond: Beyond,
                                changed: Pointers, listed: Listed, number: Number}),
-      findall(Id-Kind, ( member(Use, Uses), once(misuse(Scene, Links, Use, Kind)), arg(1, Use, Id)
-                       ; subtracted_singles(Scene, Id, Node), ord_memberchk(Node, Nodes), Kind = unsized
-                       ),
-              Misuses)
+      findall(Id-Kind, ( member(Use, Uses), once(misuse(Scene, Links, Use, Kind)), arg(1, Use, Id) ), Misuses)
     },
     once_a_line(Scene, Misuses, misuse_words).
 
@@ -256,7 +254,7 @@ is_written_whole(Scene, Id, Within) :-
 misuse_words(foreign_pointer, "this keeps a pointer beyond the iteration, where a device's address means nothing",
              "store an index in its place").
 misuse_words(unsized, "this takes a raw pointer for several objects, and the size behind it is unknown",
-             "list the array that it points into, as in 'gpu<p[n]>', or use a 'std::vector' or a 'std::span'").
+             "state its size, as in 'gpu<p[n]>', 'gpu<rows[n][m]>' or, for a member of any object, 'gpu<.p[n]>'").
 misuse_words(changes_pointer, "this changes the size of a container, or where a pointer points, beyond the iteration",
              "declare a solver or a work space inside the loop, so that each iteration has its own; \c
               give a shared container its full size before the loop, and store an index in place of a pointer").

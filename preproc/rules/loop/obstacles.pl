@@ -8,6 +8,7 @@
 :- use_module(library(apply), [exclude/3, foldl/4]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../code/code').
+:- use_module('../code/identity', [compared_table/4]).
 :- use_module('../code/layout').
 :- use_module('../code/packing').
 :- use_module('../code/places').
@@ -17,6 +18,7 @@
 :- use_module(closures).
 :- use_module(parts).
 :- use_module(streams, [is_stream/2]).
+:- use_module(unsized).
 
 /** <module> What no device can run, and what to do about it
 
@@ -25,7 +27,12 @@ Of the obstacles of one kind on one line of the user's, only the first is report
 
 %!  obstacles(+Scene:dict)// is det.
 obstacles(Scene) -->
-    { findall(Id-Kind, ( instruction(Scene, Id, Type, Operation), once(obstacle(Operation, Type, Scene, Kind)) ), Found) },
+    { findall(Id-Kind, ( instruction(Scene, Id, Type, Operation), once(obstacle(Operation, Type, Scene, Kind))
+                       ; compared_table(Scene, Id, _, sure), Kind = constant_address
+                       ),
+              All),
+      with_unsized_pointers(Scene, All, Found)
+    },
     foldl(remark, Scene.remarks),
     (   { block(Scene, Block, block(_, _, _, _, _, fail(caught, Position))), \+ memberchk(_-unsupported(catch), Found) }
     ->  { words(unsupported(catch), Message, Advice) },
@@ -73,8 +80,6 @@ obstacle(Operation, Type, Scene, Kind) :-
         ->  Kind = lost(opaque)
         ;   Why == vtable, member(Entry-_, Scene.entries), is_stream(Scene, Entry)
         ->  Kind = stream_state
-        ;   Why-Type == unsized-i8
-        ->  Kind = lost(text)
         ;   Kind = Target
         )
     ;   target_root(Target, Root),
@@ -158,11 +163,17 @@ words(undefined(Name), "'~w' has no definition that gpupp can see"-[Name],
       "define it in this file or a header, or name its source file with '--with FILE'; what only a library has must be \c
        called outside the loop").
 words(lost(unsized), "this goes beyond the one object that a raw pointer leads to, and the size behind it is unknown",
-      "list the array that it points into, as in 'gpu<p[n]>', or use a 'std::vector' or a 'std::span'; for a \c
-       'static_cast' to a derived class, give the base a virtual destructor").
-words(lost(text), Message, "keep a text in a 'std::string', and a table of literals in a 'static const char* const' array; \c
-                            for other bytes, list their array, as in 'gpu<p[n]>'") :-
-    words(lost(unsized), Message, _).
+      "list the array that it points into, as in 'gpu<p[n]>'; for a 'static_cast' to a derived class, give the base a \c
+       virtual destructor").
+words(unsized(List, Bytes), Message, "state the number of elements in place of each 'n': 'gpu<~w>'~w~w"-[List, Members, Texts]) :-
+    words(lost(unsized), Message, _),
+    ( wildcard_match('{.*,* .*}', List) -> Members = "; a member's size may name the members beside it" ; Members = "" ),
+    (   Bytes =:= 1
+    ->  Texts = "; or keep a text in a 'std::string', and a table of literals in a 'static const char* const' array"
+    ;   Texts = ""
+    ).
+words(constant_address, "this compares a pointer from outside the loop with the address of a constant that gpupp cannot name",
+      "make it a variable outside any function, or compare the contents").
 words(lost(union), "this follows a pointer in a union, where the host cannot tell it from the other members",
       "make the pointer a member of its own").
 words(lost(opaque), "gpupp cannot tell what this pointer leads to",
@@ -274,10 +285,12 @@ missing_sizes(Scene, Arrays) -->
     { findall(Name-Id, ( member(Array, Arrays), get_dict(extent, Array, missing(Id)), entry_name(Scene, Array, Name) ), Missing),
       findall(note(At, "gpupp cannot work out how far this reaches into '~w'"-[Name]),
               ( member(Name-Id, Missing), located(Scene, Id, At, _) ),
-              Notes, ["list the number of elements in place of each 'n': 'gpu<~w>'"-[List]|ForLambdas]),
-      findall("a lambda has captured '~w'; if the loop cannot name it, let the lambda capture a 'std::span'"-[Name],
-              ( member(Array, Arrays), get_dict(extent, Array, missing(_)), captured_name(Scene, Array, Name) ),
-              ForLambdas),
+              Notes, ["list the number of elements in place of each 'n': 'gpu<~w>'"-[List]|ForMembers]),
+      findall("if the loop cannot name '~w', write '.~w[n]', where the size may name the members beside it"-[Name, Member],
+              ( member(Array, Arrays), get_dict(extent, Array, missing(_)), entry_name(Scene, Array, Name),
+                Array.root = behind(Holder, Offset), root_type(Scene, Holder, Type), member_name(Type, Offset, Member)
+              ),
+              ForMembers),
       findall(Entry, ( member(Name-_, Missing), atom_concat(Name, '[n]', Entry) ), Entries),
       atomic_list_concat(Entries, ', ', List),
       findall(Name, member(Name-_, Missing), Names),

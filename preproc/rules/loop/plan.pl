@@ -44,13 +44,13 @@ loop_plan(Construct, instance(_, Key, Captures, [Body|Codes]), Plan, Problems) :
     pairs_keys(Texts, Names),
     foldl(other_scene(Captures), Codes, Others, []),
     pairs_keys_values(Scenes, Names, Others),
-    findall(Root, sized_root(Scenes, Body, Root), Listed),
+    findall(What, ( sized_root(Scenes, Body, Entry, Root), ( What = Root ; Entry.type == [], What = rows(Root, Entry.rows) ) ), Listed),
     header_kind(Construct.levels, Scenes, Header),
     (   Header = walking(_, Walker, _)
     ->  Sized = [walked(behind(Walker, 0)), behind(Walker, 0)|Listed]
     ;   Sized = Listed
     ),
-    read_body_scene(Body, Captures, Sized, Scene),
+    read_body_scene(Body, Captures, Sized, Construct.entries, Scene),
     phrase(obstacles(Scene), Obstacles),
     (   Obstacles == []
     ->  once(phrase(analysis(Construct, Header, Scene, Scenes, Analysis), Problems))
@@ -82,7 +82,7 @@ plan_note(Plan, Message-[Name]) :-
 other_scene(Captures, Code, [Scene|Scenes], Scenes) :-
     read_scene(Code, Captures, Scene).
 
-sized_root(Scenes, code(_, Globals, _, _, _), Root) :-
+sized_root(Scenes, code(_, Globals, _, _, _), Entry, Root) :-
     member(array(Entry)-Own, Scenes),
     Entry.kind \== local,
     block(Own, _, block(_, _, _, _, _, return([_-Pointer]))),

@@ -23,8 +23,8 @@ standard_stream(Scene, Operand, Stream) :-
     (   Operand = int(_, 1)
     ->  Stream = c_output
     ;   targets(Scene, Operand, [at(Root, 0, _)]),
-        memberchk(Root-Stream, [ behind(global(stdout), 0)-c_output, behind(global(stderr), 0)-c_errors,
-                                 global('_ZSt4cout')-cpp_output, global('_ZSt4cerr')-cpp_errors, global('_ZSt4clog')-cpp_log ])
+        ( Root = behind(global(Symbol), 0) -> true ; Root = global(Symbol) ),
+        standard_symbol(Symbol, Stream)
     ).
 
 %!  is_stream(+Scene:dict, +Root) is semidet.

@@ -13,7 +13,8 @@
 An entry is a dict with these keys:
 
   - name: the text of a variable or, for a size, of any member; at; number, from 1
-  - kind: value, global, local, pivot, reduction(Operator), at(Reduction) or independent
+  - kind: value, global, local, pivot, reduction(Operator), at(Reduction), independent, or member for `.values[n]`,
+    which has `member`, `size` and `rows`
   - type: the tokens of its type or its elements' type, without `const`; [] if none is given
 
 An array has these too:
@@ -48,6 +49,10 @@ read_entry(Tokens0, Entry, Number, Next) :-
     Tokens0 = [t(_, _, Start, _)|_],
     (   Tokens = [t(name, independent, _, _)]
     ->  Entry = _{name: independent, at: Start, number: Number, kind: independent, type: []}
+    ;   phrase(( word('.'), [t(name, Member, _, _)], sizes([Size|Rows]) ), Tokens),
+        \+ memberchk([], [Size|Rows])
+    ->  atom_concat('.', Member, Name),
+        Entry = _{name: Name, at: Start, number: Number, kind: member, type: [], member: Member, size: Size, rows: Rows}
     ;   phrase(( kind(Kind), up_to(['['], Declaration), sizes(Sizes) ), Tokens),
         type_and_name(Declaration, Type, Name, At),
         \+ ( Kind == value, Type == [], Sizes == [] )

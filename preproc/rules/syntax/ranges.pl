@@ -3,6 +3,7 @@
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [append/3]).
+:- use_module(header, [level_counter/2]).
 :- use_module(words).
 
 /** <module> A range-for as a counted loop over the range's elements
@@ -12,9 +13,12 @@
 %
 %   Construct has the new key `range`: `none`, or the level that a counted one has
 %   replaced. The glue then declares `gpupp_sequence` and `gpupp_count`. Each entry
-%   has the `label` that messages use, and the `variable` that the body reaches it by.
+%   has the `label` that messages use, the `variable` that the body reaches it by, and the
+%   `counter` that stands for a row's number in its inner sizes.
 with_positions(Construct0, Construct) :-
-    maplist(labelled, Construct0.entries, Listed),
+    Construct0.levels = [Outer|_],
+    ( level_counter(Outer, Counter) -> Name = Counter.name ; Name = gpupp_position ),
+    maplist(labelled(Name), Construct0.entries, Listed),
     (   Construct0.levels = [Range],
         Range = range(_, _, Container, At)
     ->  maplist(generated(At), ["long long gpupp_position = 0", "gpupp_position < gpupp_count", "++gpupp_position", "gpupp_count"],
@@ -30,5 +34,5 @@ with_positions(Construct0, Construct) :-
 generated(At, Text, Tokens) :-
     text_tokens(Text, At, Tokens).
 
-labelled(Entry, Entry.put(_{label: Entry.name, variable: Variable})) :-
+labelled(Counter, Entry, Entry.put(_{label: Entry.name, variable: Variable, counter: Counter})) :-
     ( Entry.kind == local -> atom_concat(gpupp_part_, Entry.number, Variable) ; Variable = Entry.name ).

@@ -1,0 +1,82 @@
+:- module(gpupp_host_stated,
+          [ stated_link/3,              % +Scene, ?Link, -Number
+            stated_sizes/2,             % +Scene, -Text
+            member_values/5             % +Entry, +Type, +Offset, +Slot, -Text
+          ]).
+:- use_module(library(lists), [last/2, member/2, nth0/3]).
+:- use_module('../code/layout').
+:- use_module('../code/places').
+:- use_module('../code/stated').
+:- use_module('../syntax/words', [has_word/2]).
+:- use_module(addresses, [scalar_name/3]).
+:- use_module(output).
+
+/** <module> The code that tells the runtime the sizes of code/stated.pl (StatedSizes in gpupp/loop_objects.h)
+*/
+
+%!  stated_link(+Scene:dict, ?Link:compound, -Number:integer) is nondet.
+stated_link(Scene, Link, Number) :-
+    stated_link(Scene, Link, Number, _).
+
+stated_link(Scene, Link, Number, Entry) :-
+    Link = link(node(Type, _, _), Offset, leads([part_of(node(_, listed, _), _)], _)),
+    nth0(Number, Scene.objects.links, Link),
+    stated_member(Scene.listed, Type, Offset, Entry).
+
+%!  stated_sizes(+Scene:dict, -Text) is semidet.
+%
+%   Text is a lambda. Fails if there are no such sizes.
+stated_sizes(Scene, "[&](gpupp_glue::StatedSizes::Arrays& gpupp_arrays, gpupp_glue::Count gpupp_link, \c
+                     [[maybe_unused]] gpupp_glue::Address gpupp_slot) { ~w }"-[List]) :-
+    findall("if (gpupp_link == ~w) { ~w }"-[Number, Text], answer(Scene, Number, Text), Answers),
+    Answers \== [],
+    joined(' ', Answers, List).
+
+answer(Scene, 'gpupp_glue::StatedSizes::of_rows', Text) :-
+    member(Entry-Target, Scene.objects.listed),
+    Entry.type == [],
+    target_root(Target, Root),
+    memberchk(Root-[part_of(node(Pointer, _, many), _)], Scene.entries),
+    row_types(Pointer, Entry.rows, Pairs),
+    Array = "gpupp_array_~w"-[Entry.number],
+    Pairs \== [],
+    array_text(Pairs, Scene, "gpupp_glue::address_of(~w.storage.first + gpupp_row)"-[Array], Row),
+    (   member(Size, Entry.rows), has_word(Entry.counter, Size)
+    ->  Counter = "const auto ~w = gpupp_row; "-[Entry.counter]
+    ;   Counter = ''
+    ),
+    Text = "for (auto gpupp_row = ~w.from; gpupp_row < ~w.from + ~w.stated; ++gpupp_row) { ~w~w }"-[Array, Array, Array, Counter, Row].
+answer(Scene, Number, "~w ~w"-[Members, Text]) :-
+    stated_link(Scene, link(node(Type, _, _), Offset, _), Number, Entry),
+    member_values(Entry, Type, Offset, gpupp_slot, Members),
+    trail(Type, Offset, Trail),
+    last(Trail, step(Pointer, _, _)),
+    row_types(Pointer, [Entry.size|Entry.rows], Pairs),
+    array_text(Pairs, Scene, gpupp_slot, Text).
+
+% Adds the array that the pointer at Slot leads to, and its rows, as far as the loop uses them.
+array_text(Pairs, Scene, Slot, Text) :-
+    (   Pairs = [Size-Element|Inner],
+        nth0(Kind, Scene.objects.nodes, node(Element, listed, many))
+    ->  length(Inner, Depth),
+        array_text(Inner, Scene, "gpupp_first~w + 8 * gpupp_at~w"-[Depth, Depth], Row),
+        (   Row == ''
+        ->  Rows = ''
+        ;   Rows = "for (gpupp_glue::Count gpupp_at~w = 0; gpupp_at~w < gpupp_size~w; ++gpupp_at~w) { ~w }"-[Depth, Depth, Depth, Depth, Row]
+        ),
+        Text = "const auto gpupp_first~w = gpupp_glue::peek<gpupp_glue::Address>(~w); \c
+                const auto gpupp_size~w = gpupp_first~w ? gpupp_glue::product((~w)) : 0; \c
+                if (gpupp_arrays.add_array(~w, gpupp_first~w, gpupp_size~w)) { ~w }"-
+               [Depth, Slot, Depth, Depth, Size, Kind, Depth, Depth, Rows]
+    ;   Text = ''
+    ).
+
+%!  member_values(+Entry:dict, +Type, +Offset:integer, +Slot, -Text:atom) is det.
+%
+%   Text declares the members that the sizes of Entry name. Slot is the address of its pointer, which lies at Offset in a Type.
+member_values(Entry, Type, Offset, Slot, Text) :-
+    size_members(Entry, Type, Offset, Members),
+    findall("[[maybe_unused]] const auto ~w = gpupp_glue::peek<~w>(gpupp_glue::moved(~w, ~w));"-[Name, Scalar, Slot, Distance],
+            ( member(member(Name, At, scalar(Shape, Size)), Members), scalar_name(Shape, Size, Scalar), Distance is At - Offset ),
+            Declarations),
+    joined(' ', Declarations, Text).
