@@ -92,7 +92,45 @@ template <class... Values>
 void observe_any(const Values&... values) {
   observe(static_cast<const void*>(__builtin_addressof(values))...);
 }
+
+/// Reads the variable of a collapsed range-for, as the glue does for each iteration.
+template <class T>
+void observe_bytes(const T& value) {
+  if constexpr (std::is_scalar_v<T>) {
+    observe_any(T(value));
+  } else {
+    unsigned char bytes[sizeof(T)];
+    __builtin_memcpy(bytes, address_of(__builtin_addressof(value)), sizeof bytes);
+    observe(bytes);
+  }
+}
+
+/// Stands for memory of which the rules need not know.
+void* observe_elsewhere();
+
+/// Shows what finding a range's elements reads and writes.
+template <class Range>
+void observe_range(Range& range, Prefer<0> /*rank*/) {
+  if constexpr (!is_contiguous<Range> && !is_container<Range>)
+    for (auto&& element : range) observe_any(element);
+}
+
+/// A filter tests each element before that element's own iteration, which may then write it.
+template <class Range>
+auto observe_range(Range& range, Prefer<1> /*rank*/) -> decltype(void(range.pred()(*range.base().begin()))) {
+  auto base = range.base();
+  observe_range(base, best_fit);
+  observe_any(
+      range.pred()(*static_cast<std::remove_reference_t<Given<decltype(base)>>*>(observe_elsewhere())));
+}
 #endif
+
+/// The iterations were counted with the value `before`.
+template <class T>
+void check_bound(Site site, const T& before, const T& after) {
+  if (before < after || after < before)
+    fail_loop(site, "the body has changed a bound or a step of the loop's header; let the header use a copy");
+}
 
 template <class T>
 void record_value(Column<T>& column, const PlainType<T>& value) {

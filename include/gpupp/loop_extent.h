@@ -71,6 +71,7 @@ enum class Use : unsigned char {
   variable,  ///< Written, in copies.
   array,
   written_array,
+  header_result,  ///< Written before the first iteration.
 };
 
 struct UsedBytes {

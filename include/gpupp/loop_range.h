@@ -1,4 +1,5 @@
-// The elements of a range-for, side by side in memory: the range's own if they lie so, or else copies.
+// A range-for's range as an array: of its own elements if they lie side by side, or else of their addresses,
+// or of the values that it computes.
 #ifndef GPUPP_LOOP_RANGE_H
 #define GPUPP_LOOP_RANGE_H
 
@@ -8,6 +9,7 @@
 #include <utility>
 
 #include "loop_array.h"
+#include "loop_variable.h"
 
 namespace gpupp::detail {
 
@@ -25,120 +27,202 @@ auto start_of(Range& range, Prefer<0> /*rank*/) -> decltype(begin(range)) {
   return begin(range);
 }
 
+template <class Range>
+auto end_of(Range& range, Prefer<1> /*rank*/) -> decltype(range.end()) {
+  return range.end();
+}
+template <class Range>
+auto end_of(Range& range, Prefer<0> /*rank*/) -> decltype(end(range)) {
+  return end(range);
+}
+
+template <class Range>
+using IteratorOf = decltype(start_of(std::declval<Range&>(), best_fit));
+template <class Range>
+using Given = decltype(*std::declval<IteratorOf<Range>&>());
+
+/// Those of std::vector, std::string and std::span wrap a pointer.
 template <class Iterator, class = void>
-struct ElementBehind {
-  using type = std::remove_reference_t<decltype(*std::declval<Iterator&>())>;
+inline constexpr bool is_plain_iterator = std::is_pointer_v<Iterator>;
+template <template <class, class> class Wrapper, class T, class Container>
+inline constexpr bool is_plain_iterator<
+    Wrapper<T*, Container>, std::void_t<decltype(std::declval<Wrapper<T*, Container>>().base())>> = true;
+
+template <class Range, class = void>
+inline constexpr bool is_contiguous = is_plain_iterator<IteratorOf<Range>>;
+template <class Range>  // Eigen's
+inline constexpr bool is_contiguous<Range, std::void_t<decltype(Range::InnerStrideAtCompileTime)>> =
+    Range::InnerStrideAtCompileTime == 1 && std::is_lvalue_reference_v<Given<Range>>;
+
+/// Its elements stay where they are, and walking it runs no code of the user's.
+template <class Range, class = void>
+inline constexpr bool is_container = false;
+template <class Range>
+inline constexpr bool is_container<Range, std::void_t<typename Range::allocator_type>> = true;
+
+template <class T>
+struct ElementPlace {
+  T* element;
 };
-/// An iterator of std::vector<bool> gives a proxy.
-template <class Iterator>
-struct ElementBehind<Iterator, std::enable_if_t<!std::is_reference_v<decltype(*std::declval<Iterator&>())>,
-                                                std::void_t<typename Iterator::value_type>>> {
-  using type = typename Iterator::value_type;
+
+/// A std::vector<bool>, whose elements have no addresses.
+template <class Range>
+struct WholeRange {
+  Range* bits;
 };
 
 template <class T>
-inline constexpr bool is_map_entry = false;
-template <class Key, class Value>
-inline constexpr bool is_map_entry<std::pair<const Key, Value>> = std::is_copy_assignable_v<Value>;
-
+T& element_at(T* sequence, Count position) {
+  return sequence[position];
+}
+template <class T>
+T& element_at(ElementPlace<T>* sequence, Count position) {
+  return *sequence[position].element;
+}
 template <class Range>
-class Elements {
-  using Iterator = decltype(start_of(std::declval<Range&>(), best_fit));
-  using Element = typename ElementBehind<Iterator>::type;
-  using Copy = std::remove_const_t<Element>;
-  static constexpr bool has_places = std::is_lvalue_reference_v<decltype(*std::declval<Iterator&>())>;
+auto element_at(WholeRange<Range>* sequence, Count position) {
+  return (*sequence->bits)[position];
+}
 
+/// As std::vector, which the user's file need not include.
+template <class T>
+class GrowingArray {
  public:
-  explicit Elements(Range& range) {
-    if (!lie_in_storage(range) && !lie_side_by_side(range)) copy(range);
-  }
-  Elements(const Elements&) = delete;
-  Elements& operator=(const Elements&) = delete;
-  ~Elements() {
-    if constexpr (!std::is_array_v<Copy>) {
-      for (Count at = 0; copies_ != nullptr && at < count_; ++at) copies_[at].~Copy();
+  GrowingArray() = default;
+  GrowingArray(const GrowingArray&) = delete;
+  GrowingArray& operator=(const GrowingArray&) = delete;
+  ~GrowingArray() { replace(nullptr); }
+
+  template <class Value>
+  void append(Value&& value) {
+    if (count_ == room_) {
+      room_ = 2 * room_ + 8;
+      auto* larger = static_cast<T*>(::operator new(static_cast<std::size_t>(room_) * sizeof(T), alignment));
+      for (Count at = 0; at < count_; ++at)
+        ::new (static_cast<void*>(larger + at)) T(static_cast<T&&>(first_[at]));
+      replace(larger);
     }
-    ::operator delete (copies_, std::align_val_t{alignof(Copy)});
+    ::new (static_cast<void*>(first_ + count_)) T(static_cast<Value&&>(value));
+    ++count_;
   }
 
-  [[nodiscard]] Element* first_element() const { return first_; }
-  [[nodiscard]] Count element_count() const { return count_; }
-
-  /// For a loop that assigns the elements.
-  void write_back([[maybe_unused]] Range& range) const {
-    if (copies_ == nullptr) return;
-    const Copy* next = copies_;
-    for (auto&& element : range) {
-      if constexpr (std::is_assignable_v<decltype(element), const Copy&>) {
-        element = *next++;
-      } else if constexpr (is_map_entry<Element>) {
-        element.second = next++->second;
-      } else if constexpr (has_places && !std::is_const_v<Element>) {
-        __builtin_memcpy(untyped(__builtin_addressof(element)), next++, sizeof(Copy));
-      }
-    }
-  }
+  [[nodiscard]] T* first_element() const { return first_; }
+  [[nodiscard]] Count stored_count() const { return count_; }
 
  private:
-  bool lie_in_storage(Range& range) {
-    const auto storage = storage_of(range, best_fit);
-    using Held = std::remove_const_t<decltype(storage)>;
-    if constexpr (has_places && Held::has_length &&
-                  std::is_convertible_v<typename Held::Element*, Element*>) {
-      first_ = storage.first;
-      count_ = storage.length;
-      return count_ == 0 ||
-             (storage.is_contiguous && __builtin_addressof(*start_of(range, best_fit)) == first_);
-    } else {
-      return false;
-    }
+  static constexpr std::align_val_t alignment{alignof(T)};
+
+  void replace(T* elements) {
+    for (Count at = 0; at < count_; ++at) first_[at].~T();
+    ::operator delete(first_, alignment);
+    first_ = elements;
   }
 
-  /// Only a range of pointers is walked here, as another may give its elements just once.
-  bool lie_side_by_side([[maybe_unused]] Range& range) {
-    if constexpr (std::is_pointer_v<Iterator>) {
-      first_ = start_of(range, best_fit);
-      count_ = 0;
-      for ([[maybe_unused]] auto&& element : range) ++count_;
-    }
-    return std::is_pointer_v<Iterator>;
-  }
-
-  void copy(Range& range) {
-    if constexpr (std::is_copy_constructible_v<Copy>) {
-      Count room = 0;
-      count_ = 0;
-      for (auto&& element : range) {
-        if (count_ == room) make_room(room = 2 * room + 8);
-        ::new (static_cast<void*>(copies_ + count_)) Copy(element);
-        ++count_;
-      }
-      first_ = copies_;
-    } else {
-      throw error("the elements of a gpu loop's range neither lie side by side nor can be copied");
-    }
-  }
-
-  void make_room(Count room) {
-    constexpr std::align_val_t alignment{alignof(Copy)};
-    auto* larger =
-        static_cast<Copy*>(::operator new(static_cast<std::size_t>(room) * sizeof(Copy), alignment));
-    for (Count at = 0; at < count_; ++at) {
-      ::new (static_cast<void*>(larger + at)) Copy(static_cast<Copy&&>(copies_[at]));
-      copies_[at].~Copy();
-    }
-    ::operator delete(copies_, alignment);
-    copies_ = larger;
-  }
-
-  Element* first_ = nullptr;
+  T* first_ = nullptr;
   Count count_ = 0;
-  Copy* copies_ = nullptr;
+  Count room_ = 0;
+};
+
+template <class T>
+struct ElementsInPlace {
+  T* first;
+  Count count;
+  Count stored;
+
+  [[nodiscard]] T* first_element() const { return first; }
+  [[nodiscard]] Count element_count() const { return count; }
+  [[nodiscard]] Count stored_count() const { return stored; }
+  void check_writable(Site /*site*/) const {}
 };
 
 template <class Range>
-Elements<Range> elements_in(Range& range) {
-  return Elements<Range>(range);
+struct BitsInPlace : ElementsInPlace<WholeRange<Range>> {
+  explicit BitsInPlace(Range& range)
+      : ElementsInPlace<WholeRange<Range>>{&whole, static_cast<Count>(range.size()), 1}, whole{&range} {}
+  BitsInPlace(const BitsInPlace&) = delete;
+  BitsInPlace& operator=(const BitsInPlace&) = delete;
+
+  WholeRange<Range> whole;
+};
+
+template <class Value>
+struct ComputedElements : GrowingArray<Value> {
+  template <class Range>
+  explicit ComputedElements(Range& range) {
+    for (auto&& element : range) this->append(static_cast<decltype(element)>(element));
+  }
+
+  [[nodiscard]] Count element_count() const { return this->stored_count(); }
+  void check_writable(Site /*site*/) const {}
+};
+
+template <class T>
+class ScatteredElements : public GrowingArray<ElementPlace<T>> {
+ public:
+  /// A generator may give one object again and again, with new values. Those need copies.
+  template <class Range>
+  explicit ScatteredElements(Range& range) {
+    constexpr bool keeps_values =
+        !is_container<Range> && std::is_copy_constructible_v<T> && !std::is_polymorphic_v<T>;
+    auto next = start_of(range, best_fit);
+    const T* last = nullptr;
+    for (const auto end = end_of(range, best_fit); next != end; ++next) {
+      T& element = *next;
+      const T* place = __builtin_addressof(element);
+      is_generated_ |=
+          place == last ||
+          number_of(address_of(place)) - number_of(address_of(__builtin_addressof(next))) < sizeof next;
+      last = place;
+      this->append(ElementPlace<T>{__builtin_addressof(element)});
+      if constexpr (keeps_values) values_.append(Kept{element});
+    }
+    for (Count at = 0; is_generated_ && at < values_.stored_count(); ++at)
+      if constexpr (keeps_values)
+        this->first_element()[at].element = __builtin_addressof(values_.first_element()[at].value);
+    is_generated_ &= keeps_values;
+  }
+
+  [[nodiscard]] Count element_count() const { return this->stored_count(); }
+
+  void check_writable(Site site) const {
+    if (is_generated_)
+      fail_loop(site,
+                "the range gives one object to several iterations, which may write it; loop over indexes, or "
+                "make the variable 'const'");
+  }
+
+ private:
+  struct Kept {
+    std::conditional_t<std::is_abstract_v<T>, char, std::remove_const_t<T>> value;
+  };
+
+  GrowingArray<Kept> values_;
+  bool is_generated_ = false;
+};
+
+template <class Range>
+auto elements_in(Range& range) {
+  using Element = std::remove_reference_t<Given<Range>>;
+  if constexpr (is_contiguous<Range>) {
+    const auto storage = storage_of(range, best_fit);
+    Count count = 0;
+    if constexpr (decltype(storage)::has_length) {
+      if (storage.length > 0 &&
+          address_of(__builtin_addressof(*start_of(range, best_fit))) == address_of(storage.first))
+        count = storage.length;
+    }
+    if (count == 0)
+      for ([[maybe_unused]] auto&& element : range) ++count;
+    return ElementsInPlace<Element>{count > 0 ? __builtin_addressof(*start_of(range, best_fit)) : nullptr,
+                                    count, count};
+  } else if constexpr (std::is_lvalue_reference_v<Given<Range>>) {
+    return ScatteredElements<Element>(range);
+  } else if constexpr (is_container<Range> && std::is_class_v<Element> &&
+                       std::is_convertible_v<Element, bool>) {
+    return BitsInPlace<Range>(range);
+  } else {
+    return ComputedElements<std::remove_const_t<Element>>(range);
+  }
 }
 
 }  // namespace gpupp::detail

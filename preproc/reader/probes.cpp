@@ -35,15 +35,43 @@ void add_instance(const Unit& unit, FunctionDecl* function, CallExpr& call,
   instances.push_back(std::move(instance));
 }
 
+bool is_probe(const Unit& unit, const Stmt& statement) {
+  const auto is_it = [&](const Probe& probe) { return probe.range.getBegin() == statement.getBeginLoc(); };
+  return isa<CallExpr>(statement) && llvm::any_of(unit.probes, is_it);
+}
+
 /// The variables that a function names outside probes.
 llvm::DenseSet<const Decl*> named_outside(const Unit& unit, FunctionDecl& function) {
   llvm::DenseSet<const Decl*> named;
   walk_function(function, [&](Stmt* statement) {
     if (const auto* name = dyn_cast<DeclRefExpr>(statement)) named.insert(name->getDecl());
-    const auto is_it = [&](const Probe& probe) { return probe.range.getBegin() == statement->getBeginLoc(); };
-    return !isa<CallExpr>(statement) || llvm::none_of(unit.probes, is_it);
+    return !is_probe(unit, *statement);
   });
   return named;
+}
+
+/// The variables to which a pointer or a reference may lead when the probe runs.
+llvm::DenseSet<const Decl*> shared_before(const Unit& unit, const Instance& instance) {
+  llvm::DenseSet<const Decl*> shared;
+  llvm::DenseSet<const Expr*> plain_uses;
+  SourceLocation last = instance.probe->range.getBegin();
+  walk_function(*instance.function, [&](Stmt* statement) {
+    if (isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(statement) &&
+        unit.holds(statement->getSourceRange(), last))
+      last = statement->getEndLoc();
+    if (isa<LabelStmt>(statement)) last = instance.function->getEndLoc();
+    if (const auto* read = dyn_cast<ImplicitCastExpr>(statement);
+        read && read->getCastKind() == CK_LValueToRValue)
+      plain_uses.insert(read->getSubExpr());
+    if (const auto* assignment = dyn_cast<BinaryOperator>(statement);
+        assignment && assignment->isAssignmentOp())
+      plain_uses.insert(assignment->getLHS());
+    if (const auto* name = dyn_cast<DeclRefExpr>(statement);
+        name && !plain_uses.contains(name) && !unit.is_before(last, name->getLocation()))
+      shared.insert(name->getDecl());
+    return !is_probe(unit, *statement);
+  });
+  return shared;
 }
 
 /// members(Names), if `this` serves only to name data members without being written.
@@ -104,6 +132,7 @@ std::vector<Instance> find_instances(const Unit& unit) {
 
 Term capture_facts(const Unit& unit, const Instance& instance, Types& types) {
   const llvm::DenseSet<const Decl*> outside = named_outside(unit, *instance.function);
+  const llvm::DenseSet<const Decl*> shared = shared_before(unit, instance);
   Terms facts;
   for (const ValueDecl* captured : instance.captures) {
     const QualType type = captured_type(instance, captured);
@@ -115,10 +144,12 @@ Term capture_facts(const Unit& unit, const Instance& instance, Types& types) {
     if (is_reference) traits.emplace_back("reference");
     if (type.isConstant(*unit.ast)) traits.emplace_back("const");
     if (variable != nullptr && is_constant(*variable)) traits.emplace_back("constant");
-    if (variable != nullptr && !is_reference && !variable->isInitCapture() &&
-        variable->getDeclContext() == instance.function && !outside.contains(variable) &&
-        !type.isDestructedType())
+    const bool is_own = variable != nullptr && !is_reference && !variable->isInitCapture() &&
+                        variable->getDeclContext() == instance.function;
+    if (is_own && !outside.contains(variable) && !type.isDestructedType())
       traits.emplace_back("confined");
+    else if (is_own && !shared.contains(variable))
+      traits.emplace_back("unshared");
     if (captured == nullptr)
       if (const auto members = plain_members(instance)) traits.push_back(*members);
     const QualType whole = is_reference || captured == nullptr ? types.referent(type) : type;

@@ -181,7 +181,7 @@ void ObjectGraph::refuse_two_names(const char* one, const char* other) const {
 void ObjectGraph::check_apart_from(const UsedBytes& other) {
   const Word first = number_of(other.bytes.begin);
   const Word size = std::max<Count>(other.bytes.size, 0);
-  const bool is_written = other.use == Use::variable || other.use == Use::written_array;
+  const bool is_written = other.use == Use::variable || other.use >= Use::written_array;
   if (!marked_[1].holds_any(first, size) && !(is_written && marked_[0].holds_any(first, size))) return;
   for_all([&](const Objects& objects) {
     const Kind& kind = kinds_[objects.kind];

@@ -47,8 +47,16 @@ bool overlap(const NamedBytes& a, const NamedBytes& b) {
 
 void check_pair(Site site, const UsedBytes& copied, const UsedBytes& other) {
   const bool clashes =
-      copied.use == Use::variable || (copied.use < Use::variable && other.use == Use::written_array);
+      copied.use == Use::variable ||
+      (copied.use == Use::header_result && other.use != Use::header && other.use != Use::header_result) ||
+      (copied.use < Use::variable && other.use == Use::written_array);
   if (!clashes || copied.object == other.object || !overlap(copied.bytes, other.bytes)) return;
+  if (copied.use == Use::header_result) {
+    fail_loop(site,
+              "the loop's header writes '%s' as '%s', but it runs before the first iteration; fill a "
+              "'std::vector' for the loop to read",
+              other.bytes.name, copied.bytes.name);
+  }
   if (copied.use == Use::header) {
     fail_loop(site, "the loop's header reads '%s', which lies in '%s', an array that the body writes",
               copied.bytes.name, other.bytes.name);

@@ -1,6 +1,7 @@
 :- module(gpupp_identity,
           [ needs_map/1,                % +Scene
             compared_pointers/3,        % +Scene, -A, -B
+            compared_pointers/4,        % +Scene, ?Id, -A, -B
             numbered_pointer/3,         % +Scene, +Alignment, -Pointer
             subtracted_singles/2,       % +Scene, -Node
             compared_table/4            % +Scene, ?Id, -Symbol, -Certainty
@@ -119,6 +120,7 @@ are_singles(Scene, A, B, Node) :-
     \+ ( integer(Offset), leaf_at(Type, Offset, leaf(_, _, Leaf)), type_shape(Leaf, array(_, _)) ; Offset == any ).
 
 %!  compared_pointers(+Scene:dict, -A, -B) is nondet.
+%!  compared_pointers(+Scene:dict, ?Id:integer, -A, -B) is nondet.
 %
 %   The code compares or subtracts them. Each pair comes in both orders.
 compared_pointers(Scene, A, B) :-

@@ -5,13 +5,14 @@
             header_fetches//1           % +Plan
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
-:- use_module(library(lists), [member/2, nth1/3]).
+:- use_module(library(lists), [member/2, nth1/3, select/3]).
 :- use_module('../code/places').
 :- use_module('../code/symbolic', [type_bits/2]).
 :- use_module('../device/names').
 :- use_module('../loop/parts', [is_written/1]).
 :- use_module('../syntax/words', [quoted/2]).
 :- use_module(addresses).
+:- use_module(arrays, [held_bytes/4]).
 :- use_module(output).
 
 /** <module> Two names for one thing
@@ -48,6 +49,9 @@ stretch(Plan, Moment, stretch(Root, Use, "gpupp_glue::~w(~w)"-[Function, Extent]
     part_variable(Plan.scene, Part, extent, Extent),
     (   get_dict(work, Part, _)
     ->  Moment-Use-Function = before_call-variable-written_bytes
+    ;   get_dict(bits, Part, true)
+    ->  Function = touched_bytes,
+        ( is_written(Part) -> Use = variable ; Use = value )
     ;   is_written(Part), Use-Function = written_array-written_bytes
     ;   Use-Function = array-touched_bytes
     ).
@@ -63,13 +67,22 @@ stretch(Plan, before_call, Stretch) :-
         ( memberchk(value(Root, Begin, Type)-index(_), Scene.symbols) -> Use = variable ; Use = value )
     ),
     \+ memberchk(Root, Scene.scoped),
-    bytes(Scene, Root, Begin, End, Use, Stretch).
+    Size is End - Begin,
+    bytes(Scene, Root, Begin, Size, Use, Stretch).
 stretch(Plan, _, Stretch) :-
-    member(read(Root, Begin, End), Plan.header_reads),
+    member(Access, Plan.header_reads),
+    Access =.. [Kind, Root, Begin, End],
     \+ root_slot(Plan.whole, Root, Begin, _),
-    bytes(Plan.whole, Root, Begin, End, header, Stretch).
+    (   End == unknown, Root = behind(Holder, Offset), root_slot(Plan.whole, Holder, Offset, leads(_, Held)), Held \== unknown
+    ->  held_bytes(Plan.whole, Root, Held, Size),
+        First = 0
+    ;   First = Begin,
+        ( integer(End) -> Size is End - Begin ; Kind == read, Size = 1 )
+    ),
+    memberchk(Kind-Use, [read-header, write-header_result]),
+    bytes(Plan.whole, Root, First, Size, Use, Stretch).
 
-bytes(Scene, Root, Begin, End, Use, stretch(Root, Use, "gpupp_glue::NamedBytes{~w, ~w, ~w}"-[Literal, Address, Size])) :-
+bytes(Scene, Root, Begin, Size, Use, stretch(Root, Use, "gpupp_glue::NamedBytes{~w, ~w, ~w}"-[Literal, Address, Size])) :-
     \+ ( Root = capture(Number),
          arg(Number, Scene.captures, capture(Name, _, Traits)),
          \+ memberchk(reference, Traits),
@@ -77,13 +90,14 @@ bytes(Scene, Root, Begin, End, Use, stretch(Root, Use, "gpupp_glue::NamedBytes{~
          ( memberchk(confined, Traits) ; memberchk(const, Traits) ; sub_atom(Name, 0, _, _, gpupp_) )
        ),
     place_name(Scene, Root, Begin, Place),
-    quoted(Place, Literal),
-    address_text(Scene, Root, Begin, Address),
-    ( integer(End) -> Size is End - Begin ; Size = 1 ).
+    ( sub_atom(Place, 0, _, _, gpupp_range) -> quoted('a part of the range', Literal) ; quoted(Place, Literal) ),
+    address_text(Scene, Root, Begin, Address).
 
 may_clash(stretch(Root, Use, _), stretch(Other, OtherUse, _)) :-
     Root \== Other,
     (   memberchk(variable, [Use, OtherUse])
+    ;   select(header_result, [Use, OtherUse], [Body]),
+        \+ memberchk(Body, [header, header_result])
     ;   msort([Use, OtherUse], [Copied, written_array]),
         memberchk(Copied, [header, value])
     ).
@@ -113,8 +127,8 @@ with_comparison(Plan, Array0, Array) :-
 header_fetches(Plan) -->
     foldl(fetch(Plan.whole), Plan.header_reads).
 
-fetch(Scene, read(Root, Begin, End)) -->
-    (   { peek_text(Scene, char, Root, Begin, _-[Peek|_]), Peek \== peek }
+fetch(Scene, Access) -->
+    (   { Access = read(Root, Begin, End), peek_text(Scene, char, Root, Begin, _-[Peek|_]), Peek \== peek }
     ->  { address_text(Scene, Root, Begin, Address),
           ( integer(End) -> Size is End - Begin ; Size = 1 )
         },

@@ -2,16 +2,17 @@
           [ loop_call//2                % +Construct, +Plan
           ]).
 :- use_module(library(apply), [foldl/4, include/3, maplist/2, maplist/3, maplist/4, partition/4]).
-:- use_module(library(lists), [append/2, append/3, member/2]).
+:- use_module(library(lists), [append/2, append/3, member/2, nth1/3]).
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module('../code/layout').
 :- use_module('../code/places').
 :- use_module('../device/names').
 :- use_module('../device/tables', [words_text/2]).
+:- use_module('../loop/iterations', [unseen_read/3]).
 :- use_module('../loop/parts', [is_written/1]).
 :- use_module('../syntax/entries', [is_array_entry/1]).
-:- use_module('../syntax/header', [header_text/3]).
-:- use_module('../syntax/words', [quoted/2]).
+:- use_module('../syntax/header', [fixed_operand/2, header_text/3]).
+:- use_module('../syntax/words', [has_word/2, quoted/2]).
 :- use_module(addresses).
 :- use_module(aliases).
 :- use_module(arrays).
@@ -62,12 +63,18 @@ iterations(counted(Counters), Call) -->
       maplist(counter_index(Scene), Counters, Indexes),
       findall(cell(Root, Offset, [put(Name)]),
               ( member(Counter, Counters), get_dict(cell, Counter, Cell), Cell = value(Root, Offset, _), key_name(Scene, Cell, Name) ),
-              Cells)
+              Cells),
+      findall(Operand,
+              ( once(unseen_read(Call.plan.whole, _, _)), Call.construct.range == none, member(Counter, Counters), fixed_operand(Counter, Operand) ),
+              Doubtful),
+      findall([Number, Operand], nth1(Number, Doubtful, Operand), Bounds)
     },
     count(Outer),
     foldl(inner_count, Inner),
     foldl(known_extent(Scene), Call.arrays),
+    foldl(line("const auto gpupp_k0_bound~w = gpupp_glue::value_of(~w);"), Bounds),
     launch(Call, Indexes, Cells, []),
+    foldl(line("gpupp_glue::check_bound(gpupp_site, gpupp_k0_bound~w, gpupp_glue::value_of(~w));"), Bounds),
     line("~*c", [Depth, 0'}]).
 iterations(walking(_, Root, Bytes), Call) -->
     { header(Call, At, Header),
@@ -211,6 +218,7 @@ launch(Call, Indexes, HeaderCells, Columns) -->
     },
     line("[[maybe_unused]] const auto gpupp_items = gpupp_glue::product(~w);", [Factors]),
     foldl(stated_size, Construct.entries),
+    range_check(Construct, Scene),
     foldl(statement, Declarations),
     foldl(settled_extent(Scene, Levels), Arrays),
     alias_checks(Plan, before_call),
@@ -218,11 +226,15 @@ launch(Call, Indexes, HeaderCells, Columns) -->
     foldl(before, Items),
     foldl(counter_keeper(Scene), HeaderCells),
     procedure(Construct, Plan, Parameters, Cells),
-    ( { Afters == [] } -> line("gpupp_Loop(~w);", [List]) ; line("if (gpupp_Loop(~w)) { ~w }", [List, After]) ),
-    (   { member(Part, Plan.parts), Part.entry \== none, Part.entry.number =:= 0, is_written(Part)
-        ; Construct.range \== none, memberchk(array(_, _), Objects)
+    ( { Afters == [] } -> line("gpupp_Loop(~w);", [List]) ; line("if (gpupp_Loop(~w)) { ~w }", [List, After]) ).
+
+% Only a range of addresses is packed, and may hold copies.
+range_check(Construct, Scene) -->
+    (   { Construct.range = range(_, Declaration, _, _),
+          once(( has_word(&, Declaration) ; has_word(&&, Declaration) )), \+ has_word(const, Declaration),
+          Scene.objects \== none, Scene.objects.written \== []
         }
-    ->  check(origin, "gpupp_elements.write_back(gpupp_range);", [])
+    ->  check(origin, "gpupp_elements.check_writable(gpupp_site);", [])
     ;   []
     ).
 

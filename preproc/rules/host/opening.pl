@@ -22,6 +22,7 @@ opening(Construct) -->
       include(is_array_entry, Entries, Arrays)
     },
     line("{ namespace gpupp_glue = ::gpupp::detail; [[maybe_unused]] const gpupp_glue::Site gpupp_site{~w, ~w};", [File, Line]),
+    ( { Construct.function_names == [] } -> [] ; check(origin, "[[maybe_unused]] static constexpr auto& gpupp_k0_function = __func__;", []) ),
     placement(Construct),
     range(Range),
     (   { member(Array, Arrays), names_one_of(Array, Init) }
@@ -79,14 +80,20 @@ body(Construct) -->
     { _{entries: Entries, range: Range, body: Span} :< Construct },
     foldl(own_part, Entries),
     (   { Range = range(_, Declaration, _, _) }
-    ->  line(Declaration, "[[maybe_unused]] ~w = gpupp_sequence[gpupp_position];", [Declaration])
+    ->  line(Declaration, "[[maybe_unused]] ~w = gpupp_glue::element_at(gpupp_sequence, gpupp_position);", [Declaration])
     ;   []
     ),
     foldl(type_check, Entries),
     check(origin, "do {", []),
     foldl(private_object, Construct.privatised),
+    foldl(outer_name, Construct.function_names),
     [source(Span)],
+    foldl(inner_name, Construct.function_names),
     line("} while (false);", []).
+
+% The body stands in a lambda, which has a name of its own.
+outer_name(Name) --> { format(string(Text), "#define ~w gpupp_k0_function", [Name]) }, [lines(Text)].
+inner_name(Name) --> { format(string(Text), "#undef ~w", [Name]) }, [lines(Text)].
 
 own_part(Entry) -->
     (   { Entry.kind == local }

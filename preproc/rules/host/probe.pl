@@ -3,7 +3,7 @@
             probe_parts/2               % +Construct, -Parts
           ]).
 :- use_module(library(apply), [foldl/4]).
-:- use_module(library(lists), [member/2, nth0/3]).
+:- use_module(library(lists), [append/3, last/2, member/2, nth0/3]).
 :- use_module(library(gpupp), [plan_blocks/1, source_text/2]).
 :- use_module('../syntax/entries', [is_array_entry/1]).
 :- use_module('../syntax/header').
@@ -20,9 +20,12 @@ The reader gives the code of each lambda in the call of gpupp_probe.
 %   Parts has Part-Statement for each lambda after the body's. A Part is `header`, for all of it;
 %   init(Level), step(Level) and each comparison's test(Level) of a level that looks counted, and
 %   fixed(Level) for what its count evaluates only once; or array(Entry).
-probe_parts(Construct, [header-("~w gpupp_glue::observe();"-[Header])|Parts]) :-
-    _{levels: Levels, entries: Entries} :< Construct,
+probe_parts(Construct, [header-("~w~w { ~wgpupp_glue::observe(); }"-[Walk, Header, Reads])|Parts]) :-
+    _{levels: Levels, entries: Entries, range: Range} :< Construct,
+    ( Range == none -> Walk = '' ; Walk = 'gpupp_glue::observe_range(gpupp_range, gpupp_glue::best_fit); ' ),
     header_text(Levels, started, Header),
+    findall("gpupp_glue::observe_bytes(~w); "-[Name], ( member(range(_, Declaration, _, _), Levels), declared_name(Declaration, Name) ), Calls),
+    joined('', Calls, Reads),
     findall(Part,
             (   nth0(Number, Levels, Level),
                 level_counter(Level, Counter),
@@ -32,6 +35,12 @@ probe_parts(Construct, [header-("~w gpupp_glue::observe();"-[Header])|Parts]) :-
                 Part = array(Entry)-("return gpupp_glue::storage_of(~w, gpupp_glue::best_fit).first;"-[Entry.variable])
             ),
             Parts).
+
+declared_name(Declaration, Name) :-
+    (   append(_, [t(_, '[', _, _)|Bindings], Declaration), last(Bindings, t(_, ']', _, _)), memberchk(t(_, auto, _, _), Declaration)
+    ->  member(t(name, Name, _, _), Bindings)
+    ;   last(Declaration, t(name, Name, _, _))
+    ).
 
 level_part(for(Init, _, _, _), Number, Counter, init(Number)-("~w; gpupp_glue::observe(~w);"-[Init, Name])) :-
     Number > 0,

@@ -9,7 +9,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
 :- use_module('../code/layout').
-:- use_module('../loop/endings', [prints_before_throw/1]).
+:- use_module('../loop/endings', [acts_before_throw/1]).
 :- use_module('../loop/parts', [is_written/1, overlap/4]).
 :- use_module(addresses).
 :- use_module(opening).
@@ -31,7 +31,7 @@ runs_in_order(Scene, Parts) :-
     (   member(value(Root, Offset, _)-index(_), Scene.symbols),
         \+ can_hide(Scene, Parts, Root, Offset)
     ;   memberchk(remark(per_thread, _), Scene.remarks)
-    ;   prints_before_throw(Scene)
+    ;   acts_before_throw(Scene)
     ;   member(Part, Parts),
         get_dict(work, Part, _)
     ;   member(Part, Parts),

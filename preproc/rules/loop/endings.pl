@@ -1,13 +1,17 @@
 :- module(gpupp_endings,
           [ ending_words/3,             % +Scene, +Call, -Words
             may_end_program/1,          % +Scene
-            prints_before_throw/1,      % +Scene
+            acts_before_throw/1,        % +Scene
+            shown_in_exceptions//2,     % +Scene, +Parts
             may_throw_after_stores/2    % +Scene, +Parts
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../code/code').
+:- use_module('../code/influence', [influence/4]).
 :- use_module('../code/printing', [standard_symbol/2]).
+:- use_module('../code/problems', [problem//4]).
 :- use_module('../device/library', [constant_string/3]).
+:- use_module(parts, [overlap/4, part_name/3]).
 
 /** <module> Iterations that do not come to their end
 
@@ -56,17 +60,52 @@ may_end_program(Scene) :-
     once(ending_block(Scene, exit, _)),
     \+ ( member(remark(pragma(Text), _), Scene.remarks), sub_atom(Text, 0, _, _, 'omp critical') ).
 
-%!  prints_before_throw(+Scene:dict) is semidet.
+%!  acts_before_throw(+Scene:dict) is semidet.
 %
-%   No output site stands for such last words, so host threads could not keep them in order.
-prints_before_throw(Scene) :-
+%   It prints, or changes a global. Nothing stands for that in the scene, so host threads could not keep it in order.
+acts_before_throw(Scene) :-
     ending_block(Scene, exception, Block),
     doomed_operations(Scene, Block, Operations),
     member(Operation, Operations),
     (   Operation = call(external(Name, _), _), memberchk(Name, [printf, puts, putchar])
     ;   operand(Operation, global(Symbol)), standard_symbol(Symbol, _)
+    ;   Operation = store(_, _, global(_), _)
     ),
     !.
+
+%!  shown_in_exceptions(+Scene:dict, +Parts:list(dict))// is det.
+%
+%   An iteration on its own has only its share of a reduction or a tally, and so would throw another exception.
+shown_in_exceptions(Scene, Parts) -->
+    (   { once(ending_block(Scene, exception, _)),
+          member(Part, Parts),
+          is_gathered(Part),
+          findall(Load, member(use(Load, read, _, _, _), Part.uses), Loads),
+          ( Part.role = extreme(_) -> Stale = Loads ; influence(Scene, Loads, [], Stale) ),
+          ending_block(Scene, exception, Block),
+          doomed_operations(Scene, Block, Operations),
+          member(Operation, Operations),
+          shows(Operation, Scene, Part, Stale),
+          terminator(Scene, Block, fail(_, Position)),
+          part_name(Scene, Part, Name)
+        }
+    ->  problem(Scene, at(Block, Position), "this exception uses '~w', which depends on the iterations before"-[Name],
+                ["use the loop's variable in its place"])
+    ;   []
+    ).
+
+is_gathered(Part) :-
+    ( Part.role == shared -> Part.updates \== [] ; \+ memberchk(Part.role, [copy, scratch(_)]) ).
+
+shows(Operation, _, _, Stale) :-
+    operand(Operation, Value),
+    integer(Value),
+    memberchk(Value, Stale).
+shows(Operation, _, Part, _) :-
+    ( Part.root = behind(Root, Begin) -> End is Begin + 1 ; _{root: Root, begin: Begin, end: End} :< Part ),
+    ( Operation = load(Root, _), Offset = 0 ; Operation = member(Root, Offset) ),
+    After is Offset + 1,
+    overlap(Begin, End, Offset, After).
 
 %!  may_throw_after_stores(+Scene:dict, +Parts:list(dict)) is semidet.
 %

@@ -3,11 +3,12 @@
             header_symbols/3,           % +Header, +Scene, -Symbols
             header_problems//4,         % +Header, +Whole, +Scene, +Parts
             moved_locals//2,            % +Entries, +Whole
+            unseen_read/3,              % +Whole, -Id, -Type
             header_reads/2              % +Whole, -Reads
           ]).
 :- use_module(library(aggregate), [aggregate_all/3]).
 :- use_module(library(apply), [foldl/4, foldl/5, maplist/2, maplist/3]).
-:- use_module(library(lists), [member/2, nth0/3, subtract/3]).
+:- use_module(library(lists), [last/2, member/2, nth0/3, subtract/3]).
 :- use_module('../code/code').
 :- use_module('../code/layout').
 :- use_module('../code/places').
@@ -15,6 +16,7 @@
 :- use_module('../device/library', [is_pure_function/1]).
 :- use_module('../syntax/header').
 :- use_module(parts).
+:- use_module(streams, [is_stream/2]).
 
 /** <module> How a header gives its iterations
 
@@ -107,7 +109,8 @@ writes(Scene, Writes) :-
 blind_call(Scene, Id) :-
     instruction(Scene, Id, Type, Operation),
     (   Operation = call(Callee, _),
-        \+ memberchk(Callee, [defined(_), intrinsic(_), external('gpupp::detail::observe', _)]),
+        \+ memberchk(Callee, [defined(_), intrinsic(_)]),
+        \+ ( Callee = external(Name, _), ( wildcard_match('gpupp::detail::observe*', Name) ; wildcard_match('gpupp.{class,view,node,holder}', Name) ) ),
         \+ is_pure_function(Callee)
     ;   Operation = unsupported(_)
     ;   memory_use(Operation, Type, write, Pointer-_),
@@ -144,9 +147,20 @@ recorded_header(Levels, Whole, recorded(Scoped, Renewed, Changed, Sight)) :-
             Scoped),
     outside_uses(Whole, Uses),
     findall(Root, ( member(use(_, Kind, _, _, Target), Uses), Kind \== read, target_root(Target, Root) ), Written),
-    findall(Root, ( member(Root, Written), \+ ( member(use(_, read, _, _, Target), Uses), target_root(Target, Root) ),
-                    root_type(Whole, Root, Type), scalar_at(Type, 0, scalar(_, Size)), type_size(Type, Size) ),
-            Fresh, Scoped),
+    last(Levels, Innermost),
+    findall(Root,
+            (   Levels = [_],
+                member(Root, Written),
+                \+ ( member(use(_, read, _, _, Target), Uses), target_root(Target, Root) ),
+                root_type(Whole, Root, Type),
+                scalar_at(Type, 0, scalar(_, Size)),
+                type_size(Type, Size)
+            ;   Root = capture(Number),
+                member(Root, Scoped),
+                arg(Number, Whole.captures, capture(Name, _, _)),
+                once(may_declare([Innermost], Name))
+            ),
+            Fresh),
     sort(Fresh, Renewed),
     findall(Root, member(Root, Written), All, Scoped),
     sort(All, Changed),
@@ -171,11 +185,48 @@ counter_symbol(Counter, Counter.cell-index(Level), Level, Next) :-
 
 %!  header_reads(+Whole:dict, -Reads:list) is det.
 %
-%   Reads has read(Root, Begin, End) for what the header reads. End may be `unknown`.
+%   Reads has read(Root, Begin, End) for what the header reads, and write(Root, Begin, End) for what it writes
+%   through a pointer or a reference. End may be `unknown`.
 header_reads(Whole, Reads) :-
     outside_uses(Whole, Uses),
-    findall(read(Root, Begin, End), ( member(Use, Uses), arg(2, Use, read), use_extent(Whole, Use, Root, Begin, End) ), Found),
+    findall(Access,
+            ( member(Use, Uses),
+              use_extent(Whole, Use, Root, Begin, End),
+              ( arg(2, Use, read) -> Access = read(Root, Begin, End) ; is_referred_to(Whole, Root), Access = write(Root, Begin, End) )
+            ),
+            Found),
     sort(Found, Reads).
+
+is_referred_to(_, behind(_, _)).
+is_referred_to(Whole, capture(Number)) :-
+    arg(Number, Whole.captures, capture(_, _, Traits)),
+    memberchk(reference, Traits).
+
+%!  unseen_read(+Whole:dict, -Id:integer, -Type:atom) is nondet.
+%
+%   The header reads a number of Type, which may be `any`, at a place that the host cannot tell.
+unseen_read(Whole, Id, Type) :-
+    instruction(Whole, Id, Loaded, Operation),
+    (   Operation = call(indirect(_), _)
+    ->  Type = any
+    ;   Loaded \== ptr,
+        memory_use(Operation, Loaded, read, Pointer-_),
+        targets(Whole, Pointer, Targets),
+        once(( member(lost(Load), Targets), integer(Load), \+ loads_from_stream(Whole, Load) )),
+        \+ is_colour(Whole, Id),
+        ( Operation = load(_, _) -> Type = Loaded ; Type = any )
+    ).
+
+loads_from_stream(Whole, Load) :-
+    instruction(Whole, Load, _, load(Pointer, _)),
+    real_targets(Whole, Pointer, [Target]),
+    ( target_root(Target, Root) -> is_outside(Root), is_stream(Whole, Root) ; Target = lost(Earlier), integer(Earlier), Earlier < Load, loads_from_stream(Whole, Earlier) ).
+
+% Walking a map or a set reads that (library/trees.c), and no body can change it.
+is_colour(Whole, Id) :-
+    position_of(Whole, Id, Position),
+    Position > 0,
+    arg(Position, Whole.positions, at(_, _, _, is_header, _, system)).
 
 %!  header_problems(+Header:compound, +Whole:dict, +Scene:dict, +Parts:list(dict))// is det.
 header_problems(Header, Whole, Scene, Parts) -->
@@ -183,7 +234,55 @@ header_problems(Header, Whole, Scene, Parts) -->
       ( Header = recorded(_, Renewed, _, _) -> true ; Renewed = [] )
     },
     foldl(part_problem(Header, Whole, Uses, Renewed, Scene), Parts),
-    foldl(moved_pointer(Header, Scene, Parts), Scene.input_keys).
+    foldl(moved_pointer(Header, Scene, Parts), Scene.input_keys),
+    unseen_meeting(Header, Whole, Scene, Parts),
+    changes_of_range(Header, Whole, Uses, Scene).
+
+is_range(counted([Counter])) :-
+    Counter.name == gpupp_position.
+
+% A counted header only has its bounds to lose, and the glue compares them afterwards.
+unseen_meeting(Header, Whole, Scene, Parts) -->
+    (   { ( Header = recorded(_, _, _, _) ; is_range(Header) ),
+          unseen_read(Whole, Read, Type),
+          member(Part, Parts),
+          may_have_second_name(Scene, Part.root),
+          member(use(Write, Kind, _, _, _), Part.uses),
+          Kind \== read,
+          \+ ( instruction(Scene, Write, _, store(Stored, _, _, _)), \+ memberchk(Type, [any, Stored]) ),
+          part_name(Scene, Part, Name),
+          located(Whole, Read, At, _)
+        }
+    ->  problem(Scene, Write, "the body writes '~w', which the loop's header may read"-[Name],
+                [ note(At, "gpupp cannot tell what this reads"),
+                  "the iterations are found before the first one runs; collect them in a 'std::vector', and loop over that" ])
+    ;   []
+    ).
+
+may_have_second_name(Scene, Root) :-
+    \+ ( ( Root = capture(Number) ; Root = behind(capture(Number), Offset), root_slot(Scene, capture(Number), Offset, leads(_, up_to(_))) ),
+         arg(Number, Scene.captures, capture(_, _, Traits)),
+         ( memberchk(confined, Traits) ; memberchk(unshared, Traits) )
+       ).
+
+% Nothing records what walking a range changes.
+changes_of_range(Header, Whole, Uses, Scene) -->
+    (   { is_range(Header),
+          (   member(use(Id, Kind, _, _, Target), Uses),
+              target_root(Target, global(Symbol)),
+              member(Key, Scene.input_keys),
+              arg(1, Key, global(Symbol))
+          ;   instruction(Whole, Id, Type, Operation),
+              memory_use(Operation, Type, Kind, Pointer-_),
+              targets(Whole, Pointer, Targets),
+              memberchk(lost(_), Targets)
+          ),
+          Kind \== read
+        }
+    ->  problem(Whole, Id, "finding the range's elements writes what the body may use",
+                ["that is done before the first iteration; collect all that the body needs in a 'std::vector', and loop over that"])
+    ;   []
+    ).
 
 %!  moved_locals(+Entries:list(dict), +Whole:dict)// is det.
 %
@@ -213,7 +312,7 @@ part_problem(Header, Whole, Uses, Renewed, Scene, Part) -->
               \+ ( Root = capture(Number), arg(Number, Scene.captures, capture(_, _, Traits)), memberchk(reference, Traits) )
             }
         ->  []
-        ;   { is_counter(Header, Root, Begin, End) ; memberchk(Root, Renewed) }
+        ;   { is_counter(Header, Root, Begin, End) ; memberchk(Root, Renewed) ; memberchk(Root, Scene.scoped) }
         ->  problem(Scene, Write, "the body assigns '~w', a variable of the loop's header"-[Name],
                     ["work on a copy of it, or index the array that it stands for"])
         ;   { header_use(Whole, Uses, Root, Begin, End, Use, _) }

@@ -16,6 +16,7 @@
 :- use_module('../code/problems').
 :- use_module(parts, [overlap/4]).
 :- use_module(bits, [stores_bits/2]).
+:- use_module(iterations, [unseen_read/3]).
 :- use_module(tallies).
 
 /** <module> The nodes that travel, and how
@@ -290,11 +291,14 @@ header_fault(_, _, Scene, Root-_, "each iteration needs a copy of the private '~
 header_fault(_, Whole, Scene, Root-Targets, "the loop's header may read what the body writes through '~w'",
              "the iterations are counted before the first one runs; let the header use a copy") :-
     member(touch(Node, _, _, true), Scene.objects.touches),
-    instruction(Whole, _, Type, Operation),
-    memory_use(Operation, Type, read, Pointer-_),
-    Type \== ptr,
-    targets(Whole, Pointer, Read),
-    ( memberchk(lost(_), Read) ; memberchk(in(Root, _), Read), memberchk(part_of(Node, _), Targets) ).
+    (   unseen_read(Whole, _, _)
+    ;   instruction(Whole, _, Type, Operation),
+        memory_use(Operation, Type, read, Pointer-_),
+        Type \== ptr,
+        targets(Whole, Pointer, Read),
+        memberchk(in(Root, _), Read),
+        memberchk(part_of(Node, _), Targets)
+    ).
 
 %!  entry_name(+Scene:dict, +Root, -Text:atom) is det.
 entry_name(Scene, Root, Text) :-

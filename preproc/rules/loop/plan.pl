@@ -19,12 +19,14 @@
 :- use_module('../host/thread_tallies', [with_thread_tallies/3]).
 :- use_module(arrays).
 :- use_module(bits).
+:- use_module(endings, [shown_in_exceptions//2]).
 :- use_module(hot_loop).
 :- use_module(iterations).
 :- use_module(marks).
 :- use_module(objects).
 :- use_module(obstacles).
 :- use_module(parts).
+:- use_module(references).
 :- use_module(streams).
 :- use_module(variables).
 
@@ -109,6 +111,8 @@ analysis(Construct, Header, Scene0, Scenes, Analysis) -->
     % A counter that the body moves also carries a value, which is beside the point.
     ( { Moved == [] } -> sequence(problem, Carried) ; sequence(problem, Moved) ),
     escapes(Scene, Parts),
+    address_problems(Scene),
+    shown_in_exceptions(Scene, Parts),
     output_problems(Scene, Whole, Parts),
     missing_sizes(Scene, Parts),
     uncertain_layouts(Scene, Parts),

@@ -41,11 +41,18 @@ output_problems(Scene, Whole, Parts) -->
     { findall(Id-Kind,
               ( instruction(Scene, Id, _, Operation),
                 output_call(Operation, call(_, Stream, _)),
-                ( \+ has_host_address(Scene, Parts, Stream) -> Kind = stream ; prints(Whole), Kind = header )
+                ( \+ has_host_address(Scene, Parts, Stream) -> Kind = stream ; may_print(Whole), Kind = header )
               ),
               Found)
     },
     once_a_line(Scene, Found, words).
+
+may_print(Whole) :-
+    (   prints(Whole)
+    ;   instruction(Whole, _, _, Operation),
+        ( Operation = call(indirect(_), _) ; operand(Operation, global(Symbol)), standard_symbol(Symbol, _) )
+    ),
+    !.
 
 has_host_address(Scene, Parts, Stream) :-
     targets(Scene, Stream, Targets),
@@ -65,4 +72,4 @@ stays_on_host(Target, Parts) :-
 
 words(stream, "a device cannot tell the host which stream this is",
       "print to a stream that a variable outside the loop names, such as 'std::ostream& out' or 'FILE* file'").
-words(header, "the loop's header prints too, and it runs to its end before the first iteration", "print only in the body").
+words(header, "the loop's header may print too, and it runs to its end before the first iteration", "print only in the body").

@@ -31,7 +31,7 @@ and by one level at a time.
 %     - entries: see entries.pl
 %     - levels: those of header.pl, outermost first
 %     - privatised: see openmp.pl
-%     - body: the span of the innermost body
+%     - body: the span of the innermost body; function_names: see body_macros.pl
 read_variants([Begin, _], [HeaderEnd, BodyEnd], Items) :-
     lazy_source_tokens([HeaderEnd, BodyEnd], AfterHeader),
     body_begin(AfterHeader, HeaderEnd, BodyBegin),
@@ -57,7 +57,8 @@ construct(Written, Begin-Span, Construct) :-
     check_body_end(Span),
     inner_levels(Depth, Span, Inner, Body),
     maplist(read_level, [Level|Inner], Levels),
-    put_dict(_{at: Begin, entries: Entries, levels: Levels, body: Body, privatised: Privatised}, Placement, Construct).
+    function_names(Body, Names),
+    put_dict(_{at: Begin, entries: Entries, levels: Levels, body: Body, privatised: Privatised, function_names: Names}, Placement, Construct).
 
 with_section(Section, Pieces0, Pieces) :-
     Section = [t(_, Name, _, _)|_],

@@ -1,19 +1,37 @@
 :- module(gpupp_body_macros,
-          [ check_body_end/1            % +Span
+          [ check_body_end/1,           % +Span
+            function_names/2            % +Span, -Names
           ]).
 :- use_module(library(apply), [exclude/3]).
 :- use_module(library(lists), [append/3, last/2, member/2]).
+:- use_module(library(ordsets), [ord_intersection/3, ord_union/4]).
 :- use_module(library(gpupp)).
 :- use_module(macros).
 :- use_module(words).
 
-/** <module> A body that a macro ends
-
-The scanner does not see what a function-like macro stands for. After one that is a whole statement, it would
-take the next statement for a part of the body.
+/** <module> What macros hide in a body
 */
 
+%!  function_names(+Span:list, -Names:list(atom)) is det.
+%
+%   Of `__func__` and `__FUNCTION__`, those that the body may expand to.
+function_names(Span, Names) :-
+    source_tokens(Span, Tokens),
+    Span = [At, _],
+    reached_words(Tokens, At, [], Words),
+    ord_intersection(['__FUNCTION__', '__func__'], Words, Names).
+
+reached_words(Tokens, At, Known, Words) :-
+    findall(Word, member(t(name, Word, _, _), Tokens), Found),
+    sort(Found, Sorted),
+    ord_union(Known, Sorted, All, New),
+    findall(Token, ( member(Word, New), macro_at(At, Word, macro(_, Replacement)), member(Token, Replacement) ), Further),
+    ( Further == [] -> Words = All ; reached_words(Further, At, All, Words) ).
+
 %!  check_body_end(+Span:list) is det.
+%
+%   The scanner does not see what a function-like macro stands for. After one that is a whole statement, it would
+%   take the next statement for a part of the body.
 check_body_end(Span) :-
     lazy_source_tokens(Span, Tokens),
     (   Tokens \= [t(_, '{', _, _)|_],

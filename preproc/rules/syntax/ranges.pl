@@ -21,7 +21,8 @@ with_positions(Construct0, Construct) :-
     maplist(labelled(Name), Construct0.entries, Listed),
     (   Construct0.levels = [Range],
         Range = range(_, _, Container, At)
-    ->  maplist(generated(At), ["long long gpupp_position = 0", "gpupp_position < gpupp_count", "++gpupp_position", "gpupp_count"],
+    ->  maplist(generated(At), ["long long gpupp_position = 0", "gpupp_position < gpupp_count", "++gpupp_position",
+                                 "gpupp_elements.stored_count()"],
                 [Init, Test, Step, Size]),
         tokens_text(Container, Label),
         Sequence = _{name: gpupp_sequence, variable: gpupp_sequence, label: Label, at: At, number: 0, kind: global, type: [],
