@@ -1,7 +1,9 @@
 #include "probes.h"
 
 #include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
 #include <clang/AST/ExprCXX.h>
+#include <clang/Basic/SourceManager.h>
 
 namespace gpupp::reader {
 namespace {
@@ -72,6 +74,41 @@ llvm::DenseSet<const Decl*> shared_before(const Unit& unit, const Instance& inst
     return !is_probe(unit, *statement);
   });
   return shared;
+}
+
+/// Whether the code does more with `this` than to use members' values.
+bool hands_on_this(Stmt* code) {
+  bool is_found = false;
+  walk(code, [&](Stmt* part) {
+    const auto* member = dyn_cast<MemberExpr>(part);
+    const auto* address = dyn_cast<UnaryOperator>(part);
+    if (address != nullptr && address->getOpcode() == UO_AddrOf)
+      walk(part, [&](Stmt* inner) { return !(is_found |= isa<CXXThisExpr>(inner)); });
+    if (auto* given = dyn_cast<CXXDefaultInitExpr>(part)) is_found |= hands_on_this(given->getExpr());
+    is_found |= isa<CXXThisExpr>(part);
+    return member == nullptr || !isa<CXXThisExpr>(member->getBase()->IgnoreParenImpCasts());
+  });
+  return is_found;
+}
+
+/// Whether its construction or a cleanup function may get at the variable without naming it.
+bool has_hidden_name(const Unit& unit, const VarDecl& variable) {
+  if (variable.hasAttr<CleanupAttr>()) return true;
+  auto* start = const_cast<Expr*>(variable.getInit());
+  if (start == nullptr || !variable.getType()->getBaseElementTypeUnsafe()->isRecordType()) return false;
+  bool is_found = false;
+  walk(start, [&](Stmt* part) {
+    if (auto* given = dyn_cast<CXXDefaultInitExpr>(part)) is_found |= hands_on_this(given->getExpr());
+    return true;
+  });
+  for (Decl* each : reach(uses_of(start).declarations))
+    if (auto* method = dyn_cast<CXXMethodDecl>(each); method != nullptr && !method->isOverloadedOperator() &&
+                                                      !unit.sources->isInSystemHeader(method->getLocation()))
+      walk_function(*method, [&](Stmt* part) {
+        is_found |= hands_on_this(part);
+        return false;
+      });
+  return is_found;
 }
 
 /// members(Names), if `this` serves only to name data members without being written.
@@ -145,7 +182,7 @@ Term capture_facts(const Unit& unit, const Instance& instance, Types& types) {
     if (type.isConstant(*unit.ast)) traits.emplace_back("const");
     if (variable != nullptr && is_constant(*variable)) traits.emplace_back("constant");
     const bool is_own = variable != nullptr && !is_reference && !variable->isInitCapture() &&
-                        variable->getDeclContext() == instance.function;
+                        variable->getDeclContext() == instance.function && !has_hidden_name(unit, *variable);
     if (is_own && !outside.contains(variable) && !type.isDestructedType())
       traits.emplace_back("confined");
     else if (is_own && !shared.contains(variable))

@@ -80,7 +80,7 @@ test(positions_lead_through_inlined_calls, Chain == [inner-1, 'operator()'-2]) :
     arg(Caller, Positions, at('t.cpp', CallerLine, _, CallerName, 0, user)),
     Chain = [Name-Line, CallerName-CallerLine].
 
-test(traits_of_captures, Captures == [ used-int-[], own-int-[confined], r-double-[reference, const],
+test(traits_of_captures, Captures == [ used-int-[unshared], own-int-[confined], r-double-[reference, const],
                                        this-'S'-[members([m])], k-'int[2]'-[const, constant, confined] ]) :-
     captures(['struct S { int m; void f(const double& r) { int used = 0, own; constexpr int k[2] = {1, 2};',
               'gpupp_probe("p", [&] { used = own = r; }, [&] { return &k[m]; }); m = used; } };'], Captures).

@@ -152,4 +152,5 @@ compared_table(Scene, 0, Symbol, perhaps) :-
 table_of(Scene, Pointer, Symbol) :-
     targets(Scene, Pointer, Targets),
     member(Target, Targets),
-    target_root(Target, table(Symbol)).
+    target_root(Target, table(Symbol)),
+    \+ sub_atom(Symbol, 0, _, _, '_ZTV').

@@ -3,6 +3,7 @@
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(gpupp), [reading/1]).
+:- use_module('../code/code').
 :- use_module('../code/coverage').
 :- use_module('../code/places').
 :- use_module('../code/symbolic').
@@ -41,6 +42,12 @@ incoming_bytes(Captures, Body, incoming(Name, Type, Begin, End)) :-
         ( Key = value(capture(Number), Begin, Width) ; Key = slot(capture(Number), Begin), Width = ptr ),
         type_bits(Width, Bits),
         End is Begin + (Bits + 7) // 8
+    ;   once(( block(Scene, Block, block(_, _, _, _, _, fail(_, _))),
+               doomed_operations(Scene, Block, Operations),
+               member(Operation, Operations),
+               operand(Operation, capture(Number))
+             )),
+        Begin-End = 0-unknown
     ;   member(Part, Parts),
         _{root: capture(Number), begin: Begin, end: End, uses: Uses} :< Part,
         coverage(Scene, capture(Number), Uses, Coverage),
