@@ -60,10 +60,15 @@ void require_abilities(const Device& device, const Procedure& procedure) {
     throw Failure(
         "the loop uses 64-bit atomics, which this device lacks; use a 32-bit type, or GPUPP_DEVICE=host");
   const std::size_t room = device.is_gpu ? most_private_gpu_bytes : stack_room();
-  if (private_bytes(procedure) > room)
-    throw Failure("an iteration's local variables take " + std::to_string(private_bytes(procedure)) +
-                  " bytes, but this device has room for " + std::to_string(room) +
-                  "; use an array from outside the loop, or GPUPP_DEVICE=host");
+  if (private_bytes(procedure) <= room) return;
+  // Every recursion has side entries, and little else does.
+  const char* frames =
+      (procedure.needs & needs_side_entries) != 0
+          ? "; a recursion has them once for each call, so give gpupp a smaller -DGPUPP_RECURSION_DEPTH, "
+          : "; ";
+  throw Failure("an iteration's local variables take " + std::to_string(private_bytes(procedure)) +
+                " bytes, but this device has room for " + std::to_string(room) + frames +
+                "use an array from outside the loop, or GPUPP_DEVICE=host");
 }
 
 std::size_t items_that_fit(const Device& device, const Procedure& procedure) {

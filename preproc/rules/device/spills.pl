@@ -12,7 +12,7 @@
 /** <module> Where a recursion's frames lie
 
 A GPU reserves private memory for all its threads, so a deep stack cannot be private. A _stack_ is private(Limit), or
-ring(Limit, Arrays, Bytes): each of Arrays has 64 rows, and a frame takes Bytes in all of them. When the ring is full,
+ring(Limit, Rows, Arrays, Bytes): each of Arrays has Rows, and a frame takes Bytes in all of them. When the ring is full,
 its older half moves to the pool of runtime/kernels/spill.cl, and comes back to the same addresses before it is needed.
 That is right only if no call can get at a local variable of an earlier call than its caller.
 */
@@ -35,13 +35,19 @@ stack_shape(Scene, Members, SavedBytes, Stack) :-
     Bytes is SavedBytes + LocalBytes,
     most_private_bytes(Most),
     ( Scene.depth == default -> Shallow-Deep = 64-16384 ; Shallow-Deep = Scene.depth-Scene.depth ),
-    (   Deep > 64,
+    ring_rows(Bytes, Rows),
+    (   Deep > Rows,
         Deep * Bytes > Most,
         \+ passes_far(Scene, Members, Locals)
     ->  findall([a, Id], member(Id-_, Locals), Arrays),
-        Stack = ring(Deep, [gpupp_stack|Arrays], Bytes)
+        Stack = ring(Deep, Rows, [gpupp_stack|Arrays], Bytes)
     ;   Stack = private(Shallow)
     ).
+
+% No GPU gives an iteration more than 512 KiB. Where 64 frames exceed that, half of it is left for other variables.
+% Rows move as words, and it takes two to be sure of whole ones.
+ring_rows(Bytes, Rows) :-
+    ( 64 * Bytes =< 512 << 10 -> Rows = 64 ; Rows is 1 << msb(max(4, (256 << 10) // Bytes)) ).
 
 own_instruction(Members, Id, Operation) :-
     member(function(_, _, _, Blocks, _), Members),
@@ -104,30 +110,34 @@ local_words(Bytes, Align, Boundary, Words) :-
 %   The running call has the Row of Count.
 stack_rows(private(Limit), Count, '[gpupp_depth]') :-
     Count is Limit + 1.
-stack_rows(ring(_, _, _), 64, '[gpupp_depth & 63]').
+stack_rows(ring(_, Rows, _, _), Rows, Row) :-
+    Last is Rows - 1,
+    format(atom(Row), "[gpupp_depth & ~d]", [Last]).
 
 %!  spill_text(+Stack:compound, +Moment:oneof([start,call,return,failure]), +Failure, -Text) is det.
 %
 %   Text follows the change of `gpupp_depth`. Failure is the text that reports a full pool.
 spill_text(private(_), _, _, []).
-spill_text(ring(_, Arrays, Bytes), Moment, Failure, Text) :-
-    ring_text(Moment, Arrays, Bytes, Failure, Text).
+spill_text(ring(_, Rows, Arrays, Bytes), Moment, Failure, Text) :-
+    Half is Rows // 2,
+    ring_text(Moment, Half, Arrays, Bytes, Failure, Text).
 
-ring_text(start, _, Bytes, _, ['  int gpupp_spilled = 0;\n  uint gpupp_link = 0;\n', Needs]) :-
-    Words is 4 * Bytes,
+ring_text(start, Half, _, Bytes, _, ['  int gpupp_spilled = 0;\n  uint gpupp_link = 0;\n', Needs]) :-
+    Words is Half * Bytes // 8,
     Needs = [need(spill(Words)), need(library(spill)), need(ability(spills))].
-ring_text(call, Arrays, _, Failure,
-          [ '  if (gpupp_depth - gpupp_spilled == 64) {\n    const uint link = gpupp_take_block(gpupp_, gpupp_link);\n',
-            '    if (link == 0) ', Failure, '\n    gpupp_link = link;\n', Moves, '    gpupp_spilled += 32;\n  }\n' ]) :-
-    moves(spill, Arrays, Moves).
+ring_text(call, Half, Arrays, _, Failure,
+          [ '  if (gpupp_depth - gpupp_spilled == ', Rows, ') {\n    const uint link = gpupp_take_block(gpupp_, gpupp_link);\n',
+            '    if (link == 0) ', Failure, '\n    gpupp_link = link;\n', Moves, '    gpupp_spilled += ', Half, ';\n  }\n' ]) :-
+    Rows is 2 * Half,
+    moves(spill, Half, Arrays, Moves).
 % The caller of the call that goes on must be at hand too.
-ring_text(return, Arrays, _, _,
-          [ '  if (gpupp_depth == gpupp_spilled && gpupp_link != 0) {\n    gpupp_spilled -= 32;\n', Moves,
+ring_text(return, Half, Arrays, _, _,
+          [ '  if (gpupp_depth == gpupp_spilled && gpupp_link != 0) {\n    gpupp_spilled -= ', Half, ';\n', Moves,
             '    gpupp_link = gpupp_release_block(gpupp_, gpupp_link);\n  }\n' ]) :-
-    moves(reload, Arrays, Moves).
-ring_text(failure, _, _, _, '  gpupp_abandon_blocks(gpupp_, gpupp_link);\n  gpupp_spilled = gpupp_link = 0;\n').
+    moves(reload, Half, Arrays, Moves).
+ring_text(failure, _, _, _, _, '  gpupp_abandon_blocks(gpupp_, gpupp_link);\n  gpupp_spilled = gpupp_link = 0;\n').
 
-moves(Verb, Arrays, ['    volatile __global long* block = gpupp_block_at(gpupp_, gpupp_link) + 1;\n'|Moves]) :-
-    findall(['    block = gpupp_', Verb, '_rows(block, ', Array, ' + (gpupp_spilled & 32), sizeof ', Array, ' / 2);\n'],
+moves(Verb, Half, Arrays, ['    volatile __global long* block = gpupp_block_at(gpupp_, gpupp_link) + 1;\n'|Moves]) :-
+    findall(['    block = gpupp_', Verb, '_rows(block, ', Array, ' + (gpupp_spilled & ', Half, '), sizeof ', Array, ' / 2);\n'],
             member(Array, Arrays),
             Moves).
