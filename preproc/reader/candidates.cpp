@@ -1,6 +1,7 @@
 #include "candidates.h"
 
 #include <clang/AST/ASTContext.h>
+#include <clang/AST/CXXInheritance.h>
 #include <clang/AST/RecursiveASTVisitor.h>
 #include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/SetVector.h>
@@ -125,6 +126,17 @@ std::vector<CXXRecordDecl*> classes_from(const CXXRecordDecl& base) {
   std::vector<CXXRecordDecl*> found;
   for (CXXRecordDecl* record : survey_of(base.getASTContext()).classes)
     if (declaresSameEntity(record, &base) || record->isDerivedFrom(&base)) found.push_back(record);
+  return found;
+}
+
+std::vector<FunctionDecl*> final_overriders(const CXXRecordDecl& record) {
+  CXXFinalOverriderMap table;
+  record.getFinalOverriders(table);
+  std::vector<FunctionDecl*> found;
+  for (const auto& [method, parts] : table)
+    for (const auto& [part, overriders] : parts)
+      for (const UniqueVirtualMethod& each : overriders)
+        found.push_back(each.Method->isDefined() ? each.Method->getDefinition() : each.Method);
   return found;
 }
 

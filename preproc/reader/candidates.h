@@ -15,6 +15,9 @@ namespace gpupp::reader {
 /// The classes with virtual functions that can have objects, and are `base` or derive from it.
 std::vector<clang::CXXRecordDecl*> classes_from(const clang::CXXRecordDecl& base);
 
+/// The functions in the class's vtable.
+std::vector<clang::FunctionDecl*> final_overriders(const clang::CXXRecordDecl& record);
+
 /// The functions whose address the user's code takes, and that the end of the file can name.
 const std::vector<clang::FunctionDecl*>& addressed_functions(clang::ASTContext& ast);
 

@@ -212,12 +212,7 @@ bool is_named(const Function& function, StringRef owner, ArrayRef<StringRef> mem
 }
 
 bool makes_shared_objects(const std::vector<Function*>& entries) {
-  SetVector<Function*> reached(entries.begin(), entries.end());
-  SetVector<Function*> starts = reached;
-  for (std::size_t start = 0, next = 0; start < starts.size(); start++)
-    for (reached.set_union(functions_from(*starts[start])); next < reached.size(); next++)
-      starts.set_union(outside_targets(*reached[next]));
-  return any_of(reached,
+  return any_of(functions_and_targets(entries),
                 [](const Function* each) { return is_named(*each, "_ZNSt16_Sp_counted_base", {"EC2Ev"}); });
 }
 
@@ -276,6 +271,15 @@ std::vector<Function*> outside_targets(Function& caller) {
   return targets;
 }
 
+SetVector<Function*> functions_and_targets(const std::vector<Function*>& entries) {
+  SetVector<Function*> reached(entries.begin(), entries.end());
+  SetVector<Function*> starts = reached;
+  for (std::size_t start = 0, next = 0; start < starts.size(); start++)
+    for (reached.set_union(functions_from(*starts[start])); next < reached.size(); next++)
+      starts.set_union(outside_targets(*reached[next]));
+  return reached;
+}
+
 bool expand_indirect_calls(const SetVector<Function*>& functions) {
   std::vector<CallInst*> calls;
   for (Function* function : functions) append_range(calls, indirect_calls(*function));
@@ -288,6 +292,14 @@ bool expand_indirect_calls(const SetVector<Function*>& functions) {
       has_changed = true;
     }
   return has_changed;
+}
+
+void skip_vtables(Function& function) {
+  for (CallInst* call : indirect_calls(function))
+    if (auto* slot = dyn_cast<LoadInst>(call->getCalledOperand()); slot && call->hasMetadata(virtual_call)) {
+      call->setCalledOperand(getUnderlyingObject(slot->getPointerOperand()));
+      RecursivelyDeleteTriviallyDeadInstructions(slot);
+    }
 }
 
 void drop_shared_counts(Module& module, const std::vector<Function*>& entries) {

@@ -22,8 +22,15 @@ void assume_plain_member_pointers(llvm::Module& module);
 /// The functions that indirect calls in `caller` may lead to, given a pointer or an object from outside.
 std::vector<llvm::Function*> outside_targets(llvm::Function& caller);
 
+/// As functions_from(), and through those.
+llvm::SetVector<llvm::Function*> functions_and_targets(const std::vector<llvm::Function*>& entries);
+
 /// Replaces each indirect call in `functions` that has a known target. True if there was one.
 bool expand_indirect_calls(const llvm::SetVector<llvm::Function*>& functions);
+
+/// A virtual call without a target stays. It no longer reads the vtable, as only `typeid` and its like then
+/// do.
+void skip_vtables(llvm::Function& function);
 
 /// Takes out the counting of std::shared_ptr, unless the entries may make an object that it has to free.
 void drop_shared_counts(llvm::Module& module, const std::vector<llvm::Function*>& entries);

@@ -3,6 +3,11 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/ExprCXX.h>
+#include <clang/Basic/SourceManager.h>
+
+#include <map>
+
+#include "markers.h"
 
 namespace gpupp::reader {
 namespace {
@@ -27,9 +32,9 @@ const CXXRecordDecl* class_of(const Expr& object) {
 }
 
 /// `void* gpupp.node(void*, long)`, which has no effects.
-FunctionDecl* node_marker(ASTContext& ast) {
-  static llvm::DenseMap<const ASTContext*, FunctionDecl*> known;
-  FunctionDecl*& marker = known[&ast];
+FunctionDecl* node_marker(ASTContext& ast, bool is_for_classes) {
+  static std::map<std::pair<const ASTContext*, bool>, FunctionDecl*> known;
+  FunctionDecl*& marker = known[{&ast, is_for_classes}];
   if (marker != nullptr) return marker;
   const std::array<QualType, 2> types = {ast.VoidPtrTy, ast.LongTy};
   marker = FunctionDecl::Create(ast, ast.getTranslationUnitDecl(), {}, {}, &ast.Idents.get("gpupp.node"),
@@ -40,14 +45,14 @@ FunctionDecl* node_marker(ASTContext& ast) {
   marker->setParams(parameters);
   marker->setImplicit();
   marker->addAttr(ConstAttr::CreateImplicit(ast));
+  if (is_for_classes) marker->addAttr(AsmLabelAttr::CreateImplicit(ast, class_cast, false));
   return marker;
 }
 
-Expr* marked(ASTContext& ast, Expr& pointer, std::size_t type_id) {
+Expr* marked(ASTContext& ast, Expr& pointer, FunctionDecl* marker, std::size_t type_id) {
   const auto converted = [&](Expr* value, QualType type, CastKind kind) {
     return ImplicitCastExpr::Create(ast, type, kind, value, nullptr, VK_PRValue, {});
   };
-  FunctionDecl* marker = node_marker(ast);
   const SourceLocation place = pointer.getExprLoc();
   Expr* callee =
       converted(DeclRefExpr::Create(ast, {}, {}, marker, false, place, marker->getType(), VK_LValue),
@@ -59,6 +64,28 @@ Expr* marked(ASTContext& ast, Expr& pointer, std::size_t type_id) {
                    pointer.getType(), CK_BitCast);
 }
 
+Expr* marked_object(ASTContext& ast, Expr& object, FunctionDecl* marker, std::size_t type_id) {
+  const auto applied = [&](UnaryOperatorKind operation, Expr* operand, QualType type, ExprValueKind kind) {
+    return UnaryOperator::Create(ast, operand, operation, type, kind, OK_Ordinary, object.getExprLoc(), false,
+                                 {});
+  };
+  Expr* address = applied(UO_AddrOf, &object, ast.getPointerType(object.getType()), VK_PRValue);
+  return applied(UO_Deref, marked(ast, *address, marker, type_id), object.getType(), VK_LValue);
+}
+
+bool makes_node(const CastExpr& cast) {
+  const CXXRecordDecl* node = class_of(cast);
+  return cast.isPRValue() && node->getIdentifier() != nullptr &&
+         llvm::is_contained({"_Rb_tree_node", "_Hash_node", "_List_node", "_Fwd_list_node"}, node->getName());
+}
+
+/// Objects of other classes may have the same base, and other members at the same offsets.
+bool chooses_class(const ASTContext& ast, const CastExpr& cast, const Types& types) {
+  const CXXRecordDecl* base = class_of(*cast.getSubExpr());
+  return base->isPolymorphic() && !types.has_whole(*base) &&
+         !ast.getSourceManager().isInSystemHeader(class_of(cast)->getLocation());
+}
+
 }  // namespace
 
 void mark_downcasts(const Declarations& reached, Types& types) {
@@ -66,12 +93,11 @@ void mark_downcasts(const Declarations& reached, Types& types) {
                     [&](ASTContext& /*ast*/, CastExpr& cast) { types.add_cast_to(*class_of(cast)); });
   static llvm::DenseSet<const CastExpr*> done;
   for_each_downcast(reached, [&](ASTContext& ast, CastExpr& cast) {
-    const CXXRecordDecl* node = class_of(cast);
-    if (cast.isPRValue() && node->getIdentifier() != nullptr &&
-        llvm::is_contained({"_Rb_tree_node", "_Hash_node", "_List_node", "_Fwd_list_node"},
-                           node->getName()) &&
-        done.insert(&cast).second)
-      cast.setSubExpr(marked(ast, *cast.getSubExpr(), types.id(ast, ast.getRecordType(node))));
+    const bool is_for_classes = chooses_class(ast, cast, types);
+    if (!(is_for_classes || makes_node(cast)) || !done.insert(&cast).second) return;
+    const auto mark = cast.getType()->isPointerType() ? marked : marked_object;
+    cast.setSubExpr(
+        mark(ast, *cast.getSubExpr(), node_marker(ast, is_for_classes), types.early_id(*class_of(cast))));
   });
 }
 

@@ -10,8 +10,8 @@ class CXXRecordDecl;
 
 namespace gpupp::reader {
 
-/// Tells `types` of each, and passes a pointer that becomes the node of a map, a set or a list through
-/// `gpupp.node`.
+/// Tells `types` of each, and passes a pointer that becomes the node of a map, a set or a list, or one of the
+/// user's classes with virtual functions, through `gpupp.node`.
 void mark_downcasts(const Declarations& reached, Types& types);
 
 /// The classes with virtual functions from which a pointer or a reference is cast down.

@@ -213,6 +213,21 @@ void call_library_frexp(Module& module) {
   }
 }
 
+void call_library_conversions(Module& module) {
+  // By the mangled types that __stoa converts from and to.
+  for (const auto& [types, name] : {std::pair{"li", "gpupp_stoi"},
+                                    {"ll", "gpupp_stol"},
+                                    {"xx", "gpupp_stol"},
+                                    {"mm", "gpupp_stoul"},
+                                    {"yy", "gpupp_stoul"}}) {
+    const std::string start = std::string("_ZN9__gnu_cxx6__stoaI") + types + "cJiEE";
+    const auto own = find_if(module, [&](const Function& each) { return each.getName().starts_with(start); });
+    if (own == module.end()) continue;
+    own->replaceAllUsesWith(module.getOrInsertFunction(name, own->getFunctionType()).getCallee());
+    own->eraseFromParent();
+  }
+}
+
 void expand(Module& module) {
   for (GlobalVariable& global : module.globals())
     if (global.hasAttribute(is_reference))

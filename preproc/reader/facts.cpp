@@ -2,6 +2,7 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclCXX.h>
+#include <clang/Basic/SourceManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/CommandLine.h>
@@ -12,6 +13,8 @@
 
 #include "candidates.h"
 #include "code_facts.h"
+#include "counterparts.h"
+#include "dispatch.h"
 #include "downcasts.h"
 #include "generate.h"
 #include "keys.h"
@@ -64,6 +67,13 @@ Term identity_of(const clang::CXXRecordDecl& record, const std::string& name) {
   // Without an object there is no type_info, and g++ -flto would bind the name to another file's.
   if (!is_constructed(record) || is_numbered_freely(record.getASTContext(), name)) return "unknown";
   return term("own", atom(name));
+}
+
+/// A source that derives a class from one of these, or makes an object of it, is likely to spell one of them.
+void add_telling_names(const clang::CXXRecordDecl& record, std::set<std::string>& names) {
+  if (record.getIdentifier() != nullptr) names.insert(record.getName().str());
+  for (const clang::CXXMethodDecl* method : record.methods())
+    if (method->isVirtual()) names.insert(method->getNameAsString());
 }
 
 class Reading {
@@ -140,20 +150,26 @@ class Reading {
     remarks_[root] = remarks_on(unit, reach({&root, &root + 1}));
   }
 
+  void read(Source& source) {
+    if (source.unit != nullptr) return;
+    const Compiler compiler = !is_c_source(source.file, source.role) ? main_.compiler : c_compiler();
+    source.unit = &parse(source.file, source.role, options_for(source.file, options_), compiler);
+    source.exported = exported_functions(*source.unit);
+  }
+
+  void add_root(Source& source, clang::Decl* function, const std::string& symbol) {
+    if (function->hasBody()) linked_[symbol] = function;
+    if (!source.roots.insert(function)) return;
+    source.generated = {};
+    add_remarks(*source.unit, function);
+  }
+
   /// Makes `source` define the symbol if it can.
   bool take_from(Source& source, const std::string& symbol) {
-    if (source.unit == nullptr) {
-      const Compiler compiler = !is_c_source(source.file, source.role) ? main_.compiler : c_compiler();
-      source.unit = &parse(source.file, source.role, options_for(source.file, options_), compiler);
-      source.exported = exported_functions(*source.unit);
-    }
+    read(source);
     clang::Decl* definition = source.exported.lookup(symbol);
-    if (definition == nullptr) return false;
-    source.roots.insert(definition);
-    source.generated = {};
-    add_remarks(*source.unit, definition);
-    linked_[symbol] = definition;
-    return true;
+    if (definition != nullptr) add_root(source, definition, symbol);
+    return definition != nullptr;
   }
 
   const Compiler& c_compiler() {
@@ -185,6 +201,58 @@ class Reading {
       if (source.unit != nullptr && (report(*source.unit, errors_affecting(*source.unit, {})))) return;
   }
 
+  /// Makes `source` define the vtables of its classes that derive from `base`, which may be another source's.
+  void take_classes_from(Source& source, const clang::CXXRecordDecl& base) {
+    const auto* own = llvm::dyn_cast_or_null<clang::CXXRecordDecl>(definition_in(*source.unit->ast, base));
+    if (own == nullptr) return;
+    for (clang::CXXRecordDecl* record : classes_from(*own)) {
+      if (source.generated.classes.contains(record)) continue;
+      if (!record->isExternallyVisible() && source.role != Role::main) continue;
+      // The source that has a template's vtable may not have instantiated the functions in it.
+      if (record->isExternallyVisible() && record->getTemplateInstantiationPattern() == nullptr &&
+          !classes_.insert(shared_name(*record)).second)
+        continue;
+      for (clang::FunctionDecl* function : final_overriders(*record))
+        add_root(source, function, symbol_of(*function));
+    }
+  }
+
+  /// An object whose class one source defines may get to a virtual call or a cast in any other.
+  void resolve_classes() {
+    std::vector<const clang::CXXRecordDecl*> bases;
+    std::set<std::string> names;
+    for (const Source& source : sources_) {
+      for (const auto& [record, symbol] : source.generated.classes) classes_.insert(shared_name(*record));
+      for (const clang::CXXRecordDecl* base : source.generated.bases) {
+        if (!base->isExternallyVisible() || source.unit->sources->isInSystemHeader(base->getLocation()))
+          continue;
+        bases.push_back(base);
+        add_telling_names(*base, names);
+        for (const clang::CXXRecordDecl* derived : classes_from(*base)) add_telling_names(*derived, names);
+      }
+    }
+    for (Source& source : sources_) {
+      if (source.role != Role::main && (source.role != Role::other || is_c_source(source.file, source.role)))
+        continue;
+      if (source.unit == nullptr &&
+          llvm::none_of(names, [&](const std::string& name) { return mentions(source, name); }))
+        continue;
+      read(source);
+      for (const clang::CXXRecordDecl* base : bases)
+        if (&base->getASTContext() != source.unit->ast) take_classes_from(source, *base);
+    }
+  }
+
+  /// The next source that lacks code for its roots, if any.
+  Source* due_source() {
+    const auto is_due = [](const Source& source) {
+      return !source.roots.empty() && !source.generated.module;
+    };
+    if (llvm::none_of(sources_, is_due)) resolve_classes();
+    const auto found = llvm::find_if(sources_, is_due);
+    return found != sources_.end() ? &*found : nullptr;
+  }
+
   bool link_sources() {
     // The main file comes first, since another one may call back into it.
     sources_.push_back({options_.file, Role::main, &main_});
@@ -195,15 +263,12 @@ class Reading {
     for (const std::string& file : options_.libraries) sources_.push_back({file, Role::library});
     for (const Instance& instance : instances_) sources_[0].roots.set_union(instance.bodies);
 
-    const auto is_due = [](const Source& source) {
-      return !source.roots.empty() && !source.generated.module;
-    };
-    for (auto source = sources_.begin(); source != sources_.end(); source = llvm::find_if(sources_, is_due)) {
+    for (Source* source = sources_.data(); source != nullptr; source = due_source()) {
       const std::vector<Instance> none;
       mark_downcasts(reach(source->roots), types_);
       source->generated =
           generate(*source->unit, source->roots, source->role == Role::main ? instances_ : none,
-                   "." + std::to_string(source - sources_.begin()), context_);
+                   "." + std::to_string(source - sources_.data()), context_);
       if (report(*source->unit, source->generated.errors)) return false;
       for (const Undefined& function : std::vector(source->generated.undefined)) resolve(function);
     }
@@ -212,7 +277,6 @@ class Reading {
       for (const auto& [symbol, variable] : source.generated.variables)
         variables_.try_emplace(symbol, variable);
       if (source.role == Role::main || !source.generated.module) continue;
-      if (source.role != Role::library) types_.complete_from(*source.unit->ast);
       if (llvm::Linker::linkModules(*module_, std::move(source.generated.module)))
         throw std::runtime_error("cannot link '" + source.file + "' with the other sources");
     }
@@ -242,17 +306,23 @@ class Reading {
   }
 
   bool build() {
-    if (!link_sources()) return false;
+    const bool is_linked = link_sources();
+    std::vector<clang::ASTContext*> used;
+    for (const Source& source : sources_)
+      if (source.role != Role::library && !source.roots.empty()) used.push_back(source.unit->ast);
+    types_.complete_from(std::move(used));
+    if (!is_linked) return false;
     add_targets();
+    define_insertions(*module_);
+    prepare_calls(*module_);
     std::vector<llvm::Function*> entries;
     for (const auto& [number, instance] : llvm::enumerate(instances_))
       for (const auto& [index, body] : llvm::enumerate(instance.bodies)) {
         entries.push_back(module_->getFunction(entry_name(number, index)));
-        for (const llvm::Function* function : functions_from(*entries.back()))
+        for (const llvm::Function* function : functions_and_targets({entries.back()}))
           if (const clang::Decl* definition = linked_.lookup(function->getName()))
             llvm::append_range(remarks_[body], remarks_[definition]);
       }
-    define_insertions(*module_);
     simplify(*module_, entries);
     expand_output(*module_);
     expand(*module_);
@@ -297,6 +367,7 @@ class Reading {
   llvm::LLVMContext context_;
   std::vector<Source> sources_;
   llvm::StringSet<> asked_;
+  llvm::StringSet<> classes_;  // by shared name: those whose vtable some source defines
   llvm::StringMap<const clang::Decl*> linked_;
   llvm::StringMap<Variable> variables_;
   llvm::Module* module_ = nullptr;

@@ -174,11 +174,12 @@ void describe_functions(const Unit& unit, CodeGenerator& generator, Generated& g
 
 /// Only the generator knows which number it gives to the name of a local class, so look for the new vtable.
 void add_classes(const Declarations& reached, CodeGenerator& generator, Generated& generated) {
-  llvm::SetVector<CXXRecordDecl*> classes;
   for (const Decl* each : reached)
     if (const auto* method = dyn_cast<CXXMethodDecl>(each); method != nullptr && method->isVirtual())
-      classes.set_union(classes_from(*method->getParent()));
-  for (const CXXRecordDecl* base : downcast_bases(reached)) classes.set_union(classes_from(*base));
+      generated.bases.insert(method->getParent());
+  generated.bases.set_union(downcast_bases(reached));
+  llvm::SetVector<CXXRecordDecl*> classes;
+  for (const CXXRecordDecl* base : generated.bases) classes.set_union(classes_from(*base));
   llvm::DenseSet<const llvm::GlobalVariable*> tables;
   for (CXXRecordDecl* record : classes) {
     generator.HandleVTable(record);
@@ -255,6 +256,7 @@ void emit(const Unit& unit, const Declarations& reached, const std::vector<Insta
       add_entry(entry_name(number, index), instance, *lambda,
                 *generated.module->getFunction(generator.GetMangledName(lambda->getCallOperator())));
   call_library_frexp(*generated.module);
+  call_library_conversions(*generated.module);
   for (const FunctionDecl* function : addressed) describe_addressed(unit, *function, generator, generated);
   // The linker drops a vtable that nothing names, unless it is weak.
   for (const auto& [record, symbol] : generated.classes)
@@ -266,19 +268,23 @@ void emit(const Unit& unit, const Declarations& reached, const std::vector<Insta
   if (has_plain_member_pointers(*unit.ast)) assume_plain_member_pointers(*generated.module);
 }
 
-void collect_exported(const DeclContext& scope, ASTNameGenerator& names, llvm::StringMap<Decl*>& exported) {
-  for (Decl* member : scope.decls()) {
-    if (isa<NamespaceDecl, LinkageSpecDecl>(member))
-      collect_exported(*cast<DeclContext>(member), names, exported);
-    const auto* function = dyn_cast<FunctionDecl>(member);
-    if (function == nullptr || !function->doesThisDeclarationHaveABody() || function->isTemplated() ||
-        function->isInvalidDecl() || !function->isExternallyVisible() ||
-        (function->isInlined() && function->getASTContext().getLangOpts().CPlusPlus))
-      continue;
-    exported[names.getName(function)] = member;
-    if (isa<CXXConstructorDecl, CXXDestructorDecl>(function))
-      for (const std::string& symbol : names.getAllManglings(function)) exported[symbol] = member;
-  }
+void collect_exported(Decl& declaration, ASTNameGenerator& names, llvm::StringMap<Decl*>& exported) {
+  // A class template's instance is among the declarations only if it is explicit.
+  if (isa<TranslationUnitDecl, NamespaceDecl, LinkageSpecDecl, CXXRecordDecl>(declaration) &&
+      !declaration.isTemplated())
+    for (Decl* member : cast<DeclContext>(declaration).decls()) collect_exported(*member, names, exported);
+  if (const auto* family = dyn_cast<FunctionTemplateDecl>(&declaration); family && family->isCanonicalDecl())
+    for (FunctionDecl* instance : family->specializations()) collect_exported(*instance, names, exported);
+  const auto* function = dyn_cast<FunctionDecl>(&declaration);
+  if (function == nullptr || !function->doesThisDeclarationHaveABody() || function->isTemplated() ||
+      function->isInvalidDecl() || !function->isExternallyVisible() ||
+      (function->isInlined() && function->getASTContext().getLangOpts().CPlusPlus) ||
+      (function->isTemplateInstantiation() &&
+       function->getTemplateSpecializationKind() != TSK_ExplicitInstantiationDefinition))
+    return;
+  exported[names.getName(function)] = &declaration;
+  if (isa<CXXConstructorDecl, CXXDestructorDecl>(function))
+    for (const std::string& symbol : names.getAllManglings(function)) exported[symbol] = &declaration;
 }
 
 }  // namespace
@@ -300,6 +306,10 @@ Generated generate(const Unit& unit, Declarations roots, const std::vector<Insta
     if (llvm::all_of(llvm::drop_begin(roots, count), [&](Decl* missed) { return reached.contains(missed); }))
       return generated;
   }
+}
+
+std::string symbol_of(const Decl& function) {
+  return ASTNameGenerator(function.getASTContext()).getName(&function);
 }
 
 llvm::StringMap<Decl*> exported_functions(const Unit& unit) {

@@ -1,3 +1,4 @@
+#include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -198,6 +199,14 @@ Value* pointer_comparison(ICmpInst& test) {
   return IRBuilder<>(&test).CreateICmp(test.getUnsignedPredicate(), left, right);
 }
 
+/// The class of a variable, of a new object and of an array's element is known, so a cast tells nothing of
+/// it.
+Value* needless_cast(CallInst& cast) {
+  const Value* object = cast.getArgOperand(0)->stripInBoundsConstantOffsets();
+  const bool is_known = isa<AllocaInst, Constant, GetElementPtrInst>(object) || isNoAliasCall(object);
+  return is_known ? cast.getArgOperand(0) : nullptr;
+}
+
 Value* replacement(Instruction& instruction) {
   if (auto* test = dyn_cast<ICmpInst>(&instruction)) return pointer_comparison(*test);
   if (auto* load = dyn_cast<LoadInst>(&instruction))
@@ -207,7 +216,9 @@ Value* replacement(Instruction& instruction) {
   if (match(&instruction,
             m_CombineOr(m_Intrinsic<Intrinsic::stacksave>(), m_Intrinsic<Intrinsic::stackrestore>())))
     return PoisonValue::get(instruction.getType());
-  if (auto* call = dyn_cast<CallInst>(&instruction)) return folded_long_double(*call);
+  if (auto* call = dyn_cast<CallInst>(&instruction))
+    return call->getCalledOperand()->getName() == class_cast ? needless_cast(*call)
+                                                             : folded_long_double(*call);
   if (auto* narrowing = dyn_cast<FPTruncInst>(&instruction)) return narrowed_product(*narrowing);
   if (auto* local = dyn_cast<AllocaInst>(&instruction))
     return local->isStaticAlloca() ? copied_constant(*local) : fixed_array(*local);

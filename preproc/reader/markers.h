@@ -22,6 +22,9 @@ constexpr const char* class_number = "gpupp-class";
 constexpr const char* is_addressed = "gpupp-addressed";
 constexpr const char* is_library = "gpupp-library";
 
+/// The symbol of `gpupp.node` where it casts to a class with virtual functions.
+constexpr const char* class_cast = "gpupp.cast";
+
 /// A local has its source name as metadata of that kind, since names of values slow the inliner down.
 inline llvm::StringRef local_name(const llvm::AllocaInst& local) {
   const llvm::MDNode* name = local.getMetadata(source_name);

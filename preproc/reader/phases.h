@@ -17,6 +17,12 @@ namespace gpupp::reader {
 /// Turns the intrinsic into calls of frexp and frexpf, before linking, so that a library can define them.
 void call_library_frexp(llvm::Module& module);
 
+/// The same for std::stoi and the other conversions to integers, which would need errno.
+void call_library_conversions(llvm::Module& module);
+
+/// Leaves plain calls, without unwinding or arguments in memory, and tags the virtual ones.
+void prepare_calls(llvm::Module& module);
+
 /// Inlines and cleans all that the entries call, and keeps the source's loops, loads and stores.
 void simplify(llvm::Module& module, const std::vector<llvm::Function*>& entries);
 

@@ -490,14 +490,18 @@ SetVector<Function*> functions_from(Function& entry) {
   return functions;
 }
 
-void simplify(Module& module, const std::vector<Function*>& entries) {
+void prepare_calls(Module& module) {
   for (Function& function : module) prepare(function);
   module.getContext().setDiscardValueNames(true);
   tag_virtual_calls(module);
+}
+
+void simplify(Module& module, const std::vector<Function*>& entries) {
   drop_shared_counts(module, entries);
   // Inlining alone makes most calls direct, so only the rest become choices.
   SetVector<Function*> kept = simplify_from(module, entries, true);
   if (expand_indirect_calls(kept)) kept = simplify_from(module, entries, false);
+  for (Function* function : kept) skip_vtables(*function);
   // A recursive function would have those locals at every depth.
   Simplifier simplifier(module);
   for (Function* function : kept)

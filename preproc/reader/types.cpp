@@ -6,6 +6,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "closures.h"
+#include "counterparts.h"
 
 namespace gpupp::reader {
 
@@ -25,91 +26,140 @@ std::string plain_name(const NamedDecl& declaration) {
   return name;
 }
 
-/// What has the same qualified name in another source.
-static const DeclContext* counterpart(const DeclContext& scope, ASTContext& other) {
-  if (scope.isTranslationUnit()) return other.getTranslationUnitDecl();
-  const auto* named = dyn_cast<NamedDecl>(&scope);
-  if (named == nullptr || named->getIdentifier() == nullptr || isa<ClassTemplateSpecializationDecl>(named))
-    return nullptr;
-  const DeclContext* outer = counterpart(*scope.getParent()->getRedeclContext(), other);
-  if (outer == nullptr) return nullptr;
-  for (const NamedDecl* found : outer->lookup(&other.Idents.get(named->getName()))) {
-    if (const auto* record = dyn_cast<RecordDecl>(found)) return record->getDefinition();
-    if (const auto* space = dyn_cast<NamespaceDecl>(found)) return space;
-  }
-  return nullptr;
+static std::string spelling_of(const ASTContext& ast, QualType type) {
+  PrintingPolicy policy = ast.getPrintingPolicy();
+  policy.AnonymousTagLocations = false;
+  policy.SuppressUnwrittenScope = true;
+  return type.getAsString(policy);
 }
 
-const RecordDecl* Types::definition_elsewhere(const RecordDecl& record) const {
+/// C lets two files give one tag different meanings, and C++ programs get away with it.
+static std::string members_of(const RecordDecl& definition) {
+  const ASTContext& ast = definition.getASTContext();
+  if (definition.isInvalidDecl()) return "";
+  std::string text = std::to_string(ast.getASTRecordLayout(&definition).getSize().getQuantity());
+  for (const FieldDecl* field : definition.fields())
+    text += ';' + spelling_of(ast, field->getType().getCanonicalType()) + ' ' + field->getNameAsString();
+  return text;
+}
+
+const RecordDecl* Types::definition_of(const RecordDecl& record) const {
+  if (record.getDefinition() != nullptr) return record.getDefinition();
   const RecordDecl* found = nullptr;
-  const auto text_of = [](const RecordDecl& definition) {
-    std::string text;
-    llvm::raw_string_ostream stream(text);
-    for (const FieldDecl* field : definition.fields()) field->print(stream);
-    return text;
-  };
-  for (ASTContext* other : others_) {
-    const auto* definition = dyn_cast_or_null<RecordDecl>(counterpart(record, *other));
+  for (ASTContext* other : sources_) {
+    const RecordDecl* definition = other != &record.getASTContext() ? definition_in(*other, record) : nullptr;
     if (definition == nullptr) continue;
-    // C lets two files give one tag different meanings.
-    if (found != nullptr && text_of(*found) != text_of(*definition)) return nullptr;
+    if (found != nullptr && members_of(*found) != members_of(*definition)) return nullptr;
     if (found == nullptr) found = definition;
   }
   return found;
 }
 
+std::string Types::identity(const TagDecl& type) const {
+  const RecordDecl* definition = isa<RecordDecl>(type) ? definition_of(cast<RecordDecl>(type)) : nullptr;
+  const TagDecl& best = definition != nullptr ? *definition : *type.getCanonicalDecl();
+  if (shared_name(best).empty()) return std::to_string(reinterpret_cast<std::uintptr_t>(&best));
+  return shared_name(best) + ' ' + (definition != nullptr ? members_of(*definition) : "");
+}
+
+static bool has_argument(const CXXRecordDecl& record, const CXXRecordDecl& argument) {
+  const auto* instance = dyn_cast<ClassTemplateSpecializationDecl>(&record);
+  return instance != nullptr &&
+         llvm::any_of(instance->getTemplateArgs().asArray(), [&](const TemplateArgument& each) {
+           return each.getKind() == TemplateArgument::Type &&
+                  declaresSameEntity(each.getAsType()->getAsCXXRecordDecl(), &argument);
+         });
+}
+
+void Types::add_wholes(const CXXRecordDecl& derived, const CXXRecordDecl& part, std::int64_t offset) {
+  if (has_argument(part, derived)) {
+    Whole& known = wholes_.try_emplace(identity(part), Whole{&derived, offset}).first->second;
+    if (known.derived != nullptr && (known.offset != offset || identity(*known.derived) != identity(derived)))
+      known.derived = nullptr;
+  }
+  const ASTRecordLayout& layout = part.getASTContext().getASTRecordLayout(&part);
+  for (const CXXBaseSpecifier& each : part.bases())
+    if (const CXXRecordDecl* base = each.getType()->getAsCXXRecordDecl(); !each.isVirtual())
+      add_wholes(derived, *base, offset + layout.getBaseClassOffset(base).getQuantity());
+}
+
 void Types::add_cast_to(const CXXRecordDecl& derived) {
-  if (!cast_to_.insert(derived.getCanonicalDecl())) return;
+  if (derived.isInvalidDecl()) return;
+  add_wholes(derived, derived, 0);
   derived.forallBases([&](const CXXRecordDecl* base) {
     cast_from_.insert(plain_name(*base));
     return true;
   });
 }
 
-static bool starts_with_base(const CXXRecordDecl& derived, const CXXRecordDecl& base) {
-  const ASTRecordLayout& layout = derived.getASTContext().getASTRecordLayout(&derived);
-  return llvm::any_of(derived.bases(), [&](const CXXBaseSpecifier& each) {
-    const CXXRecordDecl* own = each.getType()->getAsCXXRecordDecl();
-    return !each.isVirtual() && layout.getBaseClassOffset(own).isZero() &&
-           (declaresSameEntity(own, &base) || starts_with_base(*own, base));
-  });
+const Types::Whole* Types::whole_of(const RecordDecl& base) const {
+  if (wholes_.empty() || !isa<ClassTemplateSpecializationDecl>(base)) return nullptr;
+  const auto found = wholes_.find(identity(base));
+  return found != wholes_.end() && found->second.derived != nullptr ? &found->second : nullptr;
 }
 
 QualType Types::referent(QualType type) const {
-  const auto* base = dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
-  if (base == nullptr) return type;
-  for (const TemplateArgument& argument : base->getTemplateArgs().asArray()) {
-    if (argument.getKind() != TemplateArgument::Type) continue;
-    const CXXRecordDecl* derived = argument.getAsType()->getAsCXXRecordDecl();
-    if (derived != nullptr && cast_to_.contains(derived->getCanonicalDecl()) &&
-        starts_with_base(*derived, *base))
-      return argument.getAsType();
-  }
-  return type;
+  const Whole* whole = type->isRecordType() ? whole_of(*type->getAsRecordDecl()) : nullptr;
+  return whole != nullptr && whole->offset == 0 ? QualType(whole->derived->getTypeForDecl(), 0) : type;
 }
 
-std::size_t Types::id(const ASTContext& ast, QualType type) {
-  if (const RecordDecl* record = type->getAsRecordDecl(); record != nullptr && type->isIncompleteType())
-    if (const RecordDecl* whole = definition_elsewhere(*record))
-      return id(whole->getASTContext(), whole->getASTContext().getRecordType(whole));
-  Qualifiers dropped;
-  type = ast.getUnqualifiedArrayType(type.getCanonicalType(), dropped);
-  const auto [entry, is_new] = ids_.try_emplace(type.getAsOpaquePtr(), facts_.size() + 1);
-  const std::size_t number = entry->second;
-  if (!is_new) return number;
-  facts_.emplace_back();
+std::pair<std::size_t, bool> Types::enter(const ASTContext& ast, QualType type) {
+  std::size_t& number = known_[type.getAsOpaquePtr()];
+  if (number != 0) return {number, false};
+  const Type* core = type.getNonReferenceType().getTypePtr();
+  while (core != core->getPointeeOrArrayElementType()) core = core->getPointeeOrArrayElementType();
+  const std::string key =
+      spelling_of(ast, type) + '|' + (core->getAsTagDecl() ? identity(*core->getAsTagDecl()) : "");
+  const auto [entry, is_new] = ids_.try_emplace(key, facts_.size() + 1);
+  if (is_new) facts_.emplace_back();
+  number = entry->second;
+  return {number, is_new};
+}
 
+void Types::describe(std::size_t number, const ASTContext& ast, QualType type) {
   const TagDecl* tag = type->getBaseElementTypeUnsafe()->getAsTagDecl();
   const bool is_known =
       !type->isIncompleteType() && !type->isFunctionType() && !(tag && tag->isInvalidDecl());
   const Term size =
       is_known && type->isConstantSizeType() ? std::to_string(ast.getTypeSize(type) / 8) : "unknown";
-  PrintingPolicy policy = ast.getPrintingPolicy();
-  policy.AnonymousTagLocations = false;
-  policy.SuppressUnwrittenScope = true;
   const Term form = is_known || type->isArrayType() ? shape(ast, type) : "other";
-  facts_[number - 1] = term("type", number, atom(type.getAsString(policy)), size, form);
+  facts_[number - 1] = term("type", number, atom(spelling_of(ast, type)), size, form);
+}
+
+/// The array with another type at the bottom.
+static QualType with_element(const ASTContext& ast, QualType array, QualType element) {
+  const auto* outer = dyn_cast<ArrayType>(array.getCanonicalType());
+  if (outer == nullptr) return element;
+  element = with_element(ast, outer->getElementType(), element);
+  if (const auto* fixed = dyn_cast<ConstantArrayType>(outer))
+    return ast.getConstantArrayType(element, fixed->getSize(), nullptr, ArraySizeModifier::Normal, 0);
+  return ast.getIncompleteArrayType(element, ArraySizeModifier::Normal, 0);
+}
+
+std::size_t Types::id(const ASTContext& ast, QualType type) {
+  const RecordDecl* record = type->getBaseElementTypeUnsafe()->getAsRecordDecl();
+  const RecordDecl* definition = record != nullptr ? definition_of(*record) : nullptr;
+  if (definition != nullptr && &definition->getASTContext() != &ast) {
+    const ASTContext& other = definition->getASTContext();
+    return id(other, with_element(other, type, other.getRecordType(definition)));
+  }
+  Qualifiers dropped;
+  type = ast.getUnqualifiedArrayType(type.getCanonicalType(), dropped);
+  const auto [number, is_new] = enter(ast, type);
+  if (is_new) describe(number, ast, type);
   return number;
+}
+
+std::size_t Types::early_id(const RecordDecl& record) {
+  const auto [number, is_new] = enter(record.getASTContext(), QualType(record.getTypeForDecl(), 0));
+  if (is_new) waiting_.emplace_back(number, &record);
+  return number;
+}
+
+void Types::complete_from(std::vector<ASTContext*> sources) {
+  sources_ = std::move(sources);
+  for (const auto& [number, record] : std::exchange(waiting_, {}))
+    describe(number, record->getASTContext(), QualType(record->getTypeForDecl(), 0));
 }
 
 Term Types::shape(const ASTContext& ast, QualType type) {
@@ -144,6 +194,8 @@ Term Types::shape(const ASTContext& ast, QualType type) {
                             !object->hasNonTrivialMoveConstructor() && object->hasTrivialDestructor()))
     traits.emplace_back("trivial");
   if (cast_from_.contains(plain_name(*record))) traits.emplace_back("cast_down");
+  if (const Whole* whole = whole_of(*record))
+    traits.push_back(term("within", id(ast, QualType(whole->derived->getTypeForDecl(), 0)), whole->offset));
   if (record->isLambda() && has_uncertain_layout(*object)) traits.emplace_back("uncertain_layout");
   return term("record", record->isLambda() ? "closure" : atom(plain_name(*record)), list(arguments),
               list(fields(*record)), list(traits));

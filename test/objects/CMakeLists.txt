@@ -12,8 +12,9 @@ foreach(name IN ITEMS auto_copy_vector class_with_vectors vector_bool virtual_in
 endforeach()
 
 set(other "${CMAKE_CURRENT_SOURCE_DIR}/elsewhere_code.cpp")
-gpupp_program_test(objects.elsewhere SOURCES elsewhere.cpp ON opencl-off TRANSLATE --with "${other}"
-  LINK "${other}" "${CMAKE_CURRENT_SOURCE_DIR}/namesakes.cpp")
+set(factory "${CMAKE_CURRENT_SOURCE_DIR}/elsewhere_factory.cpp")
+gpupp_program_test(objects.elsewhere SOURCES elsewhere.cpp ON opencl-off TRANSLATE --with "${other}" --with "${factory}"
+  LINK "${other}" "${factory}" "${CMAKE_CURRENT_SOURCE_DIR}/namesakes.cpp")
 gpupp_program_test(objects.idle_namesake SOURCES idle_namesake.cpp ON opencl-off COMPILE -flto
   LINK -flto "${CMAKE_CURRENT_SOURCE_DIR}/namesakes.cpp")
 gpupp_program_test(objects.two_names SOURCES two_names.cpp ON host opencl-off)

@@ -53,6 +53,21 @@ bool tells_namesakes_apart() {
   return true;
 }
 
+bool uses_the_others_types() {
+  struct Squared : Term {
+    [[nodiscard]] int at(int x) const override { return x * x; }
+  };
+  Series series;
+  series.add(new Squared);
+  const Shape* shapes[] = {&shape_of(4), &shape_of(6)};
+  int sum = 0, area = 0;
+  gpu for (int i = 0; i < 4; i++) {
+    sum += series.at(i) + series.constants->total();
+    area += shapes[i % 2]->area();
+  }
+  return sum == 644 && area == 56;
+}
+
 int main() {
   const Doubling doubling;
   const Successor successor;
@@ -62,5 +77,5 @@ int main() {
   int sum = 0, twice = 0;
   gpu for (int i = 0; i < 4; i++) sum += rules[i % 2]->apply(i) + step(i);
   gpu for (int i = 0; i < 4; i++) twice += apply_twice(*rules[i % 2], i) + table.entry(i);
-  return sum == 24 && twice == 116 && tells_namesakes_apart() ? 0 : 1;
+  return sum == 24 && twice == 116 && tells_namesakes_apart() && uses_the_others_types() ? 0 : 1;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 struct Rule {
   virtual ~Rule();
@@ -21,6 +22,43 @@ class Table {
   struct Impl;
   std::unique_ptr<Impl> impl_;
 };
+
+// Only elsewhere_code.cpp instantiates these templates, and makes virtual calls of a Term.
+template <class T>
+struct Link {
+  T value;
+  Link* next;
+  [[nodiscard]] T total() const;
+};
+
+struct Term {
+  virtual ~Term() = default;
+  [[nodiscard]] virtual int at(int x) const = 0;
+};
+
+template <int Factor>
+struct Multiple : Term {
+  [[nodiscard]] int at(int x) const override { return Factor * x; }
+};
+
+struct Series {
+  Series();
+  ~Series();
+  void add(Term* term);
+  [[nodiscard]] int at(int x) const;
+
+  std::vector<std::unique_ptr<Term>> terms;
+  Link<int>* constants;
+  static std::vector<short> offsets;
+};
+
+// Only elsewhere_factory.cpp has classes that derive from it.
+struct Shape {
+  virtual ~Shape() = default;
+  [[nodiscard]] virtual int area() const = 0;
+};
+
+const Shape& shape_of(int corners);
 
 const Rule& own_rule();
 int square(int x);

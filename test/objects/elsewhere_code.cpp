@@ -26,3 +26,25 @@ struct Table::Impl {
 Table::Table() : impl_(std::make_unique<Impl>()) {}
 Table::~Table() = default;
 int Table::entry(int x) const { return impl_->scale * impl_->entries[x]; }
+
+template <class T>
+T Link<T>::total() const {
+  return value + (next != nullptr ? next->total() : 0);
+}
+template struct Link<int>;
+
+std::vector<short> Series::offsets = {100, 200};
+
+Series::Series() {
+  static Link<int> last = {2, nullptr}, first = {1, &last};
+  constants = &first;
+  add(new Multiple<3>);
+}
+Series::~Series() = default;
+void Series::add(Term* term) { terms.emplace_back(term); }
+
+int Series::at(int x) const {
+  int sum = offsets[x % offsets.size()];
+  for (const auto& term : terms) sum += term->at(x);
+  return sum;
+}

@@ -16,6 +16,8 @@
             type_within/2,              % +Type, -Inner
             trail/3,                    % +Type, +Offset, -Trail
             is_in_derived/2,            % +Type, +Offset
+            whole_around/3,             % +Type, -Whole, -Offset
+            is_sized/1,                 % +Type
             is_empty/1                  % +Type
           ]).
 :- use_module(library(lists), [append/3, last/2, member/2]).
@@ -45,6 +47,14 @@ type_size(Type, Size) :-
 
 type_spelling(Type, Text) :-
     once(reading(type(Type, Text, _, _))).
+
+%!  is_sized(+Type) is semidet.
+%
+%   Some source defines Type, and its objects take room.
+is_sized(Type) :-
+    type_size(Type, Size),
+    integer(Size),
+    Size > 0.
 
 %!  trail(+Type, +Offset:integer, -Trail:list) is det.
 %
@@ -93,6 +103,13 @@ is_in_derived(Type, Offset) :-
         type_shape(Last, record(_, _, _, _))
     ;   true
     ).
+
+%!  whole_around(+Type, -Whole:integer, -Offset:integer) is semidet.
+%
+%   Type is a `Base<Whole>` that the code casts to Whole, in which it lies at Offset.
+whole_around(Type, Whole, Offset) :-
+    type_shape(Type, record(_, _, _, Traits)),
+    memberchk(within(Whole, Offset), Traits).
 
 %!  leaf_at(+Type, +Offset:integer, -Leaf:compound) is det.
 %
@@ -180,6 +197,7 @@ container_slot('std::vector', Arguments, Owner, Begin, Offset, Element, Slot) :-
 container_slot(Template, Arguments, Owner, Begin, _, Element, leads(many(Element), Extent)) :-
     memberchk(Template-Extra, [ 'std::basic_string'-1, 'std::basic_string_view'-0, 'std::span'-0, 'std::valarray'-0,
                                 'std::initializer_list'-0 ]),
+    \+ type_size(Element, unknown),
     (   own_scalar(Owner, Start, int(_))
     ->  At is Begin + Start,
         Extent = counted(At, Extra)

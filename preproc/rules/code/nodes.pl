@@ -1,5 +1,8 @@
 :- module(gpupp_nodes,
           [ pointee_targets/2,          % +Type, -Targets
+            object_targets/2,           % +Type, -Targets
+            element_targets/3,          % +Type, +Owner, -Targets
+            cast_node/3,                % +From, +Type, -Target
             pooled/3,                   % +Pools, +Target0, -Target
             is_view/1,                  % +Node
             moved_in_node/3,            % +From, +Bytes, -Target
@@ -40,10 +43,19 @@ are only so many. Offset may be `any`, or `beyond` for a base.
 subobject_shift(20).
 
 %!  pointee_targets(+Type:integer, -Targets:list) is det.
+%!  object_targets(+Type:integer, -Targets:list) is det.
 %
-%   Where a pointer to one Type may point.
+%   Where a pointer to one Type may point. The first takes a `Base<Derived>` for part of a Derived.
 pointee_targets(Type, Targets) :-
-    (   \+ ( type_size(Type, Size), integer(Size), Size > 0 )
+    object_targets(Type, Own),
+    (   Own = [part_of(node(_, _, one), _)],
+        whole_around(Type, Whole, 0)
+    ->  object_targets(Whole, Targets)
+    ;   Targets = Own
+    ).
+
+object_targets(Type, Targets) :-
+    (   \+ is_sized(Type)
     ->  Targets = [lost(opaque)]
     ;   type_spelling(Type, Name),
         findall(part_of(node(Class, any, class), Offset), ( reading(class(_, Class, _)), base_at(Class, Name, Offset) ), Found),
@@ -51,6 +63,29 @@ pointee_targets(Type, Targets) :-
         once(( pointer_word(Type, 0, _), class_at(Type, 0, _, _) ))
     ->  sort([part_of(node(Type, any, base), 0)|Found], Targets)
     ;   Targets = [part_of(node(Type, any, one), 0)]
+    ).
+
+%!  element_targets(+Type:integer, +Owner, -Targets:list) is det.
+%
+%   The same for elements. With the one above it makes all nodes, so the type of each has a size.
+element_targets(Type, Owner, [Target]) :-
+    ( is_sized(Type) -> Target = part_of(node(Type, Owner, many), 0) ; Target = lost(opaque) ).
+
+%!  cast_node(+From:compound, +Type:integer, -Target) is semidet.
+%
+%   Target is From, cast down to Type. Fails where no object of that type lies.
+cast_node(From, Type, Target) :-
+    From = part_of(node(Own, _, Extent), Offset),
+    (   is_linked_type(Type)
+    ->  Offset == 0,                            % Not the container's own base, which is its end.
+        is_linked_type(Own),
+        Target = part_of(node(Type, any, one), 0)
+    ;   (   Extent == class, integer(Offset), class_at(Own, Offset, Own, _)
+        ->  type_spelling(Type, Name),
+            once(base_at(Own, Name, _))
+        ;   true
+        ),
+        Target = From
     ).
 
 %!  pooled(+Pools:list(integer), +Target0, -Target) is det.
@@ -162,7 +197,7 @@ node_link(Node, Offset, Link) :-
             (   memberchk(Extent, [object, unknown])
             ->  pointee_targets(Element, Targets)
             ;   ( Extent \= up_to(_) -> Own = any ; is_view(Node) -> Own = owned ; Own = Owner ),
-                Targets = [part_of(node(Element, Own, many), 0)]
+                element_targets(Element, Own, Targets)
             ),
             Link = leads(Targets, Extent)
         ;   Link = Slot

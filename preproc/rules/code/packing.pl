@@ -87,20 +87,20 @@ entry(Scene, Sized, Pools, Root, Root-Targets) :-
     (   memberchk(Root, Sized),
         type_shape(Type, array(Element, _)),
         ( memberchk(Element, Pools) ; Root = behind(Holder, Offset), root_slot(Scene, Holder, Offset, leads(_, unknown)) )
-    ->  Targets = [part_of(node(Element, listed, many), 0)]
+    ->  element_targets(Element, listed, Targets)
     ;   Type = many(Element)
     ->  Root = behind(Holder, Offset),
         root_slot(Scene, Holder, Offset, leads(_, Extent)),
         (   Extent == unknown
         ->  pointee_targets(Element, Targets)
         ;   ( Extent = up_to(_) -> Owner = Root ; Owner = any ),
-            Targets = [part_of(node(Element, Owner, many), 0)]
+            element_targets(Element, Owner, Targets)
         )
     ;   type_shape(Type, array(_, _)),
         \+ type_size(Type, unknown)
     ->  element_type(Type, Element),
-        Targets = [part_of(node(Element, any, many), 0)]
-    ;   pointee_targets(Type, Targets)
+        element_targets(Element, any, Targets)
+    ;   object_targets(Type, Targets)
     ).
 
 must_be_packed(Scene, _, Root) :-
@@ -129,6 +129,11 @@ must_be_packed(Scene, _, Holder) :-
     member(behind(Holder, Offset)-_, Scene.entries),
     root_type(Scene, Holder, Type),
     stated_member(Scene.listed, Type, Offset, _).
+% So has the object around a base.
+must_be_packed(Scene, _, Holder) :-
+    member(behind(Holder, Offset)-[part_of(node(Whole, _, one), _)], Scene.entries),
+    root_type(Scene, behind(Holder, Offset), many(Base)),
+    whole_around(Base, Whole, _).
 % Nothing tells a device's address from one of the host's.
 must_be_packed(Scene, _, Root) :-
     Scene.is_mapped == true,

@@ -181,12 +181,7 @@ flows(call(external('gpupp.holder', _), [_-Object, _-int(_, Bytes), _-Handler]),
     ).
 flows(call(external('gpupp.node', _), [_-Link, _-int(_, Type)]), _, _, Scene, _, Target) :-
     target(Scene, Link, From),
-    (   From = part_of(node(Linked, _, _), Offset)
-    ->  Offset == 0,                            % Not the container's own base, which is its end.
-        is_linked_type(Linked),
-        Target = part_of(node(Type, any, one), 0)
-    ;   Target = From
-    ).
+    ( From = part_of(_, _) -> cast_node(From, Type, Target) ; Target = From ).
 flows(call(Callee, Arguments), ptr, Id, Scene, _, Target) :-
     heap_call(call(Callee, Arguments), Action),
     (   Target = at(local(Id), 0, 0)
