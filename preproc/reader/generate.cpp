@@ -128,20 +128,31 @@ void pass_objects_in_place(llvm::Function& function) {
 
 void describe_variables(const Unit& unit, CodeGenerator& generator, const OuterStatics& statics,
                         const std::string& tag, Generated& generated) {
+  const auto declaration_of = [&](const llvm::GlobalVariable& global) {
+    return dyn_cast_or_null<VarDecl>(generator.GetDeclForMangledName(global.getName()));
+  };
+  // Twins are found by their names, which change below.
+  llvm::DenseMap<const llvm::GlobalVariable*, const VarDecl*> originals;
+  for (llvm::GlobalVariable& global : generated.module->globals())
+    if (const VarDecl* variable = declaration_of(global))
+      if (llvm::GlobalVariable* twin = statics.twin_of(*variable, *generated.module)) {
+        global.replaceAllUsesWith(twin);
+        originals[twin] = variable;
+      }
   for (llvm::GlobalVariable& global : generated.module->globals()) {
-    const auto* variable = dyn_cast_or_null<VarDecl>(generator.GetDeclForMangledName(global.getName()));
+    const VarDecl* variable = declaration_of(global);
     if (variable != nullptr)
       global.addAttribute(source_name, StringRef(plain_name(*variable)).split('.').first);
     const bool is_outer = variable != nullptr && statics.holds(*variable);
-    if (llvm::GlobalVariable* twin = is_outer ? statics.twin_of(*variable, *generated.module) : nullptr)
-      global.replaceAllUsesWith(twin);
     // What a lifetime-extended temporary or a guard starts with says nothing of what it holds now.
     const bool is_table = global.isConstant() && global.hasInitializer() && !is_outer;
     const bool is_users = variable != nullptr && !unit.sources->isInSystemHeader(variable->getLocation());
     if (global.getName().starts_with("llvm.") || (is_table && !is_users)) continue;
     if (global.hasLocalLinkage() || (variable != nullptr && !variable->isExternallyVisible()))
       global.setName(global.getName() + tag);
-    if (variable != nullptr) generated.variables[global.getName()] = {&unit, variable};
+    if (variable != nullptr)
+      generated.variables[global.getName()] = {&unit,
+                                               originals.contains(&global) ? originals[&global] : variable};
     if (is_table) continue;
     global.setInitializer(nullptr);
     global.setComdat(nullptr);
