@@ -11,10 +11,24 @@ namespace gpupp::detail {
 struct WorkBytes {
   long first_byte = 0;
   long end_byte = 0;  ///< Negative if the iterations cannot have copies in this call.
+  /// A preset copy holds these, and takes those that are not assigned from the array.
+  long from_byte = 0;
+  long to_byte = 0;
 };
 
 /// The rules expect each iteration to assign the bytes from `first` to `end`, and to touch no others.
 WorkBytes work_bytes(const Extent& extent, const Footprint& footprint, Wide first, Wide end);
+
+struct WorkFootprints {
+  Footprint all;
+  Footprint filling;  ///< Until the iteration has assigned all of its bytes.
+  Footprint later_writes;
+};
+
+/// The same for an iteration that may read other bytes. With `is_whole`, nothing exists beyond the extent.
+/// All that is copied then counts as written in `extent`, since no other name may change it.
+WorkBytes preset_work_bytes(Extent& extent, bool is_whole, const WorkFootprints& footprints, Wide first,
+                            Wide end);
 
 /// Gives a work array that OpenMP calls private its earlier values back.
 class WorkRestorer {

@@ -3,6 +3,7 @@
             guarded_limits/4,           % +Scene, +Block, +Polynomial, -Limits
             tests_of/5,                 % +Scene, +Block, +Polynomial, +Conditions, -Tests
             last_trip/3,                % +Scene, +Header, -Polynomial
+            not_positive/3,             % +Scene, +Fact, -Polynomial
             sure_symbols/3              % +Scene, +Block, -Symbols
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3, partition/4]).
@@ -10,6 +11,8 @@
 :- use_module(library(ordsets), [ord_union/3]).
 :- use_module(code).
 :- use_module(influence).
+:- use_module(layout, [type_size/2]).
+:- use_module(places, [root_type/3]).
 :- use_module(polynomial).
 :- use_module(symbolic).
 
@@ -323,6 +326,29 @@ is_or_negates(Scene, Tested, Condition) :-
     ;   definition(Scene, Tested, i1, binary(xor, Inner, int(i1, 1), _)),
         is_or_negates(Scene, Inner, Condition)
     ).
+
+%!  not_positive(+Scene:dict, +Fact:pair, -Polynomial:list) is nondet.
+%
+%   Fact shows that Polynomial is at most 0, with nothing left for the host to test.
+not_positive(Scene, Condition-Truth, Polynomial) :-
+    definition(Scene, Condition, _, compare(Predicate, _, A, B)),
+    comparison(Predicate, Truth, A, B, Sign, Small, Large, Gap),
+    integer(Gap),
+    maplist(exact_form(Scene, Sign), [Small, Large], [Left, Right]),
+    difference(Left, Right, Excess),
+    plus_number(Excess, Gap, Found),
+    ( counts_elements(Scene, Found, Bytes) -> Polynomial = Bytes ; Polynomial = Found ).
+
+% The size of a vector, whose division leaves no remainder.
+counts_elements(Scene, [[quotient(Bytes, [[]-Size])]-1], Bytes) :-
+    Bytes = [[input(distance(Root, First, _))]-1],
+    root_type(Scene, behind(Root, First), many(Element)),
+    type_size(Element, Size).
+
+% Two pointers into one array are no further apart than its size.
+exact_form(Scene, Sign, Operand, Polynomial) :-
+    integer_form(Scene, Operand, Sign, Polynomial, Conditions),
+    forall(member(Condition, Conditions), Condition = fits([[input(distance(_, _, _))]-1], 64, _)).
 
 %!  sure_symbols(+Scene:dict, +Block:integer, -Symbols:list) is semidet.
 %

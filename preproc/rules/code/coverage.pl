@@ -2,7 +2,9 @@
           [ coverage/4,                 % +Scene, +Root, +Uses, -Coverage
             is_written_before/2,        % +Coverage, +Use
             is_all_written_before/3,    % +Coverage, +Use, +Stretch
+            misses_unwritten/3,         % +Coverage, +Use, +Stretch
             lies_at_an_end/3,           % +Coverage, +Use, +Stretch
+            seems_to_lie_in/3,          % +Coverage, +Use, +Stretch
             written_at_end/2,           % +Coverage, -Stretches
             written_if_at_all/3,        % +Coverage, +Uses, -Stretch
             lies_in/3                   % +Coverage, +Use, +Stretches
@@ -13,6 +15,7 @@
 :- use_module(library(pairs), [group_pairs_by_key/2]).
 :- use_module(bounds).
 :- use_module(code).
+:- use_module(influence, [edge_facts/4, entry_facts/3]).
 :- use_module(layout).
 :- use_module(places).
 :- use_module(polynomial).
@@ -54,6 +57,22 @@ is_written_before(Coverage, Use) :-
 %!  is_all_written_before(+Coverage:compound, +Use:compound, +Stretch:pair) is semidet.
 is_all_written_before(Coverage, Use, Stretch) :-
     holds_before(Coverage, Use, one_contains(Stretch)).
+
+%!  misses_unwritten(+Coverage:compound, +Use:compound, +Stretch:pair) is semidet.
+%
+%   All that Use touches of Stretch is written before it.
+misses_unwritten(Coverage, Use, Stretch) :-
+    holds_before(Coverage, Use, holds_overlap(Coverage, Use, Stretch)).
+
+holds_overlap(Coverage, Use, Begin-End, Stretches) :-
+    enclosing_stretch(Coverage, Use, First-Last),
+    (   is_never_above(Last, Begin)
+    ;   is_never_above(End, First)
+    ;   member(From-To, Stretches),
+        ( is_never_above(From, First) ; is_never_above(From, Begin) ),
+        ( is_never_above(Last, To) ; is_never_above(End, To) )
+    ),
+    !.
 
 one_contains(Stretch, Stretches) :-
     member(Written, Stretches),
@@ -117,6 +136,15 @@ lies_at_an_end(coverage(Scene, Root, _, _), Use, Begin-End) :-
     \+ constant(_, Size),
     ( is_at_most(Begin, First) -> true ; is_at_most(Last, End) ).
 
+%!  seems_to_lie_in(+Coverage:compound, +Use:compound, +Stretch:pair) is semidet.
+%
+%   Use lies in Stretch if no input is negative.
+seems_to_lie_in(Coverage, Use, Begin-End) :-
+    enclosing_stretch(Coverage, Use, First-Last),
+    forall(member(Lower-Upper, [Begin-First, Last-End]),
+           ( difference(Upper, Lower, Gap), is_invariant(Gap), forall(member(_-Coefficient, Gap), Coefficient > 0) )),
+    !.
+
 %!  written_at_end(+Coverage:compound, -Stretches:list) is det.
 written_at_end(Coverage, Stretches) :-
     Coverage = coverage(Scene, _, _, _),
@@ -150,14 +178,17 @@ sure_to_follow(Scene, Block, Later) :-
     sure_to_follow(Scene, Join, Later).
 
 %!  lies_in(+Coverage:compound, +Use:compound, +Stretches:list) is semidet.
-lies_in(coverage(Scene, Root, _, _), Use, Stretches) :-
+lies_in(Coverage, Use, Stretches) :-
+    enclosing_stretch(Coverage, Use, Stretch),
+    one_contains(Stretch, Stretches),
+    !.
+
+enclosing_stretch(coverage(Scene, Root, _, _), Use, Stretch) :-
     (   stretch_of(Scene, Root, Use, Exact),
         ( Stretch = Exact ; Use = use(Id, _, _, _, _), block_of(Scene, Id, Block), hull(Scene, Block, Exact, Stretch) )
     ;   Use = use(_, _, _, Length, Target),
         target_stretch(Scene, Target, Length, Stretch)
-    ),
-    one_contains(Stretch, Stretches),
-    !.
+    ).
 
 target_stretch(Scene, Target, Length, Begin-End) :-
     target_root(Target, Root),
@@ -237,7 +268,30 @@ at_start(Coverage, Block, Stretches) :-
     predecessors(Scene, Block, All),
     include(is_forward(Scene, Block), All, Sources),
     maplist(on_edge(Coverage, Block), Sources, Lists),
-    ( Lists = [First|Others] -> foldl(common, Others, First, Stretches) ; Stretches = [] ).
+    ( Lists = [First|Others] -> foldl(common, Others, First, Common) ; Common = [] ),
+    findall(Stretch, skipped_if_empty(Scene, Block, Sources, Lists, Stretch), Skipped),
+    foldl(added, Skipped, Common, Stretches).
+
+% As in `if (n > 0) fill(p, p + n)`, which the library's algorithms write too.
+skipped_if_empty(Scene, Join, Sources, Lists, Begin-End) :-
+    ( Sources-Lists = [From, _]-[_, Written] ; Sources-Lists = [_, From]-[Written, _] ),
+    member(Begin-End, Written),
+    difference(End, Begin, Length),
+    Length = [_|_],
+    \+ constant(_, Length),
+    is_invariant(Length),
+    once(( ( edge_facts(Scene, From, Join, Facts) ; entry_facts(Scene, From, Facts) ),
+           member(Fact, Facts),
+           not_positive(Scene, Fact, Count),
+           is_multiple(Length, Count)
+         )).
+
+is_multiple(Length, Count) :-
+    Length = [Symbols-Bytes|_],
+    Count = [Symbols-Number|_],
+    Factor is Bytes // Number,
+    Factor > 0,
+    scaled(Factor, Count, Length).
 
 is_forward(Scene, Block, From) :-
     \+ dominates(Scene, Block, From).

@@ -70,7 +70,8 @@ row_check(Entry, Row) -->
 array_key(Array, Key) :-
     has_footprint(Array),
     ( get_dict(work, Array, Work) -> true ; Work = none ),
-    sub_term(Symbol, Array.walks-Array.cover-Work),
+    ( get_dict(preset, Array, Preset) -> true ; Preset = none ),
+    sub_term(Symbol, Array.walks-Array.cover-Work-Preset),
     compound(Symbol),
     Symbol = input(Key).
 
@@ -153,7 +154,21 @@ settled_extent(Scene, Levels, Array) -->
         ;   { is_local(Array) }
         ->  check(origin, "gpupp_glue::settle_parts(gpupp_site, ~w, ~w, gpupp_items);", [Extent, Footprint])
         ;   check(origin, "gpupp_glue::settle_extent(gpupp_site, ~w, ~w);", [Extent, Footprint])
-        )
+        ),
+        preset_work(Scene, Levels, Array)
+    ;   []
+    ).
+
+% It widens the extent, so it comes before the tests for aliases.
+preset_work(Scene, Levels, Array) -->
+    (   { _{preset: Filling-Later, work: From-To} :< Array }
+    ->  { maplist(polynomial_text(Scene), [From, To], [Lower, Upper]),
+          maplist(part_variable(Scene, Array), [extent, footprint, work], [Extent, Footprint, Work]),
+          maplist(footprint_text(Scene, Levels), [Array.put(walks, Filling), Array.put(walks, Later)], [First, Second]),
+          ( memberchk(Array.extent, [fixed(_), sizeof, held(_)]) -> IsWhole = true ; IsWhole = false )
+        },
+        line("const auto ~w = gpupp_glue::preset_work_bytes(~w, ~w, {~w, ~w, ~w}, ~w, ~w);",
+             [Work, Extent, IsWhole, Footprint, First, Second, Lower, Upper])
     ;   []
     ).
 
@@ -166,14 +181,17 @@ is_local(Array) :-
 %   Array is one of loop/work_arrays.pl, and Glue as in variables.pl.
 work_glue(Scene, Array, Glue) :-
     get_dict(work, Array, From-To),
-    maplist(polynomial_text(Scene), [From, To], [Lower, Upper]),
-    maplist(part_variable(Scene, Array), [extent, footprint, work, first, end, restorer], [Extent, Footprint, Work, First, End, Restorer]),
-    findall(before("const gpupp_glue::WorkRestorer ~w(~w);"-[Restorer, Extent]), get_dict(is_restored, Array, true), Restoring),
-    Glue = [ before("const auto ~w = gpupp_glue::work_bytes(~w, ~w, ~w, ~w);"-[Work, Extent, Footprint, Lower, Upper]),
-             parameter("long ~w"-[First], "~w.first_byte"-[Work]),
-             parameter("long ~w"-[End], "~w.end_byte"-[Work])
-           | Restoring
-           ].
+    maplist(part_variable(Scene, Array), [extent, footprint, work, restorer], [Extent, Footprint, Work, Restorer]),
+    (   get_dict(preset, Array, _)
+    ->  Bounds-Glue = [first, end, from, to]-Parameters
+    ;   maplist(polynomial_text(Scene), [From, To], [Lower, Upper]),
+        Bounds = [first, end],
+        Glue = [before("const auto ~w = gpupp_glue::work_bytes(~w, ~w, ~w, ~w);"-[Work, Extent, Footprint, Lower, Upper])|Parameters]
+    ),
+    findall(parameter("long ~w"-[Name], "~w.~w_byte"-[Work, Bound]),
+            ( member(Bound, Bounds), part_variable(Scene, Array, Bound, Name) ),
+            Parameters, Restoring),
+    findall(before("const gpupp_glue::WorkRestorer ~w(~w);"-[Restorer, Extent]), get_dict(is_restored, Array, true), Restoring).
 
 %!  array_parameter(+Scene:dict, +Indexes:list(atom), +Array:dict, -Parameter:pair) is det.
 %

@@ -57,7 +57,7 @@ clause_role(Scene, Clause, Part, Found, Role) -->
       ( Clause == threadprivate -> Marks = _{role: scratch(unused)} ; Marks = _{role: scratch(unused), is_restored: true} ),
       largest_copy(Most)
     },
-    (   { Found \== none, is_work_array(Found) }
+    (   { Found \== none, is_work_array(Found), \+ ( get_dict(preset, Found, _), has_small_size(Part) ) }
     ->  { Clause == threadprivate -> Role = Found ; Role = Found.put(is_restored, true) }
     ;   { Doubtful == [], Found \== none, ( Found.role = scratch(_) ; Found.role == latest ) }
     ->  { Clause == threadprivate -> Role = Found ; Role = Found.put(Marks) }
@@ -72,7 +72,7 @@ clause_role(Scene, Clause, Part, Found, Role) -->
         problem(Scene, Read, "the ~w '~w' may carry a value from one iteration to the next"-[Clause, Name],
                 [ note(At, "it is assigned here"),
                   "assign '~w' in each iteration before it is read, or make it a reduction"-[Name] ])
-    ;   { \+ ( integer(Part.end), Part.end - Part.begin =< Most ) }
+    ;   { \+ has_small_size(Part) }
     ->  { Role = Part.put(_{role: scratch(unused), end: 0}) },
         problem(Scene, Write, "each iteration needs a copy of the ~w '~w', whose size is not a constant of at most ~D bytes"-
                               [Clause, Name, Most],
@@ -83,6 +83,11 @@ clause_role(Scene, Clause, Part, Found, Role) -->
           Role = Part.put(Marks).put(tracked, Grain)
         }
     ).
+
+has_small_size(Part) :-
+    largest_copy(Most),
+    integer(Part.end),
+    Part.end - Part.begin =< Most.
 
 may_follow_write(Scene, Part, Read) :-
     block_of(Scene, Read, Block),

@@ -16,6 +16,7 @@
 :- use_module('../code/problems').
 :- use_module(parts, [overlap/4]).
 :- use_module(bits, [stores_bits/2]).
+:- use_module(growing).
 :- use_module(tallies).
 
 /** <module> The nodes that travel, and how
@@ -229,9 +230,11 @@ misuse(Scene, _, use(Id, Kind, _, Length, Target), Misuse) :-
     ->  written_pointer(Scene, Id, Place, Stored),
         ( Place == any ; Within == any ; Place == Within ),
         \+ memberchk(Stored, Allowed),
-        Misuse = foreign_pointer
-    ;   Misuse = changes_pointer
-    ).
+        Found = foreign_pointer
+    ;   Found = changes_pointer
+    ),
+    Node = node(Type, _, _),
+    ( lies_in_container(Type, Offset) -> Misuse = grows ; Misuse = Found ).
 misuse(Scene, _, use(Id, atomic, _, _, _), order) :-
     users(Scene, Id, [_|_]).
 misuse(Scene, Links, use(Id, read, _, Length, Target), address) :-
@@ -253,6 +256,8 @@ is_written_whole(Scene, Id, Within) :-
 
 misuse_words(foreign_pointer, "this keeps a pointer beyond the iteration, where a device's address means nothing",
              "store an index in its place").
+misuse_words(grows, Message, Advice) :-
+    growing_words(Message, Advice).
 misuse_words(unsized, "this takes a raw pointer for several objects, and the size behind it is unknown",
              "state its size, as in 'gpu<p[n]>', 'gpu<rows[n][m]>' or, for a member of any object, 'gpu<.p[n]>'").
 misuse_words(changes_pointer, "this changes the size of a container, or where a pointer points, beyond the iteration",

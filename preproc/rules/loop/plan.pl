@@ -25,6 +25,7 @@
 :- use_module(objects).
 :- use_module(obstacles).
 :- use_module(parts).
+:- use_module(reuse).
 :- use_module(streams).
 :- use_module(variables).
 
@@ -70,14 +71,20 @@ loop_plan(Construct, instance(_, Key, Captures, [Body|Codes]), Plan, Problems) :
 
 %!  plan_note(+Plan:dict, -Message) is nondet.
 %
-%   What the user should know of a loop that is right but may be slower than it looks.
+%   What the user should know of a loop that may be slower than it looks, or fail its check.
 plan_note(Plan, Message-[Name]) :-
     _{scene: Scene, parts: Parts} :< Plan,
     member(Part, Parts),
-    _{role: shared, meets: unknown, updates: []} :< Part,
+    _{role: shared, meets: Meets, updates: []} :< Part,
+    Meets \== never,
     part_name(Scene, Part, Name),
-    Message = "iterations may meet in '~w', so a device checks each call and host threads run the loop in order; \c
-               if they never meet, write 'gpu<independent>'".
+    (   is_reused(Scene, Part)
+    ->  Message = "iterations seem to write the same elements of '~w', which is an error on a device; \c
+                   if it is a work array, declare it inside the loop"
+    ;   Meets == unknown,
+        Message = "iterations may meet in '~w', so a device checks each call and host threads run the loop in order; \c
+                   if they never meet, write 'gpu<independent>'"
+    ).
 
 other_scene(Captures, Code, [Scene|Scenes], Scenes) :-
     read_scene(Code, Captures, Scene).

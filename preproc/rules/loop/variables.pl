@@ -12,6 +12,7 @@
 :- use_module('../code/symbolic').
 :- use_module(afterlife).
 :- use_module(clauses).
+:- use_module(growing).
 :- use_module(extremes).
 :- use_module(generators).
 :- use_module(latches).
@@ -210,13 +211,21 @@ carried(Scene, Part) -->
     ).
 
 carried_advice(Scene, Part, Name, Advice) :-
-    (   scalar_uses(Scene, Part, Type, Loads, _),
+    (   root_type(Scene, Part.root, Holder),
+        lies_in_container(Holder, Part.begin)
+    ->  Advice = "if '~w' is a work space, declare it inside the loop; if it gathers results, give it its full size before \c
+                  the loop, and let each iteration assign its own elements"-[Name]
+    ;   is_cursor(Scene, Part)
+    ->  Advice = "compute '~w' from the loop's variable, in a variable inside the loop; if iterations advance it by \c
+                  different amounts, add those up in an array before the loop"-[Name]
+    ;   scalar_uses(Scene, Part, Type, Loads, _),
         member(Load, Loads),
         users(Scene, Load, Users),
         member(User, Users),
         definition(Scene, User, _, Operation),
         misuse(Operation, Type, Format),
-        \+ ( Operation = cast(sitofp, _, _), is_compared(Scene, User) )
+        \+ ( Operation = cast(sitofp, _, _), is_compared(Scene, User) ),
+        \+ ( users(Scene, User, [Subscripted]), definition(Scene, Subscripted, ptr, element(_, _, _)) )
     ->  Advice = Format-[Name]
     ;   scalar_uses(Scene, Part, _, [Load|_], _),
         users(Scene, Load, [Widened]),
@@ -225,6 +234,29 @@ carried_advice(Scene, Part, Name, Advice) :-
     ;   Advice = "assign '~w' before it is read, or only update it, by one of + * & | ^ && || min max, \c
                   and read it after the loop"-[Name]
     ).
+
+% The body steps Part on from its earlier value, and finds elements by it.
+is_cursor(Scene, Part) :-
+    findall(Load, member(use(Load, read, _, _, _), Part.uses), Loads),
+    stepped_values(Loads, Scene, [], Values),
+    forall(member(use(Store, write, _, _, _), Part.uses),
+           ( instruction(Scene, Store, _, store(_, Stored, _, _)), memberchk(Stored, Values) )),
+    member(Value, Values),
+    instruction(Scene, Value, ptr, _),
+    !.
+
+stepped_values([], _, Values, Values).
+stepped_values([Id|Ids], Scene, Seen, Values) :-
+    (   memberchk(Id, Seen)
+    ->  stepped_values(Ids, Scene, Seen, Values)
+    ;   users(Scene, Id, Users),
+        findall(User, ( member(User, Users), definition(Scene, User, _, Operation), is_step(Operation) ), Next, Ids),
+        stepped_values(Next, Scene, [Id|Seen], Values)
+    ).
+
+is_step(Operation) :-
+    memberchk(Operation, [ binary(add, _, _, _), binary(sub, _, _, _), cast(sext, _, _), cast(zext, _, _), phi(_),
+                           element(_, _, _), member(_, _) ]).
 
 is_compared(Scene, Value) :-
     instruction(Scene, Value, _, cast(sitofp, _, _)),
