@@ -2,8 +2,8 @@
 #preproc_passes(2)
 #use_rules("gpu_parallelize.pl")
 
-#def_module() gpupp_gpu_loop(Construct, Body) {
-@goal:-brackets_off, expand_gpu_loop(Construct, Body).
+#def_module() gpupp_gpu_loop(Construct, Above, Body) {
+@goal:-brackets_off, expand_gpu_loop(Construct, Above, Body).
 };
 
 #def_module() gpupp_traced_function(Sign) {
@@ -18,16 +18,29 @@
 @goal:-brackets_off, refuse_sign_in_macro(Sign).
 };
 
-#def_pattern GpuppLoop => gpupp_gpu_loop(source(), //BODY/@Source) {
+#def_pattern GpuppLoop => gpupp_gpu_loop(source(), //ABOVE/@Source, //BODY/@Source) {
     // In the scanned text a line end is \n and a tab \t. After `vectorized(...)`, whatever stands between `gpu`
     // and the loop's keyword is taken, so that the rules can say what is wrong with it. Without that clause,
     // `gpu` may be a name of the user's, so only a list and directive lines may follow it. An OpenMP line
-    // right above is part of the construct.
+    // right above is part of the construct. So is a conditional that may hold one, two levels deep: a branch that
+    // is off looks empty here, and the rules give back a conditional that holds anything else.
     (^|[^\w$\x80-\xff]|\\[nt])
     @begin
         (
             \#(\s|\\t)*pragma(\s|\\t)+omp((\s|\\t)+[a-z]+)*?(\s|\\t)+(for|loop|simd|taskloop|distribute)\b
             ([^\\]|\\[^n])*\\n(\s|\\[nt])*
+        |
+            (
+                \#(\s|\\t)*if(?=[^;]*?(OMP|OPENMP|pragma(\s|\\t)+omp))([^\\]|\\[^n])*\\n(\s|\\[nt])*
+                (
+                    \#(\s|\\t)*(pragma|el)([^\\]|\\[^n])*\\n(\s|\\[nt])*
+                |
+                    \#(\s|\\t)*if([^\\]|\\[^n])*\\n(\s|\\[nt])*
+                    (\#(\s|\\t)*(pragma|el)([^\\]|\\[^n])*\\n(\s|\\[nt])*)*
+                    \#(\s|\\t)*endif(\s|\\[nt])*
+                )*
+                \#(\s|\\t)*endif(\s|\\[nt])*
+            )->{ABOVE}
         )?
         ()?=>{Predicates.CODE($)}
         (

@@ -1,5 +1,5 @@
 :- module(gpu_parallelize,
-          [ expand_gpu_loop/2,          % +Span, +BodySpan
+          [ expand_gpu_loop/3,          % +Span, +Above, +BodySpan
             expand_trace_sign/1,        % +Span
             expand_possible_sign/1,     % +Span
             refuse_sign_in_macro/1      % +Span
@@ -11,11 +11,12 @@
 :- use_module(host/output).
 :- use_module(host/probe).
 :- use_module(host/serial).
+:- use_module(host/team).
 :- use_module(loop/plan).
 :- use_module(syntax/annotation).
 :- use_module(syntax/compiler_errors).
 :- use_module(syntax/near_miss, []).
-:- use_module(syntax/openmp, [check_no_openmp_above/1]).
+:- use_module(syntax/openmp, [check_no_openmp_above/1, is_openmp_conditional/1]).
 :- use_module(syntax/ranges).
 :- use_module(syntax/words, [quoted/2]).
 
@@ -41,10 +42,18 @@ writes the serial twin instead.
 %   The loop from Begin to End has Variants (syntax/annotation.pl). It outlives the pass.
 :- dynamic recorded_loop/3.
 
-%!  expand_gpu_loop(+Span:list, +BodySpan:list) is det.
+%!  expand_gpu_loop(+Span:list, +Above, +BodySpan:list) is det.
 %
-%   Writes what stands in place of the loop in Span.
-expand_gpu_loop([Begin, End], BodySpan) :-
+%   Writes what stands in place of the loop in Span. Above is the span of a conditional with which it starts, or ''.
+expand_gpu_loop([Begin, End], Above, BodySpan) :-
+    (   Above = [_, After],
+        \+ is_openmp_conditional(Above)
+    ->  write_source(Above),
+        expand_loop([After, End], BodySpan)
+    ;   expand_loop([Begin, End], BodySpan)
+    ).
+
+expand_loop([Begin, End], BodySpan) :-
     current_pass(Pass, Passes),
     (   macro_at(Begin, 'GPUPP_SERIAL', _)
     ->  Form = twin(End)
@@ -76,7 +85,7 @@ variant(Form, Variant, Lines, Number, Next) :-
     Next is Number + 1,
     (   Variant = loop(Construct)
     ->  format(atom(Name), "gpu ~w.~w", [Construct.at, Number]),
-        once(phrase(loop(Form, Construct, Name), Lines))
+        once(phrase(by_one_thread(Construct, loop(Form, Construct, Name)), Lines))
     ;   Variant = error(At, Text)
     ->  quoted(Text, Literal),
         phrase(line(At, "#error ~w", [Literal]), Lines)

@@ -17,12 +17,19 @@ gpupp_program_test(programs.other_file SOURCES other_file.cpp other_file_weights
 
 set(shared "error: all iterations draw from this one generator")
 gpupp_error_test(programs.refusals SOURCE refusals.cpp TRANSLATE --with "${here}/other_file_weights.cpp" EXPECT
-  "refusals.cpp:18:44: ${shared}" "refusals.cpp:10:23: ${shared}" "refusals.cpp:21:44: ${shared}"
+  "refusals.cpp:22:44: ${shared}" "refusals.cpp:14:23: ${shared}" "refusals.cpp:25:44: ${shared}"
   "'gpupp::random_engine random(seed, i)"
   "the loop cannot reach 'hidden_count', a 'static' variable of another file"
   "the threadprivate 'ticket' may carry a value" "the firstprivate 'previous' may carry a value"
-  "'#pragma omp barrier' cannot stand in a gpu loop" "a device cannot run a 'catch'")
+  "'#pragma omp barrier' cannot stand in a gpu loop" "a device cannot run a 'catch'"
+  "an OpenMP loop that a gpu loop reaches cannot have the clause 'private'" "a device has no OpenMP locks"
+  "a gpu loop cannot use a thread's copy of 'own'" "a device cannot add to a list" "a device cannot read a clock"
+  "for a result of varying length")
 gpupp_error_test(programs.refused_lines SOURCE refused_lines.cpp EXPECT
-  "refused_lines.cpp:5:1: error: only 'omp parallel for' or 'omp simd' can stand on a gpu loop"
+  "refused_lines.cpp:5:1: error: only 'omp parallel for', 'omp for' or 'omp simd' can stand on a gpu loop"
   "refused_lines.cpp:7:26: error: a gpu loop cannot have the OpenMP clause 'ordered'"
-  "refused_lines.cpp:10:1: error: an OpenMP line above a gpu loop cannot stand in a conditional")
+  "refused_lines.cpp:11:1: error: gpupp cannot take this OpenMP line out of its conditional")
+
+gpupp_test(programs.reused gpupp "${here}/reused.cpp" -o "${CMAKE_CURRENT_BINARY_DIR}/reused.out.cpp")
+set_tests_properties(programs.reused PROPERTIES PASS_REGULAR_EXPRESSION
+  "same elements of 'work'.*same elements of 'stack'.*iterations may meet in 'out'")

@@ -33,6 +33,19 @@ void private_vector_keeps_its_values(int m) {
   EXPECT(sums[7] == 7 * m && work == std::vector<int>(m, 9));
 }
 
+int weighted(const std::vector<int> values) { return values[0] * values.back(); }
+
+void private_vector_starts_with_its_values() {
+  std::vector<int> board(4, 2);
+  int sum = 0;
+#pragma omp parallel for firstprivate(board) reduction(+ : sum)
+  gpu for (int i = 0; i < n; i++) {
+    board[0] = i;
+    sum += weighted(board);
+  }
+  EXPECT(sum == n * (n - 1) && board == std::vector<int>(4, 2));
+}
+
 struct Total {
   int value = 3;
 };
@@ -75,14 +88,52 @@ void section_gives_the_size(int* bins, int count) {
 
 void critical_update() {
   int best = -1, where = -1;
-  gpu
+#ifdef _OPENMP
 #pragma omp parallel for
-  for (int i = 0; i < n; i++) {
+#endif
+  gpu for (int i = 0; i < n; i++) {
     const int value = i * 37 % 501;
 #pragma omp critical
     if (value > best) best = value, where = i;
   }
   EXPECT(best == 500 && where == 176);
+}
+
+int triangle(int side) {
+  int sum = 0;
+#pragma omp parallel for reduction(+ : sum) schedule(static)
+  for (int k = 1; k <= side; k++) sum += k;
+  return sum;
+}
+
+void loop_in_a_team() {
+  std::vector<int> sides(n);
+  int sum = 0, total = 0, last = 0;
+#pragma omp parallel num_threads(3)
+  {
+    int work[2], own = 0;
+#pragma omp for schedule(static) nowait
+    for (int i = 0; i < n; i++) sides[i] = i % 4;
+#pragma omp for schedule(static) reduction(+ : sum) lastprivate(last) nowait
+    gpu for (int i = 0; i < n; i++) {
+      for (int k = 0; k < 2; k++) work[k] = triangle(sides[i] + k);
+      last = work[1] - work[0];
+      sum += last;
+      own++;
+    }
+#pragma omp critical
+    total += own;
+  }
+  EXPECT(sum == n / 4 * 10 && total == n && last == 4);
+}
+
+void conditional_without_a_line_stays() {
+  int sum = 0;
+#ifdef _OPENMP
+  sum = 5;
+#endif
+  gpu for (int i = 0; i < n; i++) sum++;
+  EXPECT(sum == n + 5);
 }
 
 int seen[16];
@@ -107,11 +158,14 @@ void carried_value_never_gives_another_answer() {
 int main() {
   private_array_needs_no_proof();
   private_vector_keeps_its_values(5);
+  private_vector_starts_with_its_values();
   private_object_is_constructed();
   first_and_last();
   int bins[7] = {};
   section_gives_the_size(bins, 7);
   critical_update();
+  loop_in_a_team();
+  conditional_without_a_line_stays();
   carried_value_never_gives_another_answer();
   return failures;
 }

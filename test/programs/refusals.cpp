@@ -1,5 +1,9 @@
 // Each loop has one fault, and one run reports all.
+#include <omp.h>
+
+#include <chrono>
 #include <cstdlib>
+#include <list>
 #include <random>
 
 #include "gpu_parallelize.h"
@@ -35,4 +39,24 @@ void refused(double* out, int n) {
       out[i] = 0;
     }
   }
+}
+
+int own;
+
+int last_of(int n) {
+  int last = 0;
+#pragma omp parallel for private(last)
+  for (int k = 0; k < n; k++) last = k;
+  return last;
+}
+
+void advised(std::vector<std::vector<int>>& rows, int* out, omp_lock_t* lock, int n) {
+  gpu for (int i = 0; i < n; i++) out[i] = last_of(i);
+  gpu for (int i = 0; i < n; i++) omp_set_lock(lock), out[0]++, omp_unset_lock(lock);
+#pragma omp parallel firstprivate(own)
+#pragma omp for
+  gpu for (int i = 0; i < n; i++) out[i] = own;
+  gpu for (int i = 0; i < n; i++) out[i] = std::list<int>(i, 0).size();
+  gpu for (int i = 0; i < n; i++) out[i] = std::chrono::steady_clock::now().time_since_epoch().count();
+  gpu for (int i = 0; i < n; i++) rows[i] = std::vector<int>(i % 5);
 }

@@ -3,18 +3,27 @@
             obstacles//1,               % +Scene
             escapes//2,                 % +Scene, +Parts
             uncertain_layouts//2,       % +Scene, +Parts
+            region_privates//2,         % +Construct, +Scene
             missing_sizes//2            % +Scene, +Arrays
           ]).
 :- use_module(library(apply), [exclude/3, foldl/4]).
+:- use_module(library(assoc), [gen_assoc/3]).
 :- use_module(library(lists), [member/2]).
+:- use_module(library(gpupp), [source_tokens/2]).
 :- use_module('../code/code').
 :- use_module('../code/identity', [compared_table/4]).
 :- use_module('../code/layout').
 :- use_module('../code/packing').
 :- use_module('../code/places').
+:- use_module('../code/polynomial', [constant_term/3]).
 :- use_module('../code/problems').
+:- use_module('../code/symbolic', [offset_in/5]).
 :- use_module('../device/library').
+:- use_module('../syntax/openmp', [inner_openmp_loop/2]).
+:- use_module('../syntax/words', [has_word/2]).
+:- use_module(endings, [may_end_program/1]).
 :- use_module(generators).
+:- use_module(growing).
 :- use_module(closures).
 :- use_module(parts).
 :- use_module(streams, [is_stream/2]).
@@ -33,7 +42,7 @@ obstacles(Scene) -->
               All),
       with_unsized_pointers(Scene, All, Found)
     },
-    foldl(remark, Scene.remarks),
+    foldl(remark(Scene), Scene.remarks),
     (   { block(Scene, Block, block(_, _, _, _, _, fail(caught, Position))), \+ memberchk(_-unsupported(catch), Found) }
     ->  { words(unsupported(catch), Message, Advice) },
         problem(Scene, at(Block, Position), Message, [Advice])
@@ -53,7 +62,7 @@ says_nothing_new(Found, Id-Kind) :-
     ->  once(( memberchk(_-generator, Found) ; memberchk(_-hidden(_, local_static), Found) ))
     ;   memberchk(_-own_stream, Found)
     ->  memberchk(Kind, [undefined(_), hidden(_, other_file), lost(_), printing, string])
-    ;   memberchk(Kind, [undefined(_), generator]),
+    ;   memberchk(Kind, [undefined(_), generator, lock, clock]),
         memberchk(First-Kind, Found),
         First \== Id
     ).
@@ -116,12 +125,15 @@ hidden_root(Scene, behind(Holder, _), Name, Why) :-
 
 foreign_kind(Name, Kind) :-
     member(Kind-Patterns,
-           [ container-['std::_Rb_tree*', 'std::__detail::_List*', 'std::__detail::_Prime*'],
+           [ container-['std::_Rb_tree*', 'std::__detail::_Prime*'],
+             list-['std::__detail::_List*'],
              string-['std::*basic_string::*'],
              generator-[rand, random, srand, '?rand48', 'std::random_device*'],
              own_stream-['std::ios_base::ios_base', 'std::basic_*stream::basic_*stream'],
              printing-[ printf, puts, putchar, fprintf, fputs, fputc, putc, fwrite, fflush, 'std::*ostream*', 'std::operator<<',
                         'std::*stringstream*', 'gpupp.manipulator' ],
+             lock-['omp_*_lock*'],
+             clock-['std::chrono::*now', clock, clock_gettime, gettimeofday, time, omp_get_wtime],
              openmp-['omp_*'],
              lost(vtable)-['__dynamic_cast'],
              guard-['__cxa_guard*']
@@ -143,8 +155,13 @@ words(unsupported(What), "a device cannot run ~w"-[Thing], Advice) :-
 words(indirect, "gpupp has seen no function that this may call",
       "include the classes or functions that it calls, and name their sources with '--with FILE'; in place of a \c
        'std::function' or a lambda's pointer from outside the loop, use the lambda itself").
-words(container, "a device cannot add to a map, a set or a list, or take from one",
+words(container, "a device cannot add to a map or a set, or take from one",
       "look up with 'at' or 'find' in place of '[]', or use a 'std::vector'").
+words(list, "a device cannot add to a list, or take from one", "use a 'std::vector' that is declared inside the loop").
+words(lock, "a device has no OpenMP locks",
+      "remove the calls, or write '#pragma omp critical' in their place; gpupp finds the updates that iterations share, \c
+       and makes them safe").
+words(clock, "a device cannot read a clock", "read it before and after the loop; to limit an iteration's work, count its steps").
 words(lost(container), "a device cannot use an iterator of a map, a set or a list from outside the loop",
       "take a reference to the element, or find it inside the loop; in the header, write a range-for").
 words(string, "the code of this 'std::string' operation is in the C++ library, where gpupp cannot see it",
@@ -187,11 +204,24 @@ words(hidden(Name, Why), "the loop cannot reach '~w', ~w"-[Name, What], Advice) 
                 thread_local-"of which each thread has its own"-"declare it in a header that this file includes"
               ]).
 
-remark(remark(What, Place)) -->
-    (   { remark_words(What, Message, Advice) }
+remark(Scene, remark(What, Place)) -->
+    (   { remark_words(What, Message, Advice) ; inner_team_words(Scene, What, Message, Advice) }
     ->  { place_location(Place, Location) },
         [problem(Location, Message, Advice)]
     ;   []
+    ).
+
+% A device runs an inner `omp parallel for` in order, as a team of one does. But it has no copies for it,
+% and a host thread cannot jump out of it.
+inner_team_words(Scene, pragma(Text), Message, [Advice]) :-
+    inner_openmp_loop(Text, Clauses),
+    (   member(Clause, Clauses),
+        \+ memberchk(Clause, [simd, reduction, lastprivate, collapse, shared, schedule, if, num_threads, proc_bind, safelen, simdlen])
+    ->  Message = "an OpenMP loop that a gpu loop reaches cannot have the clause '~w'"-[Clause],
+        Advice = "remove it, and declare what is private inside that loop"
+    ;   may_end_program(Scene)
+    ->  Message = "a gpu loop that may fail an assertion or end the program cannot reach an OpenMP loop",
+        Advice = "remove this line; the gpu loop already uses all threads"
     ).
 
 %!  remark_words(+Remark, -Message, -Advice:list) is semidet.
@@ -206,6 +236,7 @@ remark_words(unordered(Name), "one operand here changes '~w' and the other uses 
              ["compute one of them in a statement of its own"]).
 remark_words(pragma(Text), "'#pragma ~w' cannot stand in a gpu loop, or in what it calls"-[Text],
              ["remove it; gpupp finds the updates that iterations share, and makes them safe"]) :-
+    \+ inner_openmp_loop(Text, _),
     \+ ( member(Hint, [simd, 'declare simd', unroll, atomic, critical, flush, threadprivate]),
          atom_concat('omp ', Hint, Start), sub_atom(Text, 0, _, _, Start) ).
 
@@ -215,14 +246,14 @@ remark_words(pragma(Text), "'#pragma ~w' cannot stand in a gpu loop, or in what 
 escapes(Scene, Parts) -->
     { findall(Id-Message,
               ( member(Part, Parts),
-                member(use(Id, Kind, _, _, _), Part.uses),
+                member(use(Id, Kind, Pointer, _, _), Part.uses),
                 (   Kind == atomic
                 ->  users(Scene, Id, [_|_]),
                     Message = order
                 ;   Kind == write,
                     \+ memberchk(Part.role, [scratch(unused), copy]),
                     once(( written_target(Scene, Id, Target), is_device_address(Target, Parts) )),
-                    Message = address
+                    ( writes_container(Scene, Part, Pointer) -> Message = grows ; Message = address )
                 ;   Kind == write,
                     instruction(Scene, Id, _, store(ptr, _, _, _)),
                     shares_ownership(Scene, Part),
@@ -232,6 +263,12 @@ escapes(Scene, Parts) -->
               Found)
     },
     once_a_line(Scene, Found, escape_words).
+
+writes_container(Scene, Part, Pointer) :-
+    offset_in(Scene, Pointer, Part.root, Offset, _),
+    constant_term(Offset, Bytes, _),
+    root_type(Scene, Part.root, Type),
+    lies_in_container(Type, Bytes).
 
 shares_ownership(Scene, Part) :-
     root_type(Scene, Part.root, Type),
@@ -260,6 +297,8 @@ is_device_address(Target, Parts) :-
 
 escape_words(address, "this keeps a pointer beyond the iteration, where a device's address means nothing",
              "store an index in its place").
+escape_words(grows, Message, Advice) :-
+    growing_words(Message, Advice).
 escape_words(owner, "this changes what a 'std::shared_ptr' owns beyond the iteration", "set a flag, and change it after the loop").
 escape_words(order, "the value that this atomic update gives back depends on the order of the iterations",
              "let each iteration write to a place of its own, and gather the results after the loop").
@@ -277,6 +316,22 @@ uncertain_layouts(Scene, Parts) -->
         }
     ->  [problem(0, "compilers may order the captures of the lambda in '~w' differently"-[Name],
                  ["list what it captures, as in '[&a, b]', in place of '[&]' or '[=]'"])]
+    ;   []
+    ).
+
+%!  region_privates(+Construct:dict, +Scene:dict)// is det.
+%
+%   The glue's lambdas see a thread's copy of a variable only if they capture it.
+region_privates(Construct, Scene) -->
+    (   { Construct.team = team(Names),
+          source_tokens(Construct.body, Body),
+          member(Name, Names),
+          has_word(Name, Body),
+          \+ arg(_, Scene.captures, capture(Name, _, _)),
+          ( arg(_, Scene.captures, capture(this, _, _)) ; gen_assoc(_, Scene.globals, variable(_, Name, _, _)) )
+        }
+    ->  [problem(0, "a gpu loop cannot use a thread's copy of '~w', which is no local variable"-[Name],
+                 ["declare a local variable in its place"])]
     ;   []
     ).
 

@@ -7,6 +7,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module(library(occurs), [sub_term/2]).
 :- use_module(library(pairs), [pairs_keys/2, pairs_keys_values/3]).
+:- use_module(library(solution_sequences), [distinct/2]).
 :- use_module(library(gpupp)).
 :- use_module('../code/code').
 :- use_module('../code/packing').
@@ -52,7 +53,7 @@ loop_plan(Construct, instance(_, Key, Captures, [Body|Codes]), Plan, Problems) :
     ;   Sized = Listed
     ),
     read_body_scene(Body, Captures, Sized, Construct.entries, Scene),
-    phrase(obstacles(Scene), Obstacles),
+    phrase(( obstacles(Scene), region_privates(Construct, Scene) ), Obstacles),
     (   Obstacles == []
     ->  once(phrase(analysis(Construct, Header, Scene, Scenes, Analysis), Problems))
     ;   Problems = Obstacles
@@ -106,7 +107,10 @@ analysis(Construct, Header, Scene0, Scenes, Analysis) -->
       with_symbols(Scene1.put(_{scoped: Scoped, privatised: Construct.privatised}), Symbols, Scene2),
       setting(Construct, Header, Setting)
     },
-    { phrase(part_roles(Scene2, Renewed, Found, Roles), Carried) },
+    { phrase(part_roles(Scene2, Renewed, Found, Roles), ForEachPart),
+      % A container is several parts with one name.
+      findall(Problem, distinct(Message, ( member(Problem, ForEachPart), arg(2, Problem, Message) )), Carried)
+    },
     with_arrays(Roles, Scene2, Setting, Setting.levels, Number, Parts),
     packed_objects(Scene2, Setting, Listed, Number, Objects),
     { Scene = Scene2.put(objects, Objects) },

@@ -30,18 +30,18 @@ and by one level at a time.
 %     - split: none, fixed(Tokens), tuned or tuned(Tokens)
 %     - entries: see entries.pl
 %     - levels: those of header.pl, outermost first
-%     - privatised: see openmp.pl
+%     - privatised, team: see openmp.pl
 %     - body: the span of the innermost body
 read_variants([Begin, _], [HeaderEnd, BodyEnd], Items) :-
     lazy_source_tokens([HeaderEnd, BodyEnd], AfterHeader),
     body_begin(AfterHeader, HeaderEnd, BodyBegin),
     source_tokens([Begin, BodyBegin], Raw),
-    ( Raw = [directive(_, _, _), t(_, _, At, _)|_] -> true ; At = Begin ),
+    ( Raw = [directive(_, _, _)|_], memberchk(t(_, _, At, _), Raw) -> true ; At = Begin ),
     phrase(variants(Raw, [], certain, At-[BodyBegin, BodyEnd]), Items).
 
 construct(Written, Begin-Span, Construct) :-
     partition(is_openmp_line, Written, Directives, Active),
-    read_openmp(Directives, OpenMP),
+    read_openmp(Directives, OpenMP, Team),
     phrase(unfolded(Active, 0), Tokens),
     maplist(check_not_generated, Tokens),
     (   phrase(head(Clauses, Pieces, Level), Tokens)
@@ -57,7 +57,7 @@ construct(Written, Begin-Span, Construct) :-
     check_body_end(Span),
     inner_levels(Depth, Span, Inner, Body),
     maplist(read_level, [Level|Inner], Levels),
-    put_dict(_{at: Begin, entries: Entries, levels: Levels, body: Body, privatised: Privatised}, Placement, Construct).
+    put_dict(_{at: Begin, entries: Entries, levels: Levels, body: Body, privatised: Privatised, team: Team}, Placement, Construct).
 
 with_section(Section, Pieces0, Pieces) :-
     Section = [t(_, Name, _, _)|_],
