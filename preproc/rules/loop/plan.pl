@@ -7,6 +7,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module(library(occurs), [sub_term/2]).
 :- use_module(library(pairs), [pairs_keys/2, pairs_keys_values/3]).
+:- use_module(library(solution_sequences), [distinct/2]).
 :- use_module(library(gpupp)).
 :- use_module('../code/code').
 :- use_module('../code/packing').
@@ -27,6 +28,7 @@
 :- use_module(obstacles).
 :- use_module(parts).
 :- use_module(references).
+:- use_module(reuse).
 :- use_module(streams).
 :- use_module(variables).
 
@@ -53,7 +55,7 @@ loop_plan(Construct, instance(_, Key, Captures, [Body|Codes]), Plan, Problems) :
     ;   Sized = Listed
     ),
     read_body_scene(Body, Captures, Sized, Construct.entries, Scene),
-    phrase(obstacles(Scene), Obstacles),
+    phrase(( obstacles(Scene), region_privates(Construct, Scene) ), Obstacles),
     (   Obstacles == []
     ->  once(phrase(analysis(Construct, Header, Scene, Scenes, Analysis), Problems))
     ;   Problems = Obstacles
@@ -72,14 +74,20 @@ loop_plan(Construct, instance(_, Key, Captures, [Body|Codes]), Plan, Problems) :
 
 %!  plan_note(+Plan:dict, -Message) is nondet.
 %
-%   What the user should know of a loop that is right but may be slower than it looks.
+%   What the user should know of a loop that may be slower than it looks, or fail its check.
 plan_note(Plan, Message-[Name]) :-
     _{scene: Scene, parts: Parts} :< Plan,
     member(Part, Parts),
-    _{role: shared, meets: unknown, updates: []} :< Part,
+    _{role: shared, meets: Meets, updates: []} :< Part,
+    Meets \== never,
     part_name(Scene, Part, Name),
-    Message = "iterations may meet in '~w', so a device checks each call and host threads run the loop in order; \c
-               if they never meet, write 'gpu<independent>'".
+    (   is_reused(Scene, Part)
+    ->  Message = "iterations seem to write the same elements of '~w', which is an error on a device; \c
+                   if it is a work array, declare it inside the loop"
+    ;   Meets == unknown,
+        Message = "iterations may meet in '~w', so a device checks each call and host threads run the loop in order; \c
+                   if they never meet, write 'gpu<independent>'"
+    ).
 
 other_scene(Captures, Code, [Scene|Scenes], Scenes) :-
     read_scene(Code, Captures, Scene).
@@ -101,7 +109,10 @@ analysis(Construct, Header, Scene0, Scenes, Analysis) -->
       with_symbols(Scene1.put(_{scoped: Scoped, privatised: Construct.privatised}), Symbols, Scene2),
       setting(Construct, Header, Setting)
     },
-    { phrase(part_roles(Scene2, Renewed, Found, Roles), Carried) },
+    { phrase(part_roles(Scene2, Renewed, Found, Roles), ForEachPart),
+      % A container is several parts with one name.
+      findall(Problem, distinct(Message, ( member(Problem, ForEachPart), arg(2, Problem, Message) )), Carried)
+    },
     with_arrays(Roles, Scene2, Setting, Setting.levels, Number, Parts),
     packed_objects(Scene2, Setting, Listed, Number, Objects),
     { Scene = Scene2.put(objects, Objects) },
