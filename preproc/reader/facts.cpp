@@ -340,7 +340,7 @@ class Reading {
     for (std::size_t index = 0; index < instance.bodies.size(); index++) {
       clang::Decl* body = instance.bodies[index];
       const Declarations reached = reach({&body, &body + 1});
-      Terms remarks = jump_remarks(main_, *body);
+      Terms remarks = body_remarks(main_, *body);
       llvm::append_range(remarks, llvm::SetVector<Term, Terms, std::set<Term>>(remarks_[body].begin(),
                                                                                remarks_[body].end()));
       const auto variable = [&](llvm::StringRef symbol) {

@@ -246,6 +246,16 @@ class Remarker {
   std::map<const Expr*, Objects> chains_;
 };
 
+/// In a lambda, g++ 12 takes the variable's capture for its type.
+bool deduces_from_capture(const Decl* declaration) {
+  const auto* variable = dyn_cast<VarDecl>(declaration);
+  if (variable == nullptr || !variable->hasInit() || variable->getType()->isReferenceType()) return false;
+  const AutoType* deduced = variable->getType()->getContainedAutoType();
+  const auto* name = dyn_cast<DeclRefExpr>(variable->getInit()->IgnoreUnlessSpelledInSource());
+  return deduced != nullptr && deduced->isDecltypeAuto() && name != nullptr &&
+         name->refersToEnclosingVariableOrCapture();
+}
+
 /// `depth` counts the loops and switches around the code, from the outermost loop.
 void add_jumps(const Unit& unit, const Stmt* code, int depth, Terms& remarks) {
   if (code == nullptr || isa<LambdaExpr>(code)) return;
@@ -269,9 +279,16 @@ Terms remarks_on(const Unit& unit, const Declarations& reached) {
   return std::move(remarker.remarks);
 }
 
-Terms jump_remarks(const Unit& unit, const Decl& lambda) {
+Terms body_remarks(const Unit& unit, const Decl& lambda) {
   Terms remarks;
   add_jumps(unit, lambda.getBody(), 0, remarks);
+  walk(lambda.getBody(), [&](Stmt* part) {
+    if (auto* declarations = dyn_cast<DeclStmt>(part);
+        declarations != nullptr && unit.compiler.is_gcc() &&
+        llvm::any_of(declarations->decls(), deduces_from_capture))
+      remarks.push_back(term("remark", "deduced_capture", unit.place(part->getBeginLoc())));
+    return !isa<LambdaExpr>(part);
+  });
   return remarks;
 }
 

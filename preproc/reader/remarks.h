@@ -10,6 +10,6 @@ namespace gpupp::reader {
 Terms remarks_on(const Unit& unit, const Declarations& reached);
 
 /// Those for the jumps that leave a probe's lambda or its outermost loop.
-Terms jump_remarks(const Unit& unit, const clang::Decl& lambda);
+Terms body_remarks(const Unit& unit, const clang::Decl& lambda);
 
 }  // namespace gpupp::reader

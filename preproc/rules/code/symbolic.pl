@@ -78,8 +78,9 @@ form(Scene, Operand, Form) :-
         ->  Form = Known
         ;   Opaque = form([[value(Operand)]-1], signed, []),
             nb_setarg(Operand, Forms, Opaque),      % A cycle ends here.
-            ( new_form(Scene, Operand, Found), is_small(Found) -> Form = Found ; Form = Opaque ),
-            nb_setarg(Operand, Forms, Form)
+            ( new_form(Scene, Operand, Found), is_small(Found) -> Own = Found ; Own = Opaque ),
+            nb_setarg(Operand, Forms, Own),
+            Form = Own
         )
     ;   Operand = int(_, Number)
     ->  constant(Number, Polynomial),

@@ -232,6 +232,7 @@ remark_words(jump(Keyword), "'~w' cannot leave a gpu loop"-[Keyword],
                "to tell that something happened, set a flag and test it after the loop" ]).
 remark_words(probe, "a gpu loop cannot run inside a gpu loop",
              ["remove the inner annotation; 'collapse(2)' runs two nested loops as one"]).
+remark_words(deduced_capture, "g++ makes this 'decltype(auto)' a reference in a gpu loop", ["write 'auto'"]).
 remark_words(unordered(Name), "one operand here changes '~w' and the other uses it, in an order that C++ leaves open"-[Name],
              ["compute one of them in a statement of its own"]).
 remark_words(pragma(Text), "'#pragma ~w' cannot stand in a gpu loop, or in what it calls"-[Text],
@@ -274,7 +275,13 @@ shares_ownership(Scene, Part) :-
     root_type(Scene, Part.root, Type),
     leaf_at(Type, Part.begin, leaf(_, _, Leaf)),
     (   root_slot(Scene, Part.root, Part.begin, count)
-    ;   type_within(Leaf, Inner), type_shape(Inner, record('std::__shared_count', _, _, _))
+    ;   type_within(Leaf, Inner),
+        type_shape(Inner, record(Template, Arguments, _, _)),
+        (   Template == 'std::__shared_count'
+        ;   Template-Arguments = 'std::vector'-[type(Element)|_],
+            type_within(Element, Count),
+            type_shape(Count, record('std::__shared_count', _, _, _))
+        )
     ),
     !.
 

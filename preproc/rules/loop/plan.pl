@@ -19,6 +19,7 @@
 :- use_module('../host/shadows', [runs_in_order/2]).
 :- use_module('../host/thread_tallies', [with_thread_tallies/3]).
 :- use_module(arrays).
+:- use_module(atomics).
 :- use_module(bits).
 :- use_module(endings, [shown_in_exceptions//2]).
 :- use_module(hot_loop).
@@ -123,6 +124,7 @@ analysis(Construct, Header, Scene0, Scenes, Analysis) -->
     ( { Moved == [] } -> sequence(problem, Carried) ; sequence(problem, Moved) ),
     escapes(Scene, Parts),
     address_problems(Scene),
+    atomic_problems(Scene, Parts),
     shown_in_exceptions(Scene, Parts),
     output_problems(Scene, Whole, Parts),
     missing_sizes(Scene, Parts),

@@ -1,0 +1,61 @@
+:- module(gpupp_atomics,
+          [ atomic_problems//2          % +Scene, +Parts
+          ]).
+:- use_module(library(apply), [foldl/4]).
+:- use_module(library(lists), [member/2]).
+:- use_module('../code/code').
+:- use_module('../code/packing', [node_uses/2]).
+:- use_module('../code/polynomial').
+:- use_module('../code/problems').
+:- use_module(walks, [use_offset/4]).
+
+/** <module> Atomic updates whose order matters
+
+Updates of one number commute only if they have one operator.
+*/
+
+%!  atomic_problems(+Scene:dict, +Parts:list(dict))// is det.
+atomic_problems(Scene, Parts) -->
+    (   { updates(Scene, Parts, Updates),
+          member(update(First, Operator, Place), Updates),
+          member(update(Second, Other, Near), Updates),
+          Operator @< Other,
+          may_meet(Place, Near),
+          located(Scene, First, At, _)
+        }
+    ->  problem(Scene, Second, "the result of this atomic update depends on the order of the iterations",
+                [note(At, "this one may change the same number with another operator"), "give each operator numbers of its own"])
+    ;   []
+    ).
+
+updates(Scene, Parts, Updates) :-
+    (   member(Part, Parts),
+        findall(update(Id, Operator, Offset),
+                ( member(Use, Part.uses), operator(Scene, Use, Id, Operator), use_offset(Scene, Part, Use, Offset) ),
+                Updates)
+    ;   Scene.entries \== [],
+        node_uses(Scene, Uses),
+        findall(update(Id, Operator, Target), ( member(Use, Uses), operator(Scene, Use, Id, Operator), arg(5, Use, Target) ), Updates)
+    ).
+
+operator(Scene, use(Id, atomic, _, _, _), Id, Operator) :-
+    instruction(Scene, Id, _, Operation),
+    (   Operation = atomic(Name, _, _)
+    ->  true
+    ;   Operation = call(external(Function, _), _),
+        atom_concat('gpupp::detail::device_atomic_', Name, Function)
+    ),
+    ( memberchk(Name, [sub, fadd]) -> Operator = add ; Operator = Name ).
+
+may_meet(offset(First, _), offset(Second, _)) :-
+    constant_term(First, Start, Steps),
+    constant_term(Second, Other, OtherSteps),
+    foldl(with_step, Steps, 0, Own),
+    foldl(with_step, OtherSteps, Own, Period),
+    ( Period =:= 0 -> Start =:= Other ; (Start - Other) mod Period =:= 0 ).
+may_meet(part_of(Node, Offset), part_of(Node, Offset)).
+may_meet(unknown, _).
+may_meet(_, unknown).
+
+with_step(_-Coefficient, Period0, Period) :-
+    Period is gcd(Period0, Coefficient).
