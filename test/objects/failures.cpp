@@ -83,5 +83,15 @@ int main() {
   expect({"failures.cpp:30", "iteration 2", "deeper than 16384 calls", "-DGPUPP_RECURSION_DEPTH"}, [&] { descend(16383); });
   setenv("GPUPP_STACK_BYTES", "4000", 1);
   expect({"failures.cpp:30", "iteration 0", "GPUPP_STACK_BYTES"}, [&] { descend(1000); });
+  struct Wide {
+    static int descend(int calls, const int* far) {
+      int row[1 << 20];
+      row[calls] = calls;
+      return calls == 0 ? *far : descend(calls - 1, calls % 2 != 0 ? row + calls : far) % 7 + row[calls];
+    }
+  };
+  expect({"local variables take", "a smaller -DGPUPP_RECURSION_DEPTH"}, [&] {
+    gpu for (int i = 0; i < 1; i++) sum += Wide::descend(i, &wrong);
+  });
   return wrong == 0 ? 0 : 1;
 }
