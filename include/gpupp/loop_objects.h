@@ -51,6 +51,7 @@ enum class Leads : unsigned char {
   nowhere,      ///< The word becomes `number`.
   beside,       ///< Into what the earlier link at the distance `at` leads to.
   fixed,        ///< To `number` objects.
+  inside,       ///< To `number` bytes after the start of one object.
   counted,      ///< To `number` more objects than the word at the distance `at` says.
   up_to,        ///< To the objects before the pointer at the distance `at`.
   listed,       ///< Into an entry of the same kind, or to its end.
@@ -74,7 +75,7 @@ struct ObjectLink {
   bool may_change;  ///< The loop may store another pointer of the same kind here.
 };
 
-/// Where the search starts. `leads` is fixed or one of the last two.
+/// Where the search starts. `leads` is fixed, one of the last two, or inside, with `bytes` for `number`.
 struct ObjectEntry {
   Address first;
   Leads leads;

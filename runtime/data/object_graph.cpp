@@ -134,11 +134,16 @@ void ObjectGraph::search_waiting(Kind& kind) {
   }
 }
 
+ObjectGraph::Objects ObjectGraph::start_of(const ObjectEntry& entry) {
+  const Word first = number_of(entry.first);
+  if (entry.leads == Leads::fixed) return stretch(first, std::max<Count>(entry.bytes, 0), entry.kind);
+  if (entry.leads != Leads::inside) return whole_object(first, entry.leads, entry.kind);
+  return stretch(first != 0 ? first - entry.bytes : 0, kinds_[entry.kind].size, entry.kind);
+}
+
 void ObjectGraph::search() {
   for (const ObjectEntry& entry : entries_) {
-    starts_.push_back(entry.leads == Leads::fixed
-                          ? stretch(number_of(entry.first), std::max<Count>(entry.bytes, 0), entry.kind)
-                          : whole_object(number_of(entry.first), entry.leads, entry.kind));
+    starts_.push_back(start_of(entry));
     add(starts_.back().first, starts_.back().bytes, starts_.back().kind);
   }
   if (sizes_) sizes_(*this, StatedSizes::of_rows, nullptr);

@@ -88,6 +88,8 @@ class ObjectGraph final : StatedSizes::Arrays {
         return is_mapped_ ? stretch(pointer, size, link.kind) : Objects{};
       case Leads::fixed:
         return stretch(pointer, link.number * size, link.kind);
+      case Leads::inside:
+        return stretch(pointer - link.number, size, link.kind);
       case Leads::ring_start:
         rings_.mark(slot, 8);
         [[fallthrough]];
@@ -149,6 +151,7 @@ class ObjectGraph final : StatedSizes::Arrays {
   [[gnu::noinline]] void add_one(Word first, const Kind& kind);
   [[gnu::always_inline]] inline void search_object(const Kind& kind, Word object);
   [[gnu::noinline]] void search_waiting(Kind& kind);
+  Objects start_of(const ObjectEntry& entry);
   void search();
 
   template <class Visit>

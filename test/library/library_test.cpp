@@ -131,12 +131,13 @@ TEST(Library, Numerals) {
   auto texts = random_texts("  \t-+0001179xXfzb", 8);
   for (const Texts& digits : random_texts("0123456789", 22)) texts.push_back(digits);
   for (const char* edge :
-       {"9223372036854775807", "9223372036854775808", "-9223372036854775808", "-9223372036854775809"})
+       {"9223372036854775807", "9223372036854775808", "-9223372036854775808", "-9223372036854775809",
+        "18446744073709551615", "-18446744073709551615", "-18446744073709551616"})
     texts.push_back({edge, "", 0});
   const auto read = [](auto f, const Texts& input) { return f(input.left.c_str()); };
   expect_same<int(const char*)>("atoi", texts, read);
   for (const char* name : {"atol", "atoll"}) expect_same<long(const char*)>(name, texts, read);
-  for (const char* name : {"strtol", "strtoll"}) {
+  for (const char* name : {"strtol", "strtoll", "strtoul", "strtoull"}) {
     for (const int base : {0, 2, 8, 10, 16, 36}) {
       expect_same<long(const char*, char**, int)>(name, texts, [&](auto f, const Texts& input) {
         char* end = nullptr;

@@ -31,6 +31,7 @@ gpupp_error_test(objects.refusals SOURCE refusals.cpp EXPECT
   "refusals.cpp:29:42: error: gpupp has seen no function that this may call"
   "refusals.cpp:30:42: error: this goes beyond the one object that a raw pointer leads to"
   "refusals.cpp:31:3: error: the loop's header may change 'lists'"
-  "refusals.cpp:32:3: error: the loop's header may read what the body writes through 'lists'")
+  "refusals.cpp:32:3: error: the loop's header may read what the body writes through 'lists'"
+  "refusals.cpp:33:42: error: gpupp cannot tell what this pointer leads to")
 gpupp_error_test(objects.heap_size SOURCE auto_copy_vector.cpp TRANSLATE -DGPUPP_HEAP_BYTES=many
   EXPECT "GPUPP_HEAP_BYTES must be a whole number from 16 to 16777216")

@@ -17,7 +17,7 @@ struct Choice {
 bool goes_on(int i);
 long refused(std::vector<Row>& rows, std::vector<std::vector<int>>& lists, std::vector<int*>& kept,
              std::vector<std::shared_ptr<int>>& owners, std::vector<Choice>& choices,
-             const std::function<int(int)>& step, const std::vector<int>* bare) {
+             const std::function<int(int)>& step, const std::vector<int>* bare, struct Declared& declared) {
   long sum = 0;
   gpu for (int i = 0; i < 8; i++) sum += static_cast<long>(rows[i].values[rows[i].count - 1]);
   gpu for (int i = 0; i < 8; i++) lists[i].push_back(i);
@@ -30,5 +30,6 @@ long refused(std::vector<Row>& rows, std::vector<std::vector<int>>& lists, std::
   gpu for (int i = 0; i < 8; i++) sum += bare[i][0];
   gpu for (int i = 0; goes_on(i); i++) sum += lists[i][0];
   gpu for (int i = 0; i < lists[sum][0]; i++) lists[i][0] = i;
+  gpu for (int i = 0; i < 8; i++) sum += reinterpret_cast<const int*>(&declared)[i];
   return sum;
 }

@@ -49,8 +49,8 @@ subobject_shift(20).
 pointee_targets(Type, Targets) :-
     object_targets(Type, Own),
     (   Own = [part_of(node(_, _, one), _)],
-        whole_around(Type, Whole, 0)
-    ->  object_targets(Whole, Targets)
+        whole_around(Type, Whole, Offset)
+    ->  Targets = [part_of(node(Whole, any, one), Offset)]
     ;   Targets = Own
     ).
 

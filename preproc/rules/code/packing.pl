@@ -100,8 +100,15 @@ entry(Scene, Sized, Pools, Root, Root-Targets) :-
         \+ type_size(Type, unknown)
     ->  element_type(Type, Element),
         element_targets(Element, any, Targets)
+    ;   is_referred_to(Scene, Root)
+    ->  pointee_targets(Type, Targets)
     ;   object_targets(Type, Targets)
     ).
+
+is_referred_to(_, behind(_, _)).
+is_referred_to(Scene, capture(Number)) :-
+    arg(Number, Scene.captures, capture(Name, _, Traits)),
+    ( Name == this ; memberchk(reference, Traits) ).
 
 must_be_packed(Scene, _, Root) :-
     findall(Load,
@@ -129,11 +136,6 @@ must_be_packed(Scene, _, Holder) :-
     member(behind(Holder, Offset)-_, Scene.entries),
     root_type(Scene, Holder, Type),
     stated_member(Scene.listed, Type, Offset, _).
-% So has the object around a base.
-must_be_packed(Scene, _, Holder) :-
-    member(behind(Holder, Offset)-[part_of(node(Whole, _, one), _)], Scene.entries),
-    root_type(Scene, behind(Holder, Offset), many(Base)),
-    whole_around(Base, Whole, _).
 % Nothing tells a device's address from one of the host's.
 must_be_packed(Scene, _, Root) :-
     Scene.is_mapped == true,

@@ -138,6 +138,9 @@ link_form(leads(Targets, Extent), Scene, Offset, Leads, Kind, Other, Number) :-
                                          fixed(Count)-(fixed-Offset-Count), ring_start-(ring_start-Offset-1),
                                          ring-(ring-Offset-1)])
     ->  Leads-Other-Number = Held-At-Count
+    ;   Single == inside
+    ->  Targets = [part_of(_, Number)],
+        Leads-Other = inside-Offset
     ;   Leads-Other-Number = Single-Offset-1
     ).
 
@@ -145,8 +148,8 @@ pointee(Scene, Targets, Leads, Kind) :-
     (   Node = node(_, _, base),
         memberchk(part_of(Node, _), Targets)
     ->  ( memberchk(Node, Scene.objects.beyond) -> Leads = known_class ; Leads = any_class )
-    ;   Targets = [part_of(Node, _)],
-        Leads = fixed
+    ;   Targets = [part_of(Node, Offset)],
+        ( Offset =:= 0 -> Leads = fixed ; Leads = inside )
     ),
     kind_number(Scene, Node, Kind).
 
@@ -178,6 +181,8 @@ entry_bytes(Scene, Root, Targets, Bytes) :-
             Bytes = "(gpupp_array_~w.from + gpupp_array_~w.stated) * ~w"-[Entry.number, Entry.number, Size]
         ;   held_bytes(Scene, Root, Held, Bytes)
         )
+    ;   Targets = [part_of(node(Whole, _, one), Offset)]
+    ->  ( Offset =:= 0 -> type_size(Whole, Bytes) ; Bytes = Offset )
     ;   ( Type = many(Whole) -> true ; Whole = Type ),
         type_size(Whole, Bytes)
     ).

@@ -29,7 +29,7 @@ ending_words(Scene, Call, Words) :-
         Words = exit(Text)
     ;   Call = call(external('gpupp.unseen_class', _), _)
     ->  Words = error("this virtual call is to a class whose code gpupp has not seen; include its header, name its \c
-                       source with '--with FILE', and leave RTTI on")
+                       source with '--with FILE', keep it out of unnamed namespaces and functions there, and leave RTTI on")
     ;   Call = call(external('gpupp.unseen_function', _), _)
     ->  Words = error("this calls a function that gpupp has not seen; take the address of a named function in this file")
     ;   Call = call(external(Qualified, _), _)

@@ -99,6 +99,12 @@ obstacle(Operation, Type, Scene, Kind) :-
         ->  Kind = guard
         ;   Kind = hidden(Name, Why)
         )
+    ;   target_root(Target, Root),
+        is_outside(Root),
+        root_type(Scene, Root, Object),
+        type_shape(Object, other),
+        type_size(Object, unknown),
+        Kind = lost(opaque)
     ).
 obstacle(compare(_, ptr, A, B), _, Scene, lost(opaque)) :-
     member(Packed-Other, [A-B, B-A]),
@@ -135,6 +141,7 @@ foreign_kind(Name, Kind) :-
              lock-['omp_*_lock*'],
              clock-['std::chrono::*now', clock, clock_gettime, gettimeofday, time, omp_get_wtime],
              openmp-['omp_*'],
+             errno-['__errno_location', strtod, strtof, strtold],
              lost(vtable)-['__dynamic_cast'],
              guard-['__cxa_guard*']
            ]),
@@ -153,8 +160,9 @@ words(unsupported(What), "a device cannot run ~w"-[Thing], Advice) :-
     ;   Thing-Advice = What-"write this in plain C++, or do it outside the loop"
     ).
 words(indirect, "gpupp has seen no function that this may call",
-      "include the classes or functions that it calls, and name their sources with '--with FILE'; in place of a \c
-       'std::function' or a lambda's pointer from outside the loop, use the lambda itself").
+      "include the classes or functions that it calls, and name their sources with '--with FILE'; take another file's class \c
+       out of its unnamed namespace; in place of a 'std::function' or a lambda's pointer from outside the loop, use the \c
+       lambda itself").
 words(container, "a device cannot add to a map or a set, or take from one",
       "look up with 'at' or 'find' in place of '[]', or use a 'std::vector'").
 words(list, "a device cannot add to a list, or take from one", "use a 'std::vector' that is declared inside the loop").
@@ -175,6 +183,8 @@ words(own_stream, "a device cannot make a stream", "print to one that is made be
 words(stream_state, "a device can print to a stream, but not get at its state",
       "use a manipulator such as 'std::setw', and test the stream after the loop").
 words(openmp, "a gpu loop has no OpenMP threads to ask about", "use the loop's variable in place of a thread's number").
+words(errno, "a device has no 'errno', and cannot read a real number from a text",
+      "convert the text before the loop; 'std::stoi' and the other conversions to integers work").
 words(guard, "a 'static' variable is initialised here at its first use", "make it 'constexpr', or leave out 'static'").
 words(undefined(Name), "'~w' has no definition that gpupp can see"-[Name],
       "define it in this file or a header, or name its source file with '--with FILE'; what only a library has must be \c
