@@ -179,7 +179,9 @@ Term capture_facts(const Unit& unit, const Instance& instance, Types& types) {
         captured != nullptr && (variable == nullptr || variable->getType()->isReferenceType());
     Terms traits;
     if (is_reference) traits.emplace_back("reference");
-    if (type.isConstant(*unit.ast)) traits.emplace_back("const");
+    const CXXRecordDecl* record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    const bool may_change = record != nullptr && record->hasDefinition() && record->hasMutableFields();
+    if (type.isConstant(*unit.ast) && !may_change) traits.emplace_back("const");
     if (variable != nullptr && is_constant(*variable)) traits.emplace_back("constant");
     const bool is_own = variable != nullptr && !is_reference && !variable->isInitCapture() &&
                         variable->getDeclContext() == instance.function && !has_hidden_name(unit, *variable);

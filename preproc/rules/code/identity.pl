@@ -26,6 +26,9 @@ needs_map(Scene) :-
     once(reason_to_map(Scene)).
 
 reason_to_map(Scene) :-
+    instruction(Scene, Id, ptr, _),
+    node_of(Scene, Id, node(_, stated(_, _), _)).
+reason_to_map(Scene) :-
     numbered_pointer(Scene, 8, Pointer),
     node_of(Scene, Pointer, _).
 reason_to_map(Scene) :-

@@ -12,6 +12,7 @@
             pointer_alignment/2,        % +Type, -Bytes
             is_view_slot/2,             % +Type, +Offset
             holds_pointers/1,           % +Type
+            member_name/3,              % +Type, +Offset, -Name
             member_path/3,              % +Type, +Offset, -Names
             type_within/2,              % +Type, -Inner
             trail/3,                    % +Type, +Offset, -Trail
@@ -278,6 +279,12 @@ type_within(Type, Inner) :-
     type_shape(Type, Shape),
     ( Shape = array(Part, _) ; Shape = record(_, _, Fields, _), member(field(_, _, Part), Fields) ),
     type_within(Part, Inner).
+
+%!  member_name(+Type, +Offset:integer, -Name:atom) is semidet.
+member_name(Type, Offset, Name) :-
+    trail(Type, Offset, Trail),
+    last(Trail, step(_, _, Name)),
+    \+ memberchk(Name, [whole, element]).
 
 %!  member_path(+Type, +Offset:integer, -Names:list) is det.
 %

@@ -3,19 +3,18 @@
             object_targets/2,           % +Type, -Targets
             element_targets/3,          % +Type, +Owner, -Targets
             cast_node/3,                % +From, +Type, -Target
-            pooled/3,                   % +Pools, +Target0, -Target
             is_view/1,                  % +Node
             moved_in_node/3,            % +From, +Bytes, -Target
             stepped_in_node/3,          % +From, +Bytes, -Target
-            node_link/3,                % +Node, +Offset, -Link
-            loaded_from_node/3,         % +From, +Type, -Target
+            node_link/4,                % +Pools, +Node, +Offset, -Link
+            loaded_from_node/4,         % +Pools, +From, +Type, -Target
             covered_word/4,             % +Target, +Length, -Within, -Offset
             touched_range/4,            % +Target, +Length, -Begin, -End
             class_code/3,               % +Node, +Offset, -Code
-            plain_pointer/3,            % +Node, +Offset, -Targets
+            plain_pointer/4,            % +Pools, +Node, +Offset, -Targets
             link_may_dangle/2           % +Node, +Offset
           ]).
-:- use_module(library(apply), [foldl/4]).
+:- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [append/3, last/2, member/2]).
 :- use_module(library(gpupp), [reading/1]).
 :- use_module(containers).
@@ -32,7 +31,8 @@ structures lead to. It is node(Type, Owner, Extent). The Extent is
   - base: such a Type within an object of a class that gpupp has not seen
 
 The Owner is `any` where a pointer or a view may lead into anything that has a Type in it.
-It is `listed` for such elements of an array whose size the annotation states.
+It is `listed` for such elements of an array whose size the annotation states, and stated(Key, Levels) for the rows
+of a listed array or what a listed member leads to (stated.pl). So many Levels of sizes are left for pointers in them.
 Otherwise a vector owns the elements. It lies at some depth in the root Owner, or else Owner is `owned`.
 
 The target part_of(Node, Offset) counts every subscript within the object as 0, so there
@@ -88,9 +88,7 @@ cast_node(From, Type, Target) :-
         Target = From
     ).
 
-%!  pooled(+Pools:list(integer), +Target0, -Target) is det.
-%
-%   A raw pointer to one of the types Pools leads into a listed array.
+% A raw pointer to one of the types in Pools leads into a listed array.
 pooled(Pools, Target0, Target) :-
     (   Target0 = part_of(node(Type, any, one), 0),
         memberchk(Type, Pools)
@@ -174,14 +172,14 @@ ends_open(Type, Offset) :-
     type_shape(Leaf, array(_, Count)),
     memberchk(Count, [unknown, 0, 1]).
 
-%!  node_link(+Node:compound, +Offset:integer, -Link:compound) is semidet.
+%!  node_link(+Pools:list, +Node:compound, +Offset:integer, -Link:compound) is semidet.
 %
-%   A pointer lies at Offset. Link is
+%   A pointer lies at Offset. Pools has types, and member(Name, Levels) for each listed member. Link is
 %
 %     - number(N): a device has N in its place, for a vtable pointer or the count of a std::shared_ptr
-%     - leads(Targets, Extent), with an Extent of slot_at/3
+%     - leads(Targets, Extent), with an Extent of slot_at/3, or `stated`
 %     - within(First), as there
-node_link(Node, Offset, Link) :-
+node_link(Pools, Node, Offset, Link) :-
     Node = node(Type, Owner, _),
     (   class_code(Node, Offset, Code)
     ->  Link = number(Code)
@@ -192,16 +190,29 @@ node_link(Node, Offset, Link) :-
         ->  Link = leads([lost(union)], unknown)
         ;   is_stray_link(Type, Offset)
         ->  Link = leads([lost(container)], unknown)
+        ;   Slot = leads(many(Element), unknown),
+            stated_owner(Pools, Node, Offset, Own)
+        ->  element_targets(Element, Own, Targets),
+            Link = leads(Targets, stated)
         ;   Slot = leads(Pointee, Extent)
         ->  ( Pointee = many(Element) -> true ; Element = Pointee ),
             (   memberchk(Extent, [object, unknown])
-            ->  pointee_targets(Element, Targets)
+            ->  pointee_targets(Element, Singles),
+                maplist(pooled(Pools), Singles, Targets)
             ;   ( Extent \= up_to(_) -> Own = any ; is_view(Node) -> Own = owned ; Own = Owner ),
                 element_targets(Element, Own, Targets)
             ),
             Link = leads(Targets, Extent)
         ;   Link = Slot
         )
+    ).
+
+stated_owner(Pools, node(Type, Owner, _), Offset, stated(Key, Levels)) :-
+    (   type_shape(Type, pointer(_))
+    ->  Owner = stated(Key, More),
+        succ(Levels, More)
+    ;   member_name(Type, Offset, Key),
+        memberchk(member(Key, Levels), Pools)
     ).
 
 is_in_union(Type, Offset) :-
@@ -212,12 +223,13 @@ is_in_union(Type, Offset) :-
     findall(Inner, ( member(field(_, _, Inner), Fields), \+ is_empty(Inner) ), [_, _|_]),
     !.
 
-%!  plain_pointer(+Node:compound, +Offset:integer, -Targets:list) is semidet.
+%!  plain_pointer(+Pools:list, +Node:compound, +Offset:integer, -Targets:list) is semidet.
 %
 %   The pointer at Offset owns and counts nothing, so an iteration may change it.
-plain_pointer(Node, Offset, Targets) :-
-    node_link(Node, Offset, Link),
+plain_pointer(Pools, Node, Offset, Targets) :-
+    node_link(Pools, Node, Offset, Link),
     Link = leads(Targets, unknown),
+    \+ memberchk(part_of(node(_, listed, _), _), Targets),
     Node = node(Type, _, _),
     trail(Type, Offset, Trail),
     \+ is_in_union(Type, Offset),
@@ -258,12 +270,12 @@ class_at(Type, Offset, Class, Begin) :-
     findall(Whole-Start, ( member(step(Whole, Start, Name), Trail), \+ memberchk(Name, [base, vptr]) ), Objects),
     last(Objects, Class-Begin).
 
-%!  loaded_from_node(+From:compound, +Type:atom, -Target) is nondet.
-loaded_from_node(part_of(Node, Offset), Type, Target) :-
+%!  loaded_from_node(+Pools:list, +From:compound, +Type:atom, -Target) is nondet.
+loaded_from_node(Pools, part_of(Node, Offset), Type, Target) :-
     (   integer(Offset),
-        node_link(Node, Offset, Link)
+        node_link(Pools, Node, Offset, Link)
     ->  (   Link = within(First)
-        ->  loaded_from_node(part_of(Node, First), Type, Target)
+        ->  loaded_from_node(Pools, part_of(Node, First), Type, Target)
         ;   Link = leads(Targets, _)
         ->  member(Target, Targets)
         ;   class_code(Node, Offset, _)

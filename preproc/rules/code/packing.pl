@@ -49,30 +49,27 @@ with_entries(Scene0, Facts-Captures, Sized, Known, Scene) :-
     (   All == Known
     ->  Scene = Scene0
     ;   partition(is_outside, All, Packed, Others),
-        findall(Type, member(pool(Type), Others), Pools),
+        findall(Pool,
+                ( member(pool(Pool), Others) ; member(Entry, Scene0.listed), member_levels(Entry, Pool) ),
+                Pools),
         exclude(lies_behind_one_of(Packed), Packed, Roots),
         maplist(entry(Scene0, Sized, Pools), Roots, Entries),
         read_scene(Facts, Captures, Entries, Pools, Scene1),
-        ( ( needs_map(Scene1) ; has_stated_pool(Scene0, Sized, Pools) ) -> IsMapped = true ; IsMapped = false ),
+        ( needs_map(Scene1) -> IsMapped = true ; IsMapped = false ),
         with_entries(Scene1.put(_{listed: Scene0.listed, is_mapped: IsMapped}), Facts-Captures, Sized, All, Scene)
     ).
 
-has_stated_pool(Scene, Sized, Pools) :-
-    ( row_pool(Scene, Sized, _, Type) ; member_pool(Scene, Type) ),
-    memberchk(Type, Pools).
+member_levels(Entry, member(Name, Levels)) :-
+    _{kind: member, member: Name, rows: Rows} :< Entry,
+    length(Rows, Levels).
 
-row_pool(Scene, Sized, Root, Type) :-
+has_rows(Scene, Sized, Root, Pointer, Levels) :-
     member(rows(Root, Sizes), Sized),
     root_type(Scene, Root, Array),
     type_shape(Array, array(Pointer, _)),
     row_types(Pointer, Sizes, Pairs),
-    member(_-Type, Pairs).
-
-member_pool(Scene, Type) :-
-    member(Entry, Scene.listed),
-    member_entry_type(Entry, Pointer),
-    row_types(Pointer, [Entry.size|Entry.rows], Pairs),
-    member(_-Type, Pairs).
+    length(Pairs, Levels),
+    Levels > 0.
 
 lies_behind_one_of(Roots, Root) :-
     holder_of(Root, Holder),
@@ -84,7 +81,9 @@ holder_of(behind(Root, _), Holder) :-
 
 entry(Scene, Sized, Pools, Root, Root-Targets) :-
     root_type(Scene, Root, Type),
-    (   memberchk(Root, Sized),
+    (   has_rows(Scene, Sized, Root, Pointer, Levels)
+    ->  element_targets(Pointer, stated(Root, Levels), Targets)
+    ;   memberchk(Root, Sized),
         type_shape(Type, array(Element, _)),
         ( memberchk(Element, Pools) ; Root = behind(Holder, Offset), root_slot(Scene, Holder, Offset, leads(_, unknown)) )
     ->  element_targets(Element, listed, Targets)
@@ -123,14 +122,8 @@ must_be_packed(Scene, _, Root) :-
     sort(Found, Loads),
     member(Load, Loads),
     loaded_root(Scene, Load, Root).
-must_be_packed(Scene, Sized, What) :-
-    row_pool(Scene, Sized, Root, Type),
-    member(What, [Root, pool(Type)]).
-must_be_packed(Scene, _, pool(Type)) :-
-    Scene.entries \== [],
-    setof(Pool, member_pool(Scene, Pool), Pools),
-    member(Type, Pools),
-    once(( instruction(Scene, Id, ptr, _), targets(Scene, Id, Targets), memberchk(part_of(node(Type, _, _), _), Targets) )).
+must_be_packed(Scene, Sized, Root) :-
+    has_rows(Scene, Sized, Root, _, _).
 % A member that holds pointers has its size only as a link.
 must_be_packed(Scene, _, Holder) :-
     member(behind(Holder, Offset)-_, Scene.entries),
@@ -223,7 +216,7 @@ must_be_packed(Scene, Sized, Root) :-
     once(( member(Type-Other, Structs), Own-Other \== read-read, type_within(Element, Type) )).
 must_be_packed(Scene, Sized, What) :-
     Scene.entries \== [],
-    setof(Type, ( has_arithmetic(Scene, Type), \+ member_pool(Scene, Type) ), Types),
+    setof(Type, has_arithmetic(Scene, Type), Types),
     member(Root, Sized),
     is_outside(Root),
     root_type(Scene, Root, Array),

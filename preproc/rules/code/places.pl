@@ -44,9 +44,9 @@ search ends.
 */
 
 %!  read_scene(+Facts:compound, +Captures:list, -Scene:dict) is det.
-%!  read_scene(+Facts:compound, +Captures:list, +Entries:list(pair), +Pools:list(integer), -Scene:dict) is det.
+%!  read_scene(+Facts:compound, +Captures:list, +Entries:list(pair), +Pools:list, -Scene:dict) is det.
 %
-%   Entries has Root-Targets for each root that is packed (packing.pl), and Pools is for pooled/3.
+%   Entries has Root-Targets for each root that is packed (packing.pl), and Pools is for node_link/4.
 %   Scene is the Code of code.pl with `captures` as a compound; `assigned`, the
 %   pointer variables from outside that it assigns; and what targets/3 needs.
 read_scene(Facts, Captures, Scene) :-
@@ -275,8 +275,7 @@ held(From, Type, Id, Scene, Memory, Target) :-
             Target = lost(Id)
         )
     ;   From = part_of(_, _)
-    ->  loaded_from_node(From, Type, Found),
-        pooled(Scene.pools, Found, Target)
+    ->  loaded_from_node(Scene.pools, From, Type, Target)
     ;   Type == ptr,
         From = lost(_),
         Target = From

@@ -5,7 +5,7 @@
             size_members/4,             % +Entry, +Type, +Offset, -Members
             entry_for/3                 % +Name, +Pointee, -Text
           ]).
-:- use_module(library(lists), [append/3, last/2, member/2]).
+:- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(gpupp), [reading/1]).
 :- use_module('../syntax/words', [has_word/2]).
 :- use_module(layout).
@@ -21,8 +21,7 @@ Those are the rows of `a[n][m]`, and each member of `.values[count]`.
 stated_member(Entries, Type, Offset, Entry) :-
     member(Entry, Entries),
     Entry.kind == member,
-    trail(Type, Offset, Trail),
-    last(Trail, step(_, Offset, Entry.member)),
+    member_name(Type, Offset, Entry.member),
     slot_at(Type, Offset, leads(_, unknown)),
     !.
 

@@ -93,6 +93,8 @@ kind_text(Scene, "{~w, ~w, ~w}"-[Size, IsWritten, Literal]) :-
     (   member(Root-Targets, Scene.entries),
         memberchk(part_of(Node, _), Targets)
     ->  entry_name(Scene, Root, Name)
+    ;   Node = node(_, stated(Key, _), _)
+    ->  ( atom(Key) -> Name = Key ; entry_name(Scene, Key, Name) )
     ;   type_spelling(Type, Spelling),
         format(atom(Name), "a linked ~w", [Spelling])
     ),
@@ -112,11 +114,11 @@ class_text(Scene, "{~w, ~w, ~w, ~w}"-[Literal, Number, IsOwn, Info]) :-
 
 link_text(Scene, "{~w, ~w, ~w, ~w, gpupp_glue::Leads::~w, ~w, ~w, ~w, ~w}"-
                  [Holder, At, Count, Stride, Leads, Kind, Distance, Number, MayChange]) :-
-    member(link(Node, Offset, Link), Scene.objects.links),
+    nth0(Position, Scene.objects.links, link(Node, Offset, Link)),
     ( memberchk(Node-Offset, Scene.objects.changed) -> MayChange = true ; MayChange = false ),
     kind_number(Scene, Node, Holder),
     link_form(Link, Scene, Offset, Plain, Kind, Other, Own),
-    ( stated_link(Scene, link(Node, Offset, Link), Number) -> Leads = stated ; Leads-Number = Plain-Own ),
+    ( Link = leads(_, stated) -> Leads-Number = stated-Position ; Leads-Number = Plain-Own ),
     Distance is Other - Offset,
     Node = node(Type, _, _),
     once(pointer_word(Type, Offset, Repeats)),

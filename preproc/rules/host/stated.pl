@@ -1,6 +1,5 @@
 :- module(gpupp_host_stated,
-          [ stated_link/3,              % +Scene, ?Link, -Number
-            stated_sizes/2,             % +Scene, -Text
+          [ stated_sizes/2,             % +Scene, -Text
             member_values/5             % +Entry, +Type, +Offset, +Slot, -Text
           ]).
 :- use_module(library(lists), [last/2, member/2, nth0/3]).
@@ -13,15 +12,6 @@
 
 /** <module> The code that tells the runtime the sizes of code/stated.pl (StatedSizes in gpupp/loop_objects.h)
 */
-
-%!  stated_link(+Scene:dict, ?Link:compound, -Number:integer) is nondet.
-stated_link(Scene, Link, Number) :-
-    stated_link(Scene, Link, Number, _).
-
-stated_link(Scene, Link, Number, Entry) :-
-    Link = link(node(Type, _, _), Offset, leads([part_of(node(_, listed, _), _)], _)),
-    nth0(Number, Scene.objects.links, Link),
-    stated_member(Scene.listed, Type, Offset, Entry).
 
 %!  stated_sizes(+Scene:dict, -Text) is semidet.
 %
@@ -36,30 +26,31 @@ answer(Scene, 'gpupp_glue::StatedSizes::of_rows', Text) :-
     member(Entry-Target, Scene.objects.listed),
     Entry.type == [],
     target_root(Target, Root),
-    memberchk(Root-[part_of(node(Pointer, _, many), _)], Scene.entries),
+    memberchk(Root-[part_of(node(Pointer, stated(Root, Levels), many), _)], Scene.entries),
     row_types(Pointer, Entry.rows, Pairs),
     Array = "gpupp_array_~w"-[Entry.number],
-    Pairs \== [],
-    array_text(Pairs, Scene, "gpupp_glue::address_of(~w.storage.first + gpupp_row)"-[Array], Row),
+    array_text(Pairs, Scene, stated(Root, Levels), "gpupp_glue::address_of(~w.storage.first + gpupp_row)"-[Array], Row),
     (   member(Size, Entry.rows), has_word(Entry.counter, Size)
     ->  Counter = "const auto ~w = gpupp_row; "-[Entry.counter]
     ;   Counter = ''
     ),
     Text = "for (auto gpupp_row = ~w.from; gpupp_row < ~w.from + ~w.stated; ++gpupp_row) { ~w~w }"-[Array, Array, Array, Counter, Row].
 answer(Scene, Number, "~w ~w"-[Members, Text]) :-
-    stated_link(Scene, link(node(Type, _, _), Offset, _), Number, Entry),
+    nth0(Number, Scene.objects.links, link(node(Type, _, _), Offset, leads(_, stated))),
+    stated_member(Scene.listed, Type, Offset, Entry),
     member_values(Entry, Type, Offset, gpupp_slot, Members),
     trail(Type, Offset, Trail),
     last(Trail, step(Pointer, _, _)),
     row_types(Pointer, [Entry.size|Entry.rows], Pairs),
-    array_text(Pairs, Scene, gpupp_slot, Text).
+    length([_|Entry.rows], Levels),
+    array_text(Pairs, Scene, stated(Entry.member, Levels), gpupp_slot, Text).
 
 % Adds the array that the pointer at Slot leads to, and its rows, as far as the loop uses them.
-array_text(Pairs, Scene, Slot, Text) :-
+array_text(Pairs, Scene, stated(Key, Levels), Slot, Text) :-
     (   Pairs = [Size-Element|Inner],
-        nth0(Kind, Scene.objects.nodes, node(Element, listed, many))
-    ->  length(Inner, Depth),
-        array_text(Inner, Scene, "gpupp_first~w + 8 * gpupp_at~w"-[Depth, Depth], Row),
+        succ(Depth, Levels),
+        nth0(Kind, Scene.objects.nodes, node(Element, stated(Key, Depth), many))
+    ->  array_text(Inner, Scene, stated(Key, Depth), "gpupp_first~w + 8 * gpupp_at~w"-[Depth, Depth], Row),
         (   Row == ''
         ->  Rows = ''
         ;   Rows = "for (gpupp_glue::Count gpupp_at~w = 0; gpupp_at~w < gpupp_size~w; ++gpupp_at~w) { ~w }"-[Depth, Depth, Depth, Depth, Row]

@@ -1,12 +1,13 @@
 :- module(gpupp_atomics,
           [ atomic_problems//2          % +Scene, +Parts
           ]).
-:- use_module(library(apply), [foldl/4]).
+:- use_module(library(apply), [foldl/4, include/3, maplist/3]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../code/code').
 :- use_module('../code/packing', [node_uses/2]).
 :- use_module('../code/polynomial').
 :- use_module('../code/problems').
+:- use_module('../code/symbolic', [is_invariant/1]).
 :- use_module(walks, [use_offset/4]).
 
 /** <module> Atomic updates whose order matters
@@ -50,12 +51,17 @@ operator(Scene, use(Id, atomic, _, _, _), Id, Operator) :-
 may_meet(offset(First, _), offset(Second, _)) :-
     constant_term(First, Start, Steps),
     constant_term(Second, Other, OtherSteps),
+    maplist(include(is_fixed), [Steps, OtherSteps], [Fixed, Fixed]),
     foldl(with_step, Steps, 0, Own),
     foldl(with_step, OtherSteps, Own, Period),
     ( Period =:= 0 -> Start =:= Other ; (Start - Other) mod Period =:= 0 ).
 may_meet(part_of(Node, Offset), part_of(Node, Offset)).
 may_meet(unknown, _).
 may_meet(_, unknown).
+
+% As the `n` of `limits[n + k]`, which is there to keep two halves apart.
+is_fixed(Term) :-
+    is_invariant([Term]).
 
 with_step(_-Coefficient, Period0, Period) :-
     Period is gcd(Period0, Coefficient).

@@ -4,7 +4,7 @@
             entry_name/3                % +Scene, +Root, -Text
           ]).
 :- use_module(library(apply), [exclude/3, foldl/4, include/3, maplist/3, partition/4]).
-:- use_module(library(lists), [append/3, member/2, same_length/2]).
+:- use_module(library(lists), [append/3, member/2, same_length/2, select/3]).
 :- use_module(library(ordsets), [ord_memberchk/2, ord_subtract/3, ord_union/3]).
 :- use_module('../code/code').
 :- use_module('../code/containers').
@@ -113,8 +113,7 @@ needed_node(Scene, _, Node) :-
     once(( member(part_of(Other, _), Right), Other \== Node )).
 
 rewritten(Scene, Node, Offset, Needed, link(Node, At, Link)) :-
-    node_link(Node, Offset, Plain),
-    ( Plain = leads(Singles, Held) -> maplist(pooled(Scene.pools), Singles, Pooled), Own = leads(Pooled, Held) ; Own = Plain ),
+    node_link(Scene.pools, Node, Offset, Own),
     (   Own = within(First)
     ->  rewritten(Scene, Node, First, Needed, link(Node, At, Link))
     ;   Own = leads(Targets, Extent)
@@ -124,7 +123,7 @@ rewritten(Scene, Node, Offset, Needed, link(Node, At, Link)) :-
             Node = node(Type, _, _),
             pointer_word(Type, At, _),
             Link = within(Offset),
-            node_link(Node, At, Link)
+            node_link(Scene.pools, Node, At, Link)
         )
     ;   At-Link = Offset-Own
     ).
@@ -195,7 +194,8 @@ meets_no_write(Touches, Use) :-
 may_share_bytes(touch(First, Begin, End, _), touch(Second, From, To, _)) :-
     (   maplist(arg(1), [First, Second], [Type, Type])
     ->  overlap(Begin, End, From, To)
-    ;   ( may_lie_in(First, Second) ; may_lie_in(Second, First) )
+    ;   select(Inner, [First, Second], [Outer]),
+        ( Inner = node(Type, stated(_, _), _) -> may_lie_in(node(Type, any, many), Outer) ; may_lie_in(Inner, Outer) )
     ).
 
 mixes_operators(Uses, Updates) :-
@@ -225,8 +225,7 @@ misuse(Scene, _, use(Id, Kind, _, Length, Target), Misuse) :-
     Target = part_of(Node, _),
     covered_word(Target, Length, Within, Offset),
     (   Kind == write,
-        plain_pointer(Node, Offset, Allowed),
-        maplist(pooled(Scene.pools), Allowed, Allowed),
+        plain_pointer(Scene.pools, Node, Offset, Allowed),
         is_written_whole(Scene, Id, Within)
     ->  written_pointer(Scene, Id, Place, Stored),
         ( Place == any ; Within == any ; Place == Within ),
@@ -236,6 +235,8 @@ misuse(Scene, _, use(Id, Kind, _, Length, Target), Misuse) :-
     ),
     Node = node(Type, _, _),
     ( lies_in_container(Type, Offset) -> Misuse = grows ; Misuse = Found ).
+misuse(_, _, use(_, write, _, _, part_of(node(Type, _, _), Offset)), owner) :-
+    releases_shared(Type, Offset).
 misuse(Scene, _, use(Id, atomic, _, _, _), order) :-
     users(Scene, Id, [_|_]).
 misuse(Scene, Links, use(Id, read, _, Length, Target), address) :-
@@ -257,6 +258,8 @@ is_written_whole(Scene, Id, Within) :-
 
 misuse_words(foreign_pointer, "this keeps a pointer beyond the iteration, where a device's address means nothing",
              "store an index in its place").
+misuse_words(owner, Message, Advice) :-
+    owner_words(Message, Advice).
 misuse_words(grows, Message, Advice) :-
     growing_words(Message, Advice).
 misuse_words(unsized, "this takes a raw pointer for several objects, and the size behind it is unknown",

@@ -264,10 +264,11 @@ escapes(Scene, Parts) -->
                 ;   Kind == write,
                     \+ memberchk(Part.role, [scratch(unused), copy]),
                     once(( written_target(Scene, Id, Target), is_device_address(Target, Parts) )),
-                    ( writes_container(Scene, Part, Pointer) -> Message = grows ; Message = address )
+                    ( written_place(Scene, Part, Pointer, Type, Offset), lies_in_container(Type, Offset) -> Message = grows ; Message = address )
                 ;   Kind == write,
-                    instruction(Scene, Id, _, store(ptr, _, _, _)),
-                    shares_ownership(Scene, Part),
+                    (   instruction(Scene, Id, _, store(ptr, _, _, _)), shares_ownership(Scene, Part)
+                    ;   written_place(Scene, Part, Pointer, Type, Offset), releases_shared(Type, Offset)
+                    ),
                     Message = owner
                 )
               ),
@@ -275,23 +276,17 @@ escapes(Scene, Parts) -->
     },
     once_a_line(Scene, Found, escape_words).
 
-writes_container(Scene, Part, Pointer) :-
-    offset_in(Scene, Pointer, Part.root, Offset, _),
-    constant_term(Offset, Bytes, _),
+written_place(Scene, Part, Pointer, Type, Bytes) :-
     root_type(Scene, Part.root, Type),
-    lies_in_container(Type, Bytes).
+    holds_pointers(Type),
+    offset_in(Scene, Pointer, Part.root, Offset, _),
+    constant_term(Offset, Bytes, _).
 
 shares_ownership(Scene, Part) :-
     root_type(Scene, Part.root, Type),
     leaf_at(Type, Part.begin, leaf(_, _, Leaf)),
     (   root_slot(Scene, Part.root, Part.begin, count)
-    ;   type_within(Leaf, Inner),
-        type_shape(Inner, record(Template, Arguments, _, _)),
-        (   Template == 'std::__shared_count'
-        ;   Template-Arguments = 'std::vector'-[type(Element)|_],
-            type_within(Element, Count),
-            type_shape(Count, record('std::__shared_count', _, _, _))
-        )
+    ;   type_within(Leaf, Inner), type_shape(Inner, record('std::__shared_count', _, _, _))
     ),
     !.
 
@@ -316,7 +311,8 @@ escape_words(address, "this keeps a pointer beyond the iteration, where a device
              "store an index in its place").
 escape_words(grows, Message, Advice) :-
     growing_words(Message, Advice).
-escape_words(owner, "this changes what a 'std::shared_ptr' owns beyond the iteration", "set a flag, and change it after the loop").
+escape_words(owner, Message, Advice) :-
+    owner_words(Message, Advice).
 escape_words(order, "the value that this atomic update gives back depends on the order of the iterations",
              "let each iteration write to a place of its own, and gather the results after the loop").
 

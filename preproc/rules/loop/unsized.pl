@@ -1,9 +1,8 @@
 :- module(gpupp_unsized,
-          [ with_unsized_pointers/3,    % +Scene, +Found0, -Found
-            member_name/3               % +Type, +Offset, -Name
+          [ with_unsized_pointers/3     % +Scene, +Found0, -Found
           ]).
 :- use_module(library(apply), [exclude/3]).
-:- use_module(library(lists), [append/3, last/2, member/2]).
+:- use_module(library(lists), [append/3, member/2]).
 :- use_module('../code/code').
 :- use_module('../code/layout').
 :- use_module('../code/nodes').
@@ -71,9 +70,3 @@ holder_name(Scene, Node, Offset, Name) :-
         entry_name(Scene, Root, Array),
         atom_concat(Array, '[n]', Name)
     ).
-
-%!  member_name(+Type, +Offset:integer, -Name:atom) is semidet.
-member_name(Type, Offset, Name) :-
-    trail(Type, Offset, Trail),
-    last(Trail, step(_, _, Name)),
-    \+ memberchk(Name, [whole, element]).
