@@ -1,6 +1,7 @@
 #include "facts.h"
 
 #include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
 #include <clang/AST/DeclCXX.h>
 #include <clang/Basic/SourceManager.h>
 #include <llvm/IR/Module.h>
@@ -183,7 +184,19 @@ class Reading {
     return (*text)->getBuffer().contains(name.substr(name.rfind(':') + 1));
   }
 
+  void replace_default(const Undefined& function) {
+    for (Source& source : sources_) {
+      if (source.role == Role::library || source.role == Role::c_as_cpp || !mentions(source, function.name))
+        continue;
+      read(source);
+      if (clang::Decl* found = source.exported.lookup(function.symbol);
+          found != nullptr && !found->hasAttr<clang::WeakAttr>())
+        return add_root(source, found, function.symbol);
+    }
+  }
+
   void resolve(const Undefined& function) {
+    if (function.has_default) return replace_default(function);
     if (!asked_.insert(function.symbol).second) return;
     // Parsing is dear, so start with the files that spell the name. A macro may hide it in another of the
     // user's.

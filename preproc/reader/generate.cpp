@@ -165,6 +165,10 @@ void describe_variables(const Unit& unit, CodeGenerator& generator, const OuterS
 void describe_functions(const Unit& unit, CodeGenerator& generator, Generated& generated,
                         Declarations& missed) {
   for (llvm::Function& function : *generated.module) {
+    if (function.hasWeakAnyLinkage())
+      if (const auto* weak =
+              dyn_cast_or_null<FunctionDecl>(generator.GetDeclForMangledName(function.getName())))
+        generated.undefined.push_back({function.getName().str(), plain_name(*weak), true, true});
     if (!function.isDeclaration() || function.isIntrinsic() ||
         (function.use_empty() && !function.hasFnAttribute(is_addressed)))
       continue;

@@ -22,7 +22,8 @@ namespace gpupp::reader {
 
 struct Undefined {
   std::string symbol, name;
-  bool is_users = false;  ///< declared outside system headers and gpupp's
+  bool is_users = false;     ///< declared outside system headers and gpupp's
+  bool has_default = false;  ///< a weak definition, which another source may replace
 };
 
 struct Generated {

@@ -16,6 +16,9 @@ struct Own : Rule {
 };
 }  // namespace
 
+// elsewhere_code.cpp replaces it.
+__attribute__((weak)) int scaled(int /*x*/) { return 0; }
+
 constexpr int unseen = 1000;
 
 static const Rule& local_rule() {
@@ -75,7 +78,7 @@ int main() {
   int (*step)(int) = square;
   const Table table;
   int sum = 0, twice = 0;
-  gpu for (int i = 0; i < 4; i++) sum += rules[i % 2]->apply(i) + step(i);
+  gpu for (int i = 0; i < 4; i++) sum += rules[i % 2]->apply(i) + step(i) + scaled(i);
   gpu for (int i = 0; i < 4; i++) twice += apply_twice(*rules[i % 2], i) + table.entry(i);
-  return sum == 24 && twice == 116 && tells_namesakes_apart() && uses_the_others_types() ? 0 : 1;
+  return sum == 624 && twice == 116 && tells_namesakes_apart() && uses_the_others_types() ? 0 : 1;
 }

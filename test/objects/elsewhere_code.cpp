@@ -15,6 +15,7 @@ const Rule& own_rule() {
 
 Rule::~Rule() = default;
 int Doubling::apply(int x) const { return 2 * x; }
+int scaled(int x) { return 100 * x; }
 int square(int x) { return x * x; }
 int apply_twice(const Rule& rule, int x) { return rule.apply(rule.apply(x)); }
 
