@@ -100,7 +100,7 @@ void observe_bytes(const T& value) {
     observe_any(T(value));
   } else {
     unsigned char bytes[sizeof(T)];
-    __builtin_memcpy(bytes, address_of(__builtin_addressof(value)), sizeof bytes);
+    __builtin_memcpy(bytes, static_cast<const void*>(__builtin_addressof(value)), sizeof bytes);
     observe(bytes);
   }
 }
@@ -125,11 +125,28 @@ auto observe_range(Range& range, Prefer<1> /*rank*/) -> decltype(void(range.pred
 }
 #endif
 
+/// FNV-1a, of the values that a header gives.
+struct Digest {
+  unsigned long long value = 14695981039346656037ULL;
+
+  template <class T>
+  void add(const T& given) {
+    for (std::size_t at = 0; at < sizeof given; ++at)
+      value = (value ^ address_of(__builtin_addressof(given))[at]) * 1099511628211ULL;
+  }
+};
+
+template <class Function>
+auto run_copy(Function function) {
+  return function();
+}
+
 /// The iterations were counted with the value `before`.
 template <class T>
 void check_bound(Site site, const T& before, const T& after) {
   if (before < after || after < before)
-    fail_loop(site, "the body has changed a bound or a step of the loop's header; let the header use a copy");
+    fail_loop(site,
+              "the body has changed a bound or a value of the loop's header; let the header use a copy");
 }
 
 template <class T>

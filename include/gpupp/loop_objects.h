@@ -48,17 +48,17 @@ const void* code_of(Function function) {
 }
 
 enum class Leads : unsigned char {
-  nowhere,      ///< The word becomes `number`.
-  beside,       ///< Into what the earlier link at the distance `at` leads to.
-  fixed,        ///< To `number` objects.
-  inside,       ///< To `number` bytes after the start of one object.
-  counted,      ///< To `number` more objects than the word at the distance `at` says.
-  up_to,        ///< To the objects before the pointer at the distance `at`.
-  listed,       ///< Into an entry of the same kind, or to its end.
-  stated,       ///< To as many objects as StatedSizes tell for `number`.
-  ring_start,   ///< From a std::list to its first node, if it has one. The word stays as it is.
-  ring,         ///< From such a node to the next, unless that is the list itself. The same.
-  any_class,    ///< Into an object of one of the classes, or else to one of the link's kind.
+  nowhere,     ///< The word becomes `number`.
+  beside,      ///< Into what the earlier link at the distance `at` leads to.
+  fixed,       ///< To `number` objects.
+  inside,      ///< To `number` bytes after the start of one object.
+  counted,     ///< To `number` more objects than the word at the distance `at` says.
+  up_to,       ///< To the objects before the pointer at the distance `at`.
+  listed,      ///< Into an entry of the same kind, or to its end.
+  stated,      ///< To as many objects as StatedSizes tell for `number`. Its holder lies at the distance `at`.
+  ring_start,  ///< From a std::list to its first node, if it has one. The word stays as it is.
+  ring,        ///< From such a node to the next, unless that is the list itself. The same.
+  any_class,   ///< Into an object of one of the classes, or else to one of the link's kind.
   known_class,  ///< Into an object of one of the classes.
 };
 
@@ -109,19 +109,22 @@ class StatedSizes {
   static constexpr Count of_rows = -1;
 
   StatedSizes() = default;
-  /// `tell(arrays, number, slot)` adds what the link at `slot` leads to. It must outlive the search.
+  /// `tell(arrays, number, slot, holder)` adds what the link at `slot` leads to. It must outlive the search.
   template <class Tell>
   explicit StatedSizes(const Tell& tell)
-      : context_(&tell), tell_([](const void* context, Arrays& arrays, Count number, Address slot) {
-          (*static_cast<const Tell*>(context))(arrays, number, slot);
+      : context_(&tell),
+        tell_([](const void* context, Arrays& arrays, Count number, Address slot, Address holder) {
+          (*static_cast<const Tell*>(context))(arrays, number, slot, holder);
         }) {}
 
   explicit operator bool() const { return tell_ != nullptr; }
-  void operator()(Arrays& arrays, Count number, Address slot) const { tell_(context_, arrays, number, slot); }
+  void operator()(Arrays& arrays, Count number, Address slot, Address holder) const {
+    tell_(context_, arrays, number, slot, holder);
+  }
 
  private:
   const void* context_ = nullptr;
-  void (*tell_)(const void*, Arrays&, Count, Address) = nullptr;
+  void (*tell_)(const void*, Arrays&, Count, Address, Address) = nullptr;
 };
 
 /// Two arrays: the objects that are only read, after the entries' starts and ends, and the others.

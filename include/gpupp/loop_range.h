@@ -3,6 +3,8 @@
 #ifndef GPUPP_LOOP_RANGE_H
 #define GPUPP_LOOP_RANGE_H
 
+#include <bits/stl_iterator_base_types.h>
+
 #include <cstddef>
 #include <new>
 #include <type_traits>
@@ -10,6 +12,13 @@
 
 #include "loop_array.h"
 #include "loop_variable.h"
+
+// NOLINTBEGIN(*-reserved-identifier, cert-dcl*, readability-identifier-naming)
+namespace __gnu_cxx {
+template <class, class>
+class __normal_iterator;
+}
+// NOLINTEND(*-reserved-identifier, cert-dcl*, readability-identifier-naming)
 
 namespace gpupp::detail {
 
@@ -42,11 +51,10 @@ template <class Range>
 using Given = decltype(*std::declval<IteratorOf<Range>&>());
 
 /// Those of std::vector, std::string and std::span wrap a pointer.
-template <class Iterator, class = void>
+template <class Iterator>
 inline constexpr bool is_plain_iterator = std::is_pointer_v<Iterator>;
-template <template <class, class> class Wrapper, class T, class Container>
-inline constexpr bool is_plain_iterator<
-    Wrapper<T*, Container>, std::void_t<decltype(std::declval<Wrapper<T*, Container>>().base())>> = true;
+template <class T, class Container>
+inline constexpr bool is_plain_iterator<__gnu_cxx::__normal_iterator<T*, Container>> = true;
 
 template <class Range, class = void>
 inline constexpr bool is_contiguous = is_plain_iterator<IteratorOf<Range>>;
@@ -59,6 +67,13 @@ template <class Range, class = void>
 inline constexpr bool is_container = false;
 template <class Range>
 inline constexpr bool is_container<Range, std::void_t<typename Range::allocator_type>> = true;
+
+/// Such a view may end an element's life when it goes on to the next.
+template <class Iterator, class = void>
+inline constexpr bool is_single_pass = false;
+template <class Iterator>
+inline constexpr bool is_single_pass<Iterator, std::void_t<typename Iterator::iterator_concept>> =
+    !std::is_base_of_v<std::forward_iterator_tag, typename Iterator::iterator_concept>;
 
 template <class T>
 struct ElementPlace {
@@ -145,15 +160,38 @@ struct BitsInPlace : ElementsInPlace<WholeRange<Range>> {
   WholeRange<Range> whole;
 };
 
-template <class Value>
-struct ComputedElements : GrowingArray<Value> {
+template <class Value, class Iterator>
+class ComputedElements : public GrowingArray<Value> {
+ public:
+  /// A value may refer to its iterator, as the number does that an `enumerate` gives. So each gets its own.
   template <class Range>
   explicit ComputedElements(Range& range) {
-    for (auto&& element : range) this->append(static_cast<decltype(element)>(element));
+    auto next = start_of(range, best_fit);
+    for (const auto end = end_of(range, best_fit); next != end; ++next) {
+      if constexpr (std::is_class_v<Value> && std::is_copy_constructible_v<Iterator>) {
+        Source source(next);
+        Iterator& own = *source.iterator;
+        sources_.append(static_cast<Source&&>(source));
+        this->append(*own);
+      } else {
+        this->append(*next);
+      }
+    }
   }
 
   [[nodiscard]] Count element_count() const { return this->stored_count(); }
   void check_writable(Site /*site*/) const {}
+
+ private:
+  struct Source {
+    explicit Source(const Iterator& original) : iterator(new Iterator(original)) {}
+    Source(Source&& other) noexcept : iterator(std::exchange(other.iterator, nullptr)) {}
+    ~Source() { delete iterator; }
+
+    Iterator* iterator;
+  };
+
+  GrowingArray<Source> sources_;
 };
 
 template <class T>
@@ -166,6 +204,7 @@ class ScatteredElements : public GrowingArray<ElementPlace<T>> {
         !is_container<Range> && std::is_copy_constructible_v<T> && !std::is_polymorphic_v<T>;
     auto next = start_of(range, best_fit);
     const T* last = nullptr;
+    is_generated_ = is_single_pass<decltype(next)>;
     for (const auto end = end_of(range, best_fit); next != end; ++next) {
       T& element = *next;
       const T* place = __builtin_addressof(element);
@@ -221,7 +260,7 @@ auto elements_in(Range& range) {
                        std::is_convertible_v<Element, bool>) {
     return BitsInPlace<Range>(range);
   } else {
-    return ComputedElements<std::remove_const_t<Element>>(range);
+    return ComputedElements<std::remove_const_t<Element>, IteratorOf<Range>>(range);
   }
 }
 

@@ -46,14 +46,13 @@ bool MarkedMemory::holds_any(Word first, Word bytes) const {
   return is_found;
 }
 
-Word MarkedMemory::common_word(const MarkedMemory& other) const {
+bool MarkedMemory::shares_word_with(const MarkedMemory& other) const {
   for (const auto& [number, chunk] : chunks_) {
     const auto same = other.chunks_.find(number);
     for (Word line = 0; same != other.chunks_.end() && line < lines; ++line)
-      if (const Word both = chunk.marks[line] & same->second.marks[line]; both != 0)
-        return 8 * (number * chunk_words + 64 * line + std::countr_zero(both));
+      if ((chunk.marks[line] & same->second.marks[line]) != 0) return true;
   }
-  return 0;
+  return false;
 }
 
 Word MarkedMemory::lay_out(Word first) {

@@ -45,8 +45,7 @@ class MarkedMemory {
   }
 
   [[nodiscard]] bool holds_any(Word first, Word bytes) const;
-  /// The address of a word that both have, or 0.
-  [[nodiscard]] Word common_word(const MarkedMemory& other) const;
+  [[nodiscard]] bool shares_word_with(const MarkedMemory& other) const;
 
   /// Gives the words their places, from the word `first` on, and returns the end. Mark nothing afterwards.
   Word lay_out(Word first);

@@ -33,8 +33,7 @@ ObjectGraph::ObjectGraph(Site site, const ObjectLayout& layout, std::initializer
   for (const ObjectClass& each : classes_) let_be_shared(kinds_[each.kind]);
   for (const ObjectLink& link : layout.links) sort_out(link);
   search();
-  if (const Word both = is_for_device ? marked_[1].common_word(marked_[0]) : 0)
-    refuse_two_names(name_at(both, true), name_at(both, false));
+  if (is_for_device && marked_[1].shares_word_with(marked_[0])) check_sides_apart();
 }
 
 void ObjectGraph::sort_out(const ObjectLink& link) {
@@ -117,7 +116,8 @@ void ObjectGraph::search_object(const Kind& kind, Word object) {
     }
   }
   for_each_link(kind.other_links, object, [&](const ObjectLink& link, Word slot) {
-    if (link.leads == Leads::stated) return sizes_(*this, link.number, address_at(slot));
+    if (link.leads == Leads::stated)
+      return sizes_(*this, link.number, address_at(slot), address_at(slot + link.at));
     const Objects targets = follow(link, slot);
     add(targets.first, targets.bytes, targets.kind);
   });
@@ -146,7 +146,7 @@ void ObjectGraph::search() {
     starts_.push_back(start_of(entry));
     add(starts_.back().first, starts_.back().bytes, starts_.back().kind);
   }
-  if (sizes_) sizes_(*this, StatedSizes::of_rows, nullptr);
+  if (sizes_) sizes_(*this, StatedSizes::of_rows, nullptr, nullptr);
   const auto is_due = [](const Kind& kind) { return !kind.waiting.empty(); };
   for (std::size_t next = 0; next < stretches_.size() || std::ranges::any_of(kinds_, is_due);) {
     while (next < stretches_.size()) {
@@ -168,14 +168,22 @@ void ObjectGraph::for_all(const Visit& visit) {
   });
 }
 
-const char* ObjectGraph::name_at(Word word, bool is_written) {
-  const char* name = "";
+/// Neighbours may share a word, and each side then has its own copy of that.
+void ObjectGraph::check_sides_apart() {
+  std::vector<Objects> all;
   for_all([&](const Objects& objects) {
-    if (kinds_[objects.kind].is_written == is_written && objects.first < word + 8 &&
-        word < objects.first + objects.bytes)
-      name = kinds_[objects.kind].name;
+    if (objects.bytes != 0) all.push_back(objects);
   });
-  return name;
+  std::ranges::sort(all);
+  std::array<Objects, 2> furthest;
+  for (const Objects& objects : all) {
+    const bool is_written = kinds_[objects.kind].is_written;
+    if (const Objects& other = furthest[!is_written]; objects.first < other.first + other.bytes)
+      refuse_two_names(kinds_[(is_written ? objects : other).kind].name,
+                       kinds_[(is_written ? other : objects).kind].name);
+    if (Objects& own = furthest[is_written]; objects.first + objects.bytes > own.first + own.bytes)
+      own = objects;
+  }
 }
 
 void ObjectGraph::refuse_two_names(const char* one, const char* other) const {

@@ -156,7 +156,7 @@ class ObjectGraph final : StatedSizes::Arrays {
 
   template <class Visit>
   void for_all(const Visit& visit);
-  const char* name_at(Word word, bool is_written);
+  void check_sides_apart();
   [[noreturn]] void refuse_two_names(const char* one, const char* other) const;
 
   Site site_;

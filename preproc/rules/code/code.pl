@@ -159,9 +159,9 @@ last_call([Id|Ids], Seen, All-Raw, Call, Position) :-
 
 push(Item, Items, [Item|Items]).
 
-%!  doomed_operations(+Code:dict, +Block:integer, -Operations:list) is det.
+%!  doomed_operations(+Code:dict, +Block:integer, -Operations:list(pair)) is det.
 %
-%   What the host may run from a Block that fails, with the functions that it calls.
+%   Id-Operation for what the host may run from a Block that fails, with the functions that it calls.
 doomed_operations(Code, Block, Operations) :-
     empty_assoc(None),
     phrase(doomed([Block], Code.source, None), Operations).
@@ -183,7 +183,7 @@ doomed([Id|Ids], All-Raw, Seen0) -->
         doomed(Rest, All-Raw, Seen)
     ).
 
-operation(i(_, _, Operation, _)) --> [Operation].
+operation(i(Id, _, Operation, _)) --> [Id-Operation].
 
 enter_function(Code, function(Symbol, Parameters, _, Blocks, Loops)) :-
     Blocks = [block(Entry, _, _, _, _, _)|_],

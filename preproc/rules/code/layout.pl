@@ -12,7 +12,7 @@
             pointer_alignment/2,        % +Type, -Bytes
             is_view_slot/2,             % +Type, +Offset
             holds_pointers/1,           % +Type
-            member_name/3,              % +Type, +Offset, -Name
+            member_at/3,                % +Type, +Offset, -Member
             member_path/3,              % +Type, +Offset, -Names
             type_within/2,              % +Type, -Inner
             trail/3,                    % +Type, +Offset, -Trail
@@ -280,11 +280,24 @@ type_within(Type, Inner) :-
     ( Shape = array(Part, _) ; Shape = record(_, _, Fields, _), member(field(_, _, Part), Fields) ),
     type_within(Part, Inner).
 
-%!  member_name(+Type, +Offset:integer, -Name:atom) is semidet.
-member_name(Type, Offset, Name) :-
+%!  member_at(+Type, +Offset:integer, -Member:compound) is semidet.
+%
+%   Member is member(Name, Counts, Holder, Begin): the byte lies in the last member of a user's class Holder, which starts
+%   at Begin. Counts are the extents of that member, if it is an array.
+member_at(Type, Offset, member(Name, Counts, Holder, Begin)) :-
     trail(Type, Offset, Trail),
-    last(Trail, step(_, _, Name)),
-    \+ memberchk(Name, [whole, element]).
+    findall(Above-Step-Below, ( append(Above, [Step|Below], Trail), last(Above, step(Own, _, _)), is_users_class(Own) ), Found),
+    last(Found, Outer-step(Field, _, Name)-Inner),
+    once(( append(_, [step(Holder, Begin, _)|Bases], Outer), forall(member(Base, Bases), Base = step(_, _, base)) )),
+    findall(Count, ( member(step(Array, _, _), [step(Field, _, _)|Inner]), type_shape(Array, array(_, Count)) ), Counts).
+
+is_users_class(Type) :-
+    type_shape(Type, record(Template, _, _, _)),
+    \+ is_library_class(Template).
+
+is_library_class(Template) :-
+    member(Library, ['std::', '__gnu_cxx::', 'Eigen::']),
+    sub_atom(Template, 0, _, _, Library).
 
 %!  member_path(+Type, +Offset:integer, -Names:list) is det.
 %
@@ -295,10 +308,7 @@ member_path(Type, Offset, Names) :-
     path_names(Trail, Names).
 
 path_names([step(Outer, Begin, _), step(Inner, InnerBegin, Name)|Steps], Names) :-
-    \+ ( type_shape(Outer, record(Template, _, _, _)),
-         member(Library, ['std::', '__gnu_cxx::', 'Eigen::']),
-         sub_atom(Template, 0, _, _, Library)
-       ),
+    \+ ( type_shape(Outer, record(Template, _, _, _)), is_library_class(Template) ),
     path_names([step(Inner, InnerBegin, Name)|Steps], Rest),
     (   Name == element
     ->  Rest \== [],

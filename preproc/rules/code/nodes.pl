@@ -211,8 +211,12 @@ stated_owner(Pools, node(Type, Owner, _), Offset, stated(Key, Levels)) :-
     (   type_shape(Type, pointer(_))
     ->  Owner = stated(Key, More),
         succ(Levels, More)
-    ;   member_name(Type, Offset, Key),
-        memberchk(member(Key, Levels), Pools)
+    ;   memberchk(member(_, _), Pools),
+        member_at(Type, Offset, member(Key, Counts, _, _)),
+        memberchk(member(Key, All), Pools),
+        length(Counts, Extents),
+        Levels is All - Extents,
+        Levels >= 0
     ).
 
 is_in_union(Type, Offset) :-

@@ -1,11 +1,12 @@
 :- module(gpupp_stated,
           [ stated_member/4,            % +Entries, +Type, +Offset, -Entry
-            member_entry_type/2,        % +Entry, -Pointer
+            names_pointers/1,           % +Entry
             row_types/3,                % +Pointer, +Sizes, -Pairs
-            size_members/4,             % +Entry, +Type, +Offset, -Members
+            size_members/3,             % +Entry, +Holder, -Members
+            member_entry/3,             % +Type, +Offset, -Text
             entry_for/3                 % +Name, +Pointee, -Text
           ]).
-:- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(lists), [append/3, member/2, same_length/2]).
 :- use_module(library(gpupp), [reading/1]).
 :- use_module('../syntax/words', [has_word/2]).
 :- use_module(layout).
@@ -17,22 +18,25 @@ Those are the rows of `a[n][m]`, and each member of `.values[count]`.
 
 %!  stated_member(+Entries:list(dict), +Type, +Offset:integer, -Entry:dict) is semidet.
 %
-%   Entry gives the size behind the raw pointer at Offset in a Type.
-stated_member(Entries, Type, Offset, Entry) :-
+%   Entry gives the size behind the pointer at Offset in a Type. It has lost the sizes of a member that is an array.
+stated_member(Entries, Type, Offset, Shortened) :-
     member(Entry, Entries),
     Entry.kind == member,
-    member_name(Type, Offset, Entry.member),
+    member_at(Type, Offset, member(Entry.member, Counts, _, _)),
     slot_at(Type, Offset, leads(_, unknown)),
-    !.
+    same_length(Counts, Own),
+    append(Own, [Size|Rows], [Entry.size|Entry.rows]),
+    !,
+    Shortened = Entry.put(_{size: Size, rows: Rows}).
 
-%!  member_entry_type(+Entry:dict, -Pointer:integer) is nondet.
+%!  names_pointers(+Entry:dict) is semidet.
 %
-%   Some class has the member of Entry, with the type Pointer.
-member_entry_type(Entry, Pointer) :-
-    _{kind: member, member: Name} :< Entry,
+%   Some class has a member of that name that holds a pointer.
+names_pointers(Entry) :-
     reading(type(_, _, _, record(_, _, Fields, _))),
-    memberchk(field(Name, _, Pointer), Fields),
-    type_shape(Pointer, pointer(_)).
+    memberchk(field(Entry.member, _, Field), Fields),
+    holds_pointers(Field),
+    !.
 
 %!  row_types(+Pointer:integer, +Sizes:list, -Pairs:list(pair)) is det.
 %
@@ -45,19 +49,15 @@ row_types(Pointer, Sizes, Pairs) :-
     ;   Pairs = []
     ).
 
-%!  size_members(+Entry:dict, +Type, +Offset:integer, -Members:list(compound)) is det.
+%!  size_members(+Entry:dict, +Holder:integer, -Members:list(compound)) is det.
 %
-%   Members has member(Name, Offset, Scalar) for each integer beside the pointer at Offset that a size of Entry names.
-size_members(Entry, Type, Offset, Members) :-
-    trail(Type, Offset, Trail),
-    once(( append(_, [step(Holder, Begin, _)|Inner], Trail), append(Bases, [_], Inner),
-           forall(member(Step, Bases), Step = step(_, _, base)) )),
+%   Members has member(Name, Offset, Scalar) for each integer of the class Holder that a size of Entry names.
+size_members(Entry, Holder, Members) :-
     findall(member(Name, At, Scalar),
-            ( own_field(Holder, Name, Within, Field),
+            ( own_field(Holder, Name, At, Field),
               once(( member(Size, [Entry.size|Entry.rows]), has_word(Name, Size) )),
               scalar_at(Field, 0, Scalar),
-              type_shape(Field, int(_)),
-              At is Begin + Within
+              type_shape(Field, int(_))
             ),
             Found),
     sort(1, @<, Found, Members).
@@ -71,6 +71,14 @@ own_field(Type, Name, Offset, Field) :-
         own_field(Base, Name, Within, Field),
         Offset is Start + Within
     ).
+
+%!  member_entry(+Type, +Offset:integer, -Text:atom) is semidet.
+%
+%   How the list names the member at Offset.
+member_entry(Type, Offset, Text) :-
+    member_at(Type, Offset, member(Name, Counts, _, _)),
+    findall(Extent, ( member(Count, Counts), format(atom(Extent), "[~w]", [Count]) ), Extents),
+    atomic_list_concat(['.', Name|Extents], Text).
 
 %!  entry_for(+Name:atom, +Pointee:integer, -Text:atom) is det.
 %

@@ -11,10 +11,10 @@
 :- use_module(library(lists), [member/2, nth0/3]).
 :- use_module(library(occurs), [sub_term/2]).
 :- use_module(library(gpupp), [source_error/3]).
-:- use_module('../code/layout', [type_size/2]).
+:- use_module('../code/layout', [member_at/3, type_size/2]).
 :- use_module('../code/places', [root_type/3]).
 :- use_module('../code/polynomial', [constant/2]).
-:- use_module('../code/stated', [member_entry_type/2]).
+:- use_module('../code/stated', [names_pointers/1]).
 :- use_module('../device/names').
 :- use_module('../loop/parts', [is_written/1, part_name/3]).
 :- use_module('../loop/sum_tallies', [has_only_sums/2]).
@@ -23,7 +23,7 @@
 :- use_module(addresses).
 :- use_module(footprints).
 :- use_module(output).
-:- use_module(stated, [member_values/5]).
+:- use_module(stated, [member_values/4]).
 
 /** <module> The host's side of a shared array: its extent (gpupp/loop_array.h) and its parameter
 */
@@ -52,7 +52,7 @@ entry_checks(Entry) -->
                              "'~w' does not know its length; write it in the brackets"-[Name])
         ;   []
         )
-    ;   { Entry.kind == member, \+ member_entry_type(Entry, _) }
+    ;   { Entry.kind == member, \+ names_pointers(Entry) }
     ->  { source_error(Entry.at, "no class that this loop uses has a raw pointer named '~w'"-[Entry.member], []) }
     ;   []
     ).
@@ -132,8 +132,9 @@ held_bytes(Scene, behind(Root, Offset), Held, Text) :-
         Text = "(~w + ~w) * ~w"-[Count, Extra, Stride]
     ;   Held = stated(Entry)
     ->  root_type(Scene, Root, Type),
-        address_text(Scene, Root, Offset, Slot),
-        member_values(Entry, Type, Offset, Slot, Members),
+        member_at(Type, Offset, member(_, _, Holder, Begin)),
+        address_text(Scene, Root, Begin, Address),
+        member_values(Entry, Holder, Address, Members),
         quoted(Entry.name, Literal),
         Text = "[&] { ~w return gpupp_glue::stated_total(gpupp_site, ~w, ~w, ~w); }()"-[Members, Literal, "(~w)"-[Entry.size], Stride]
     ;   Held = fixed(Count),

@@ -8,7 +8,7 @@
 :- use_module('../code/places').
 :- use_module('../device/names').
 :- use_module('../device/tables', [words_text/2]).
-:- use_module('../loop/iterations', [unseen_read/3]).
+:- use_module('../loop/iterations', [is_repeatable/3, unseen_read/3]).
 :- use_module('../loop/parts', [is_written/1]).
 :- use_module('../syntax/entries', [is_array_entry/1]).
 :- use_module('../syntax/header', [fixed_operand/2, header_text/3]).
@@ -110,6 +110,11 @@ iterations(recorded(Scoped, _, Changed, Sight), Call) -->
     foldl(known_extent(Scene), Call.arrays),
     alias_checks(Call.plan, before_header),
     foldl(formatted_line("const auto ~w_before = gpupp_glue::fingerprint(~w);", 2), Watched),
+    {   is_repeatable(Call.plan.header, Call.plan.whole, Names), once(unseen_read(Call.plan.whole, _, _))
+    ->  Digest = digest(Header, Names, Recorded)
+    ;   Digest = none
+    },
+    digest(Digest, At, Scene.put(scoped, [])),
     foldl(column, Recorded),
     line("gpupp_glue::Progression<long> gpupp_values_; gpupp_glue::Deferred gpupp_call;", []),
     line(At, "~w {", [Header]),
@@ -119,7 +124,17 @@ iterations(recorded(Scoped, _, Changed, Sight), Call) -->
     foldl(record(Scene), Steady),
     foldl(steady(Scene), Steady),
     launch(Call, [Index], Cells, Columns),
-    line("}); } gpupp_call.run_kept();", []).
+    line("}); } gpupp_call.run_kept();", []),
+    ( { Digest == none } -> [] ; check(origin, "gpupp_glue::check_bound(gpupp_site, gpupp_k0_before, gpupp_glue::run_copy(gpupp_k0_digest));", []) ).
+
+digest(none, _, _) --> [].
+digest(digest(Header, Names, Values), At, Scene) -->
+    { findall("gpupp_k0_hash.add(~w);"-[Value], ( member(value(Type, _, Root, Offset), Values), peek_text(Scene, Type, Root, Offset, Value) ), Texts),
+      joined(' ', Texts, Statements),
+      joined(', ', [&|Names], Captures)
+    },
+    line(At, "const auto gpupp_k0_digest = [~w]() mutable { gpupp_glue::Digest gpupp_k0_hash; ~w { gpupp_k0_hash.add('.'); ~w } \c
+              return gpupp_k0_hash.value; }; const auto gpupp_k0_before = gpupp_glue::run_copy(gpupp_k0_digest);", [Captures, Header, Statements]).
 
 header(Call, At, Header) :-
     Levels = Call.construct.levels,

@@ -95,6 +95,9 @@ kind_text(Scene, "{~w, ~w, ~w}"-[Size, IsWritten, Literal]) :-
     ->  entry_name(Scene, Root, Name)
     ;   Node = node(_, stated(Key, _), _)
     ->  ( atom(Key) -> Name = Key ; entry_name(Scene, Key, Name) )
+    ;   Node = node(_, Owner, _),
+        is_outside(Owner)
+    ->  entry_name(Scene, Owner, Name)
     ;   type_spelling(Type, Spelling),
         format(atom(Name), "a linked ~w", [Spelling])
     ),
@@ -118,12 +121,17 @@ link_text(Scene, "{~w, ~w, ~w, ~w, gpupp_glue::Leads::~w, ~w, ~w, ~w, ~w}"-
     ( memberchk(Node-Offset, Scene.objects.changed) -> MayChange = true ; MayChange = false ),
     kind_number(Scene, Node, Holder),
     link_form(Link, Scene, Offset, Plain, Kind, Other, Own),
-    ( Link = leads(_, stated) -> Leads-Number = stated-Position ; Leads-Number = Plain-Own ),
-    Distance is Other - Offset,
     Node = node(Type, _, _),
     once(pointer_word(Type, Offset, Repeats)),
-    ( Repeats = [Count-Stride|Inner] -> true ; Count-Stride-Inner = 1-0-[] ),
-    repeated(Inner, Offset, At).
+    (   Link = leads(_, stated)
+    ->  Leads-Number-Count-Stride = stated-Position-1-0,
+        repeated(Repeats, Offset, At),
+        ( member_at(Type, At, member(_, _, _, Begin)) -> Distance is Begin - At ; Distance = 0 )
+    ;   Leads-Number = Plain-Own,
+        Distance is Other - Offset,
+        ( Repeats = [Count-Stride|Inner] -> true ; Count-Stride-Inner = 1-0-[] ),
+        repeated(Inner, Offset, At)
+    ).
 
 repeated([], Offset, Offset).
 repeated([Count-Stride|Repeats], Offset0, Offset) :-

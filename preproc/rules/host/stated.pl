@@ -1,6 +1,6 @@
 :- module(gpupp_host_stated,
           [ stated_sizes/2,             % +Scene, -Text
-            member_values/5             % +Entry, +Type, +Offset, +Slot, -Text
+            member_values/4             % +Entry, +Holder, +Address, -Text
           ]).
 :- use_module(library(lists), [last/2, member/2, nth0/3]).
 :- use_module('../code/layout').
@@ -17,7 +17,7 @@
 %
 %   Text is a lambda. Fails if there are no such sizes.
 stated_sizes(Scene, "[&](gpupp_glue::StatedSizes::Arrays& gpupp_arrays, gpupp_glue::Count gpupp_link, \c
-                     [[maybe_unused]] gpupp_glue::Address gpupp_slot) { ~w }"-[List]) :-
+                     [[maybe_unused]] gpupp_glue::Address gpupp_slot, [[maybe_unused]] gpupp_glue::Address gpupp_holder) { ~w }"-[List]) :-
     findall("if (gpupp_link == ~w) { ~w }"-[Number, Text], answer(Scene, Number, Text), Answers),
     Answers \== [],
     joined(' ', Answers, List).
@@ -38,7 +38,8 @@ answer(Scene, 'gpupp_glue::StatedSizes::of_rows', Text) :-
 answer(Scene, Number, "~w ~w"-[Members, Text]) :-
     nth0(Number, Scene.objects.links, link(node(Type, _, _), Offset, leads(_, stated))),
     stated_member(Scene.listed, Type, Offset, Entry),
-    member_values(Entry, Type, Offset, gpupp_slot, Members),
+    member_at(Type, Offset, member(_, _, Holder, _)),
+    member_values(Entry, Holder, gpupp_holder, Members),
     trail(Type, Offset, Trail),
     last(Trail, step(Pointer, _, _)),
     row_types(Pointer, [Entry.size|Entry.rows], Pairs),
@@ -62,12 +63,12 @@ array_text(Pairs, Scene, stated(Key, Levels), Slot, Text) :-
     ;   Text = ''
     ).
 
-%!  member_values(+Entry:dict, +Type, +Offset:integer, +Slot, -Text:atom) is det.
+%!  member_values(+Entry:dict, +Holder:integer, +Address, -Text:atom) is det.
 %
-%   Text declares the members that the sizes of Entry name. Slot is the address of its pointer, which lies at Offset in a Type.
-member_values(Entry, Type, Offset, Slot, Text) :-
-    size_members(Entry, Type, Offset, Members),
-    findall("[[maybe_unused]] const auto ~w = gpupp_glue::peek<~w>(gpupp_glue::moved(~w, ~w));"-[Name, Scalar, Slot, Distance],
-            ( member(member(Name, At, scalar(Shape, Size)), Members), scalar_name(Shape, Size, Scalar), Distance is At - Offset ),
+%   Text declares the members that the sizes of Entry name, of the object of the class Holder at Address.
+member_values(Entry, Holder, Address, Text) :-
+    size_members(Entry, Holder, Members),
+    findall("[[maybe_unused]] const auto ~w = gpupp_glue::peek<~w>(gpupp_glue::moved(~w, ~w));"-[Name, Scalar, Address, At],
+            ( member(member(Name, At, scalar(Shape, Size)), Members), scalar_name(Shape, Size, Scalar) ),
             Declarations),
     joined(' ', Declarations, Text).

@@ -44,7 +44,7 @@ incoming_bytes(Captures, Body, incoming(Name, Type, Begin, End)) :-
         End is Begin + (Bits + 7) // 8
     ;   once(( block(Scene, Block, block(_, _, _, _, _, fail(_, _))),
                doomed_operations(Scene, Block, Operations),
-               member(Operation, Operations),
+               member(_-Operation, Operations),
                operand(Operation, capture(Number))
              )),
         Begin-End = 0-unknown

@@ -36,7 +36,9 @@ updates(Scene, Parts, Updates) :-
                 Updates)
     ;   Scene.entries \== [],
         node_uses(Scene, Uses),
-        findall(update(Id, Operator, Target), ( member(Use, Uses), operator(Scene, Use, Id, Operator), arg(5, Use, Target) ), Updates)
+        findall(update(Id, Operator, Target+Step),
+                ( member(Use, Uses), operator(Scene, Use, Id, Operator), Use = use(_, _, Pointer, _, Target), last_step(Scene, Pointer, Step) ),
+                Updates)
     ).
 
 operator(Scene, use(Id, atomic, _, _, _), Id, Operator) :-
@@ -48,6 +50,15 @@ operator(Scene, use(Id, atomic, _, _, _), Id, Operator) :-
     ),
     ( memberchk(Name, [sub, fadd]) -> Operator = add ; Operator = Name ).
 
+% A target among packed objects counts every subscript as 0.
+last_step(Scene, Pointer, Bytes) :-
+    (   definition(Scene, Pointer, _, member(_, Bytes))
+    ->  true
+    ;   definition(Scene, Pointer, _, element(_, int(_, Index), Size))
+    ->  Bytes is Index * Size
+    ;   Bytes = 0
+    ).
+
 may_meet(offset(First, _), offset(Second, _)) :-
     constant_term(First, Start, Steps),
     constant_term(Second, Other, OtherSteps),
@@ -55,7 +66,7 @@ may_meet(offset(First, _), offset(Second, _)) :-
     foldl(with_step, Steps, 0, Own),
     foldl(with_step, OtherSteps, Own, Period),
     ( Period =:= 0 -> Start =:= Other ; (Start - Other) mod Period =:= 0 ).
-may_meet(part_of(Node, Offset), part_of(Node, Offset)).
+may_meet(Target+Step, Target+Step).
 may_meet(unknown, _).
 may_meet(_, unknown).
 

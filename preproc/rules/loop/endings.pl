@@ -8,6 +8,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module('../code/code').
 :- use_module('../code/influence', [influence/4]).
+:- use_module('../code/places', [target_root/2, targets/3]).
 :- use_module('../code/printing', [standard_symbol/2]).
 :- use_module('../code/problems', [problem//4]).
 :- use_module('../device/library', [constant_string/3]).
@@ -66,7 +67,7 @@ may_end_program(Scene) :-
 acts_before_throw(Scene) :-
     ending_block(Scene, exception, Block),
     doomed_operations(Scene, Block, Operations),
-    member(Operation, Operations),
+    member(_-Operation, Operations),
     (   Operation = call(external(Name, _), _), memberchk(Name, [printf, puts, putchar])
     ;   operand(Operation, global(Symbol)), standard_symbol(Symbol, _)
     ;   Operation = store(_, _, global(_), _)
@@ -84,8 +85,7 @@ shown_in_exceptions(Scene, Parts) -->
           ( Part.role = extreme(_) -> Stale = Loads ; influence(Scene, Loads, [], Stale) ),
           ending_block(Scene, exception, Block),
           doomed_operations(Scene, Block, Operations),
-          member(Operation, Operations),
-          shows(Operation, Scene, Part, Stale),
+          shows(Operations, Scene, Part, Stale),
           terminator(Scene, Block, fail(_, Position)),
           part_name(Scene, Part, Name)
         }
@@ -97,15 +97,27 @@ shown_in_exceptions(Scene, Parts) -->
 is_gathered(Part) :-
     ( Part.role == shared -> Part.updates \== [] ; \+ memberchk(Part.role, [copy, scratch(_)]) ).
 
-shows(Operation, _, _, Stale) :-
+shows(Operations, _, _, Stale) :-
+    member(_-Operation, Operations),
     operand(Operation, Value),
     integer(Value),
     memberchk(Value, Stale).
-shows(Operation, _, Part, _) :-
-    ( Part.root = behind(Root, Begin) -> End is Begin + 1 ; _{root: Root, begin: Begin, end: End} :< Part ),
-    ( Operation = load(Root, _), Offset = 0 ; Operation = member(Root, Offset) ),
+shows(Operations, _, Part, _) :-
+    _{root: Root, begin: Begin, end: End} :< Part,
+    member(_-Operation, Operations),
+    step_from(Operation, Root, Offset),
     After is Offset + 1,
     overlap(Begin, End, Offset, After).
+shows(Operations, Scene, Part, _) :-
+    Part.root = behind(Holder, Offset),
+    member(_-Operation, Operations),
+    step_from(Operation, Pointer, _),
+    integer(Pointer),
+    ( Offset-Pointer = 0-Id, memberchk(Id-load(Holder, _), Operations) ; targets(Scene, Pointer, [Target]), target_root(Target, Part.root) ).
+
+step_from(load(Pointer, _), Pointer, 0).
+step_from(element(Pointer, _, _), Pointer, 0).
+step_from(member(Pointer, Offset), Pointer, Offset).
 
 %!  may_throw_after_stores(+Scene:dict, +Parts:list(dict)) is semidet.
 %

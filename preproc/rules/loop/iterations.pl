@@ -3,6 +3,7 @@
             header_symbols/3,           % +Header, +Scene, -Symbols
             header_problems//4,         % +Header, +Whole, +Scene, +Parts
             moved_locals//2,            % +Entries, +Whole
+            is_repeatable/3,            % +Header, +Whole, -Names
             unseen_read/3,              % +Whole, -Id, -Type
             header_reads/2              % +Whole, -Reads
           ]).
@@ -11,6 +12,7 @@
 :- use_module(library(lists), [last/2, member/2, nth0/3, subtract/3]).
 :- use_module('../code/code').
 :- use_module('../code/layout').
+:- use_module('../code/packing', [read_body_scene/5]).
 :- use_module('../code/places').
 :- use_module('../code/problems').
 :- use_module('../device/library', [is_pure_function/1]).
@@ -191,7 +193,11 @@ header_reads(Whole, Reads) :-
     outside_uses(Whole, Uses),
     findall(Access,
             ( member(Use, Uses),
-              use_extent(Whole, Use, Root, Begin, End),
+              \+ ( Use = use(Id, read, _, _, Target), instruction(Whole, Id, ptr, _), target_root(Target, behind(_, _)) ),
+              (   Use = use(_, _, _, int(_, Bytes), at(Root, Begin, _)), Root = behind(_, _)
+              ->  End is Begin + Bytes
+              ;   use_extent(Whole, Use, Root, Begin, End)
+              ),
               ( arg(2, Use, read) -> Access = read(Root, Begin, End) ; is_referred_to(Whole, Root), Access = write(Root, Begin, End) )
             ),
             Found),
@@ -241,12 +247,29 @@ header_problems(Header, Whole, Scene, Parts) -->
 is_range(counted([Counter])) :-
     Counter.name == gpupp_position.
 
-% A counted header only has its bounds to lose, and the glue compares them afterwards.
+%!  is_repeatable(+Header:compound, +Whole:dict, -Names:list(atom)) is semidet.
+%
+%   It changes only what it declares and the local variables Names, so it can run again on copies of those.
+is_repeatable(recorded(Scoped, _, Changed, clear), Whole, Names) :-
+    subtract(Changed, Scoped, Others),
+    maplist(plain_local(Whole), Others, Names).
+
+plain_local(Whole, capture(Number), Name) :-
+    arg(Number, Whole.captures, capture(Name, Type, Traits)),
+    \+ memberchk(reference, Traits),
+    type_shape(Type, Shape),
+    memberchk(Shape, [int(_), real, pointer(_)]).
+
+% The glue compares a counted header's bounds afterwards, and all that a repeatable one gives.
 unseen_meeting(Header, Whole, Scene, Parts) -->
-    (   { ( Header = recorded(_, _, _, _) ; is_range(Header) ),
+    (   { ( Header = recorded(_, _, _, _), \+ is_repeatable(Header, Whole, _) ; is_range(Header) ),
+          once(unseen_read(Whole, _, _)),
+          compound_name_arguments(Whole.captures, _, Captures),
+          read_body_scene(Whole.facts, Captures, [], [], Packed),
           unseen_read(Whole, Read, Type),
           member(Part, Parts),
           may_have_second_name(Scene, Part.root),
+          may_read_part(Packed, Read, Scene, Part),
           member(use(Write, Kind, _, _, _), Part.uses),
           Kind \== read,
           \+ ( instruction(Scene, Write, _, store(Stored, _, _, _)), \+ memberchk(Type, [any, Stored]) ),
@@ -255,8 +278,25 @@ unseen_meeting(Header, Whole, Scene, Parts) -->
         }
     ->  problem(Scene, Write, "the body writes '~w', which the loop's header may read"-[Name],
                 [ note(At, "gpupp cannot tell what this reads"),
-                  "the iterations are found before the first one runs; collect them in a 'std::vector', and loop over that" ])
+                  "the iterations are found before the first one runs; work out a bound before the loop, or collect \c
+                   them in a 'std::vector'" ])
     ;   []
+    ).
+
+% Packing tells the types of the objects on the header's way.
+may_read_part(Packed, Read, Scene, Part) :-
+    instruction(Packed, Read, Loaded, Operation),
+    (   once(memory_use(Operation, Loaded, read, Pointer-_))
+    ->  root_type(Scene, Part.root, Whole),
+        element_type(Whole, Element),
+        real_targets(Packed, Pointer, Targets),
+        once(( member(Target, Targets),
+               (   Target = part_of(node(Type, _, _), _)
+               ->  ( type_within(Element, Type) ; Whole \= many(_), type_within(Type, Element) )
+               ;   Target = lost(_)
+               )
+             ))
+    ;   true
     ).
 
 may_have_second_name(Scene, Root) :-

@@ -17,6 +17,7 @@
 :- use_module('../code/places').
 :- use_module('../code/polynomial', [constant_term/3]).
 :- use_module('../code/problems').
+:- use_module('../code/stated', [member_entry/3]).
 :- use_module('../code/symbolic', [offset_in/5]).
 :- use_module('../device/library').
 :- use_module('../syntax/openmp', [inner_openmp_loop/2]).
@@ -354,9 +355,9 @@ missing_sizes(Scene, Arrays) -->
       findall(note(At, "gpupp cannot work out how far this reaches into '~w'"-[Name]),
               ( member(Name-Id, Missing), located(Scene, Id, At, _) ),
               Notes, ["list the number of elements in place of each 'n': 'gpu<~w>'"-[List]|ForMembers]),
-      findall("if the loop cannot name '~w', write '.~w[n]', where the size may name the members beside it"-[Name, Member],
+      findall("if the loop cannot name '~w', write '~w[n]', where the size may name the members beside it"-[Name, Member],
               ( member(Array, Arrays), get_dict(extent, Array, missing(_)), entry_name(Scene, Array, Name),
-                Array.root = behind(Holder, Offset), root_type(Scene, Holder, Type), member_name(Type, Offset, Member)
+                Array.root = behind(Holder, Offset), root_type(Scene, Holder, Type), member_entry(Type, Offset, Member)
               ),
               ForMembers),
       findall(Entry, ( member(Name-_, Missing), atom_concat(Name, '[n]', Entry) ), Entries),

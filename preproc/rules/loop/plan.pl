@@ -91,7 +91,8 @@ plan_note(Plan, Message-[Name]) :-
     ).
 
 other_scene(Captures, Code, [Scene|Scenes], Scenes) :-
-    read_scene(Code, Captures, Scene).
+    read_scene(Code, Captures, Plain),
+    Scene = Plain.put(facts, Code).
 
 sized_root(Scenes, code(_, Globals, _, _, _), Entry, Root) :-
     member(array(Entry)-Own, Scenes),

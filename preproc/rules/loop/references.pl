@@ -27,7 +27,10 @@ misused_address(Scene, Id, beyond(Name)) :-
     root_type(Scene, Root, Type),
     type_size(Type, Size),
     integer(Size),
-    ( Bytes >= Size, \+ type_shape(Type, array(_, 1)) ; type_shape(Type, record('std::complex', _, _, _)) ),
+    (   Bytes >= Size,
+        \+ ( type_within(Type, Inner), type_shape(Inner, array(Element, 1)), type_size(Element, Bytes) )
+    ;   type_shape(Type, record('std::complex', _, _, _))
+    ),
     users(Scene, Id, Users),
     \+ forall(member(User, Users), ( definition(Scene, User, _, Use), memberchk(Use, [compare(_, _, _, _), cast(_, _, _)]) )),
     \+ instruction(Scene, Id, _, element(_, int(_, _), _)),

@@ -7,7 +7,7 @@
 :- use_module('../code/layout').
 :- use_module('../code/nodes').
 :- use_module('../code/places').
-:- use_module('../code/stated', [entry_for/3]).
+:- use_module('../code/stated', [entry_for/3, member_entry/3]).
 :- use_module(objects, [entry_name/3]).
 
 /** <module> Which raw pointers in objects lack a size
@@ -63,8 +63,8 @@ entry_to(Scene, Type, Entry) :-
 
 holder_name(Scene, Node, Offset, Name) :-
     Node = node(Holder, _, Extent),
-    (   member_name(Holder, Offset, Member)
-    ->  atom_concat('.', Member, Name)
+    (   member_entry(Holder, Offset, Member)
+    ->  Name = Member
     ;   Extent == many,
         member(Root-[part_of(Node, _)], Scene.entries),
         entry_name(Scene, Root, Array),

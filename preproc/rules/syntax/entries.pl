@@ -2,7 +2,7 @@
           [ read_entries/2,             % +Pieces, -Entries
             is_array_entry/1            % +Entry
           ]).
-:- use_module(library(apply), [exclude/3, foldl/4, foldl/5, maplist/2, partition/4]).
+:- use_module(library(apply), [exclude/3, foldl/4, foldl/5, maplist/2, maplist/3, partition/4]).
 :- use_module(library(lists), [append/3, last/2, member/2, select/3]).
 :- use_module(library(gpupp)).
 :- use_module(macros).
@@ -169,8 +169,9 @@ array_shape(Tokens, [], _, Element, _{size: one, first: none, rows: [], containe
 array_shape(Tokens, [], _, Element, _{size: whole, first: none, rows: [], container: Tokens}) :-
     container(Tokens, _, Element),
     !.
-array_shape(Tokens, [Outer|Rows], _, Tokens, _{size: Size, first: First, rows: Rows, container: none}) :-
+array_shape(Tokens, [Outer|Inner], _, Tokens, _{size: Size, first: First, rows: Rows, container: none}) :-
     !,
+    maplist(inner_size, Inner, Rows),
     (   Outer == []
     ->  Size-First = whole-none
     ;   \+ has_word(?, Outer),
@@ -182,6 +183,17 @@ array_shape(Tokens, [Outer|Rows], _, Tokens, _{size: Size, first: First, rows: R
 array_shape(_, [], Base, _, _) :-
     source_error(Base.at, "the size of '~w' is unknown"-[Base.name],
                  ["write '~w[n]', or '~w[]' for a container"-[Base.name, Base.name]]).
+
+% OpenACC writes `a[0:n][0:m]`.
+inner_size(Tokens, Size) :-
+    (   \+ has_word(?, Tokens),
+        split_at(:, Tokens, [First, Count])
+    ->  (   First = [t(_, Text, At, _)|_], ( Text \== '0' ; First = [_, _|_] )
+        ->  source_error(At, "a row starts at 0", ["state how far it reaches from there"])
+        ;   Size = Count
+        )
+    ;   Size = Tokens
+    ).
 
 pointee(Tokens, Pointee) :-
     append(Pointee, [t(_, *, _, _)|After], Tokens),
