@@ -28,7 +28,7 @@ class ObjectGraph final : StatedSizes::Arrays {
     Word bytes = 0;
     int kind = 0;
 
-    auto operator<=>(const Objects&) const = default;
+    auto operator<=>(const Objects&) const = default;  // NOLINT(modernize-use-nullptr)
   };
 
   struct Kind;
