@@ -2,11 +2,14 @@
           [ escapes/3,                  % +Scene, +Parts, -Escapes
             escape_text/3               % +Scene, +Place, -Text
           ]).
+:- use_module(library(apply), [maplist/3]).
 :- use_module(library(assoc), [get_assoc/3, ord_list_to_assoc/2]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
 :- use_module('../code/code').
+:- use_module('../code/influence', [influence/4]).
 :- use_module('../code/places').
+:- use_module('../loop/parts', [is_written/1]).
 :- use_module(pointers, [target_part/3]).
 
 /** <module> Where an iteration ends once it has read beyond a stated size
@@ -28,8 +31,9 @@ escapes(Scene, Parts, Escapes) :-
                 ),
                 Trusted),
         deciders(Scene, Deciders),
-        new_table(Scene, blocks, Seen),
-        mark_sources(Trusted, Scene-Deciders-Seen, Escapes)
+        doubtful_values(Scene, Doubtful),
+        maplist(new_table(Scene), [blocks, values], [Blocks, Values]),
+        mark_sources(Trusted, _{scene: Scene, deciders: Deciders, doubtful: Doubtful, blocks: Blocks, values: Values}, Escapes)
     ;   Escapes = none
     ).
 
@@ -89,19 +93,64 @@ before_join(Scene, From, Join, Block) :-
     From =\= Join,
     ( Block = From ; block(Scene, From, block(_, _, Below, _, _, _)), before_join(Scene, Below, Join, Block) ).
 
-% An item is an operand, in(Block) for whether it runs, or end(Block) for where it goes on.
+% A table of the values that a stray read may change, other than by a branch.
+doubtful_values(Scene, Doubtful) :-
+    findall(Id, may_be_stray(Scene, Id), Seeds),
+    influence(Scene, Seeds, [], Influence),
+    findall(Id,
+            ( member(Id, Influence), definition(Scene, Id, _, load(Pointer, _)), once(part_behind(Scene, Pointer, _{})) ),
+            All, Seeds),
+    new_table(Scene, values, Doubtful),
+    mark_users(All, Scene, Doubtful).
+
+% What the iteration stores outside itself, or passes to a function, is not followed.
+may_be_stray(Scene, Id) :-
+    instruction(Scene, Id, _, Operation),
+    (   Operation = load(Pointer, _)
+    ->  once(( part_behind(Scene, Pointer, Part), ( has_stated_size(Part) ; get_dict(uses, Part, _), is_written(Part) ) ))
+    ;   Operation = call(intrinsic(memcpy), [_, _-From|_])
+    ->  once(( part_behind(Scene, From, Part), has_stated_size(Part) ))
+    ;   memberchk(Operation, [parameter, call(defined(_), _)])
+    ).
+
+mark_users([], _, _).
+mark_users([Id|Ids], Scene, Table) :-
+    ( integer(Id), is_new(Id, Table, true) -> users(Scene, Id, Users), append(Users, Ids, Rest) ; Rest = Ids ),
+    mark_users(Rest, Scene, Table).
+
+% An item is an operand; in(Block), for whether it runs; end(Block), for where it goes on; or
+% chosen(Operand), for the branches that choose among the values from which Operand is computed.
 mark_sources([], _, _).
 mark_sources([Item|Items], Context, Escapes) :-
     ( sources(Item, Context, Escapes, Found) -> append(Found, Items, Rest) ; Rest = Items ),
     mark_sources(Rest, Context, Escapes).
 
-sources(in(Block), _-Deciders-Seen, _, Items) :-
+sources(in(Block), Context, _, Items) :-
+    _{deciders: Deciders, blocks: Seen} :< Context,
     is_new(Block, Seen, passed),
     findall(end(Decider), ( get_assoc(Block, Deciders, Blocks), member(Decider, Blocks) ), Items).
-sources(end(Block), Scene-_-_, _, [in(Block)|Conditions]) :-
+% One test at the branch serves for all reads before it, which can so be under way together.
+sources(end(Block), Context, Escapes, [in(Block)|Items]) :-
+    _{scene: Scene, doubtful: Doubtful} :< Context,
     terminator(Scene, Block, End),
-    findall(Condition, operand(End, Condition), Conditions).
-sources(Id, Scene-_-_, Escapes, Items) :-
+    (   operand(End, Condition),
+        definition(Scene, Condition, _, Operation)
+    ->  (   arg(Condition, Doubtful, Mark), var(Mark)
+        ->  Items = [chosen(Condition)]
+        ;   memberchk(Operation, [phi(_), parameter])
+        ->  Items = [Condition]
+        ;   ignore(is_new(Condition, Escapes, source)),
+            Items = []
+        )
+    ;   Items = []
+    ).
+sources(chosen(Id), Context, _, Items) :-
+    _{scene: Scene, values: Seen} :< Context,
+    definition(Scene, Id, _, Operation),
+    is_new(Id, Seen, passed),
+    findall(Item, ( operand(Operation, Used), Item = chosen(Used) ; way_to_phi(Operation, Item) ), Items).
+sources(Id, Context, Escapes, Items) :-
+    get_dict(scene, Context, Scene),
     definition(Scene, Id, _, Operation),
     arg(Id, Scene.inputs, Input),
     ( var(Input) ; Input = one_of(_) ),
@@ -109,8 +158,11 @@ sources(Id, Scene-_-_, Escapes, Items) :-
     ->  is_new(Id, Escapes, source),
         Items = []
     ;   is_new(Id, Escapes, passed),
-        findall(Item, ( operand(Operation, Item) ; Operation = phi(Incoming), member(From-_, Incoming), Item = end(From) ), Items)
+        findall(Item, ( operand(Operation, Item) ; way_to_phi(Operation, Item) ), Items)
     ).
+
+way_to_phi(phi(Incoming), end(From)) :-
+    member(From-_, Incoming).
 
 is_new(Id, Table, Mark) :-
     arg(Id, Table, Cell),
