@@ -68,12 +68,19 @@ inline constexpr bool is_container = false;
 template <class Range>
 inline constexpr bool is_container<Range, std::void_t<typename Range::allocator_type>> = true;
 
-/// Such a view may end an element's life when it goes on to the next.
-template <class Iterator, class = void>
-inline constexpr bool is_single_pass = false;
 template <class Iterator>
-inline constexpr bool is_single_pass<Iterator, std::void_t<typename Iterator::iterator_concept>> =
-    !std::is_base_of_v<std::forward_iterator_tag, typename Iterator::iterator_concept>;
+typename Iterator::iterator_concept tag_of(Prefer<2> /*rank*/);
+template <class Iterator>
+auto tag_of(Prefer<1> /*rank*/)
+    -> std::enable_if_t<std::is_base_of_v<std::forward_iterator_tag, typename Iterator::iterator_category>,
+                        std::forward_iterator_tag>;
+template <class Iterator>
+void tag_of(Prefer<0> /*rank*/);
+
+/// `void` if the iterator does not say whether its elements outlive its next step. People tag lasting ones
+/// `input` too.
+template <class Iterator>
+using TagOf = decltype(tag_of<Iterator>(best_fit));
 
 template <class T>
 struct ElementPlace {
@@ -160,65 +167,73 @@ struct BitsInPlace : ElementsInPlace<WholeRange<Range>> {
   WholeRange<Range> whole;
 };
 
-template <class Value, class Iterator>
-class ComputedElements : public GrowingArray<Value> {
+/// What an iterator gives may lie in it or refer to it, as the number does that an `enumerate` gives.
+template <class Iterator>
+class KeptIterators {
  public:
-  /// A value may refer to its iterator, as the number does that an `enumerate` gives. So each gets its own.
-  template <class Range>
+  /// A copy that lasts, if there can be one.
+  Iterator& keep(Iterator& iterator) {
+    if constexpr (std::is_copy_constructible_v<Iterator>) {
+      copies_.append(Owner(iterator));
+      return *copies_.first_element()[copies_.stored_count() - 1].copy;
+    } else {
+      return iterator;
+    }
+  }
+
+ private:
+  struct Owner {
+    explicit Owner(const Iterator& original) : copy(new Iterator(original)) {}
+    Owner(Owner&& other) noexcept : copy(std::exchange(other.copy, nullptr)) {}
+    ~Owner() { delete copy; }
+
+    Iterator* copy;
+  };
+
+  GrowingArray<Owner> copies_;
+};
+
+template <class Range, class Value = std::remove_const_t<std::remove_reference_t<Given<Range>>>>
+class ComputedElements : KeptIterators<IteratorOf<Range>>, public GrowingArray<Value> {
+ public:
   explicit ComputedElements(Range& range) {
     auto next = start_of(range, best_fit);
-    for (const auto end = end_of(range, best_fit); next != end; ++next) {
-      if constexpr (std::is_class_v<Value> && std::is_copy_constructible_v<Iterator>) {
-        Source source(next);
-        Iterator& own = *source.iterator;
-        sources_.append(static_cast<Source&&>(source));
-        this->append(*own);
-      } else {
-        this->append(*next);
-      }
-    }
+    for (const auto end = end_of(range, best_fit); next != end; ++next)
+      this->append(std::is_arithmetic_v<Value> ? *next : *this->keep(next));
   }
 
   [[nodiscard]] Count element_count() const { return this->stored_count(); }
   void check_writable(Site /*site*/) const {}
-
- private:
-  struct Source {
-    explicit Source(const Iterator& original) : iterator(new Iterator(original)) {}
-    Source(Source&& other) noexcept : iterator(std::exchange(other.iterator, nullptr)) {}
-    ~Source() { delete iterator; }
-
-    Iterator* iterator;
-  };
-
-  GrowingArray<Source> sources_;
 };
 
-template <class T>
-class ScatteredElements : public GrowingArray<ElementPlace<T>> {
+template <class Range, class T = std::remove_reference_t<Given<Range>>>
+class ScatteredElements : KeptIterators<IteratorOf<Range>>, public GrowingArray<ElementPlace<T>> {
+  using Tag = TagOf<IteratorOf<Range>>;
+  static constexpr bool has_lasting_elements =
+      is_container<Range> || std::is_base_of_v<std::forward_iterator_tag, Tag>;
+  static constexpr bool keeps_values =
+      !has_lasting_elements && std::is_copy_constructible_v<T> && !std::is_polymorphic_v<T>;
+
  public:
-  /// A generator may give one object again and again, with new values. Those need copies.
-  template <class Range>
-  explicit ScatteredElements(Range& range) {
-    constexpr bool keeps_values =
-        !is_container<Range> && std::is_copy_constructible_v<T> && !std::is_polymorphic_v<T>;
+  /// A generator gives one object again and again, with new values. Those need copies.
+  ScatteredElements(Site site, Range& range) {
     auto next = start_of(range, best_fit);
     const T* last = nullptr;
-    is_generated_ = is_single_pass<decltype(next)>;
     for (const auto end = end_of(range, best_fit); next != end; ++next) {
-      T& element = *next;
-      const T* place = __builtin_addressof(element);
-      is_generated_ |=
-          place == last ||
-          number_of(address_of(place)) - number_of(address_of(__builtin_addressof(next))) < sizeof next;
-      last = place;
-      this->append(ElementPlace<T>{__builtin_addressof(element)});
+      T& element = has_lasting_elements ? *next : *this->keep(next);
+      T* const place = __builtin_addressof(element);
+      is_generated_ |= !has_lasting_elements && (!std::is_void_v<Tag> || place == std::exchange(last, place));
+      this->append(ElementPlace<T>{place});
       if constexpr (keeps_values) values_.append(Kept{element});
     }
-    for (Count at = 0; is_generated_ && at < values_.stored_count(); ++at)
-      if constexpr (keeps_values)
+    if (!is_generated_) return;
+    if constexpr (keeps_values) {
+      for (Count at = 0; at < values_.stored_count(); ++at)
         this->first_element()[at].element = __builtin_addressof(values_.first_element()[at].value);
-    is_generated_ &= keeps_values;
+    } else {
+      fail_loop(site,
+                "the range's elements neither last nor can be copied; move them into a 'std::vector' first");
+    }
   }
 
   [[nodiscard]] Count element_count() const { return this->stored_count(); }
@@ -232,7 +247,7 @@ class ScatteredElements : public GrowingArray<ElementPlace<T>> {
 
  private:
   struct Kept {
-    std::conditional_t<std::is_abstract_v<T>, char, std::remove_const_t<T>> value;
+    std::conditional_t<keeps_values, std::remove_const_t<T>, char> value;
   };
 
   GrowingArray<Kept> values_;
@@ -240,7 +255,7 @@ class ScatteredElements : public GrowingArray<ElementPlace<T>> {
 };
 
 template <class Range>
-auto elements_in(Range& range) {
+auto elements_in([[maybe_unused]] Site site, Range& range) {
   using Element = std::remove_reference_t<Given<Range>>;
   if constexpr (is_contiguous<Range>) {
     const auto storage = storage_of(range, best_fit);
@@ -255,12 +270,12 @@ auto elements_in(Range& range) {
     return ElementsInPlace<Element>{count > 0 ? __builtin_addressof(*start_of(range, best_fit)) : nullptr,
                                     count, count};
   } else if constexpr (std::is_lvalue_reference_v<Given<Range>>) {
-    return ScatteredElements<Element>(range);
+    return ScatteredElements<Range>(site, range);
   } else if constexpr (is_container<Range> && std::is_class_v<Element> &&
                        std::is_convertible_v<Element, bool>) {
     return BitsInPlace<Range>(range);
   } else {
-    return ComputedElements<std::remove_const_t<Element>, IteratorOf<Range>>(range);
+    return ComputedElements<Range>(range);
   }
 }
 

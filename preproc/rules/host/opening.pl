@@ -47,7 +47,7 @@ split(tuned(Share)) --> line(Share, "gpupp_placement.tune_split(~w);", [Share]).
 range(none) --> [].
 range(range(Init, _, Range, _)) -->
     initialisation(Init),
-    line(Range, "auto&& gpupp_range = ~w; auto gpupp_elements = gpupp_glue::elements_in(gpupp_range); \c
+    line(Range, "auto&& gpupp_range = ~w; auto gpupp_elements = gpupp_glue::elements_in(gpupp_site, gpupp_range); \c
                  auto* const gpupp_sequence = gpupp_elements.first_element(); \c
                  const gpupp_glue::Count gpupp_count = gpupp_elements.element_count();", [Range]).
 

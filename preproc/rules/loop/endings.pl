@@ -76,14 +76,15 @@ acts_before_throw(Scene) :-
 
 %!  shown_in_exceptions(+Scene:dict, +Parts:list(dict))// is det.
 %
-%   An iteration on its own has only its share of a reduction or a tally, and so would throw another exception.
+%   An iteration on its own has only its share of a reduction or a tally, and not what others have assigned.
+%   So it would throw another exception.
 shown_in_exceptions(Scene, Parts) -->
     (   { once(ending_block(Scene, exception, _)),
           member(Part, Parts),
-          is_gathered(Part),
-          findall(Load, member(use(Load, read, _, _, _), Part.uses), Loads),
-          ( Part.role = extreme(_) -> Stale = Loads ; influence(Scene, Loads, [], Stale) ),
+          stale_values(Scene, Part, Stale),
           ending_block(Scene, exception, Block),
+          \+ ( Part.role = scratch(_), member(use(Write, write, _, _, _), Part.uses), block_of(Scene, Write, Above),
+               may_precede(Scene, Above, Block) ),
           doomed_operations(Scene, Block, Operations),
           shows(Operations, Scene, Part, Stale),
           terminator(Scene, Block, fail(_, Position)),
@@ -94,8 +95,18 @@ shown_in_exceptions(Scene, Parts) -->
     ;   []
     ).
 
-is_gathered(Part) :-
-    ( Part.role == shared -> Part.updates \== [] ; \+ memberchk(Part.role, [copy, scratch(_)]) ).
+stale_values(Scene, Part, Stale) :-
+    ( Part.role == shared -> Part.updates \== [] ; Part.role \== copy ),
+    findall(Load, member(use(Load, read, _, _, _), Part.uses), Loads),
+    (   Part.role = scratch(_)
+    ->  Stale = []
+    ;   Part.role = extreme(_)
+    ->  Stale = Loads
+    ;   influence(Scene, Loads, [], Stale)
+    ).
+
+may_precede(Scene, First, Block) :-
+    ( is_in_iteration(Scene, Block) -> reachable(Scene, [First], [], Later), memberchk(Block, Later) ; true ).
 
 shows(Operations, _, _, Stale) :-
     member(_-Operation, Operations),

@@ -305,6 +305,12 @@ may_have_second_name(Scene, Root) :-
          ( memberchk(confined, Traits) ; memberchk(unshared, Traits) )
        ).
 
+% The body follows pointers in what the range computes, such as a view of the line that it has just read.
+gives_views(Scene) :-
+    member(behind(capture(Number), 0)-[part_of(node(Type, _, _), _)], Scene.entries),
+    arg(Number, Scene.captures, capture(gpupp_sequence, _, _)),
+    \+ type_shape(Type, record('gpupp::detail::ElementPlace', _, _, _)).
+
 % Nothing records what walking a range changes.
 changes_of_range(Header, Whole, Uses, Scene) -->
     (   { is_range(Header),
@@ -316,6 +322,10 @@ changes_of_range(Header, Whole, Uses, Scene) -->
               memory_use(Operation, Type, Kind, Pointer-_),
               targets(Whole, Pointer, Targets),
               memberchk(lost(_), Targets)
+          ;   gives_views(Scene),
+              blind_call(Whole, Id),
+              arg(Number, Whole.captures, capture(gpupp_range, _, _)),
+              may_reach(Whole, Id, capture(Number))
           ),
           Kind \== read
         }
