@@ -220,7 +220,7 @@ class ScatteredElements : KeptIterators<IteratorOf<Range>>, public GrowingArray<
     auto next = start_of(range, best_fit);
     const T* last = nullptr;
     for (const auto end = end_of(range, best_fit); next != end; ++next) {
-      T& element = has_lasting_elements ? *next : *this->keep(next);
+      T& element = is_container<Range> ? *next : *this->keep(next);  // A tag may promise too much.
       T* const place = __builtin_addressof(element);
       is_generated_ |= !has_lasting_elements && (!std::is_void_v<Tag> || place == std::exchange(last, place));
       this->append(ElementPlace<T>{place});
