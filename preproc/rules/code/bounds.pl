@@ -191,8 +191,7 @@ guard(Scene, From-To, Condition-Truth, guard(Symbol, Side, Limit, Conditions)) :
     comparison(Predicate, Truth, A, B, Sign, Small, Large, Gap),
     integer_form(Scene, Large, Sign, Right, RightConditions),
     (   Sign == unsigned,
-        integer_form(Scene, Small, signed, Form, Wraps),
-        Form-Wraps = [[value(Id)]-1]-[]
+        integer_form(Scene, Small, signed, [[value(Id)]-1], [])
     ->  natural(Scene, Large, _, Conditions),
         Symbol = value(Id),
         ( Side-Limit = at_least-[] ; Side = at_most, Less is -Gap, plus_number(Right, Less, Limit) )

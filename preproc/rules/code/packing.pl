@@ -99,15 +99,10 @@ entry(Scene, Sized, Pools, Root, Root-Targets) :-
         \+ type_size(Type, unknown)
     ->  element_type(Type, Element),
         element_targets(Element, any, Targets)
-    ;   is_referred_to(Scene, Root)
+    ;   ( Root = behind(_, _) ; is_reference_capture(Scene, Root) )
     ->  pointee_targets(Type, Targets)
     ;   object_targets(Type, Targets)
     ).
-
-is_referred_to(_, behind(_, _)).
-is_referred_to(Scene, capture(Number)) :-
-    arg(Number, Scene.captures, capture(Name, _, Traits)),
-    ( Name == this ; memberchk(reference, Traits) ).
 
 must_be_packed(Scene, _, Root) :-
     findall(Load,

@@ -5,6 +5,7 @@
             real_targets/3,             % +Scene, +Operand, -Targets
             target_root/2,              % +Target, -Root
             is_outside/1,               % +Root
+            is_reference_capture/2,     % +Scene, +Root
             root_type/3,                % +Scene, +Root, -Type
             root_slot/4,                % +Scene, +Root, +Offset, -Slot
             slot_target/4,              % +Scene, +Root, +Offset, -Target
@@ -442,6 +443,13 @@ target_root(in(Root, _), Root).
 is_outside(capture(_)).
 is_outside(global(_)).
 is_outside(behind(_, _)).
+
+%!  is_reference_capture(+Scene:dict, +Root) is semidet.
+%
+%   Root is what a reference or `this` stands for, so it may lie anywhere.
+is_reference_capture(Scene, capture(Number)) :-
+    arg(Number, Scene.captures, capture(Name, _, Traits)),
+    ( Name == this -> true ; memberchk(reference, Traits) ).
 
 %!  root_type(+Scene:dict, +Root, -Type) is det.
 %!  root_slot(+Scene:dict, +Root, +Offset:integer, -Slot) is semidet.

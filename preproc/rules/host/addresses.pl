@@ -98,9 +98,7 @@ is_doubtful(Scene, behind(Holder, Offset)) :-
 
 may_be_resident(Scene, Root, Offset) :-
     \+ root_slot(Scene, Root, Offset, _),
-    (   Root = capture(Number),
-        arg(Number, Scene.captures, capture(Name, _, Traits)),
-        ( Name == this ; memberchk(reference, Traits) )
+    (   is_reference_capture(Scene, Root)
     ;   Root = behind(_, _)
     ;   root_type(Scene, Root, Type),
         leaf_at(Type, Offset, leaf(_, _, Leaf)),

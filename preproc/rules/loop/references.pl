@@ -8,6 +8,7 @@
 :- use_module('../code/layout').
 :- use_module('../code/places').
 :- use_module('../code/problems').
+:- use_module(objects, [entry_name/3]).
 
 /** <module> Addresses that say more on the host than on a device
 
@@ -34,7 +35,7 @@ misused_address(Scene, Id, beyond(Name)) :-
     users(Scene, Id, Users),
     \+ forall(member(User, Users), ( definition(Scene, User, _, Use), memberchk(Use, [compare(_, _, _, _), cast(_, _, _)]) )),
     \+ instruction(Scene, Id, _, element(_, int(_, _), _)),
-    root_name(Scene, Root, Name).
+    entry_name(Scene, Root, Name).
 misused_address(Scene, Id, copied(Name)) :-
     compared_pointers(Scene, Id, A, B),
     real_targets(Scene, A, Targets),
@@ -44,7 +45,7 @@ misused_address(Scene, Id, copied(Name)) :-
     is_reference(Scene, Root),
     real_targets(Scene, B, Others),
     once(( member(Other, Others), \+ target_root(Other, Root), \+ target_root(Other, local(_)) )),
-    root_name(Scene, Root, Name).
+    entry_name(Scene, Root, Name).
 misused_address(Scene, Id, function) :-
     compared_pointers(Scene, Id, function(Symbol), Pointer),
     \+ reading(addressed(Symbol, _)),
@@ -57,14 +58,8 @@ is_dispatch(Scene, Block) :-
     terminator(Scene, Block, branch(_, _, Else, _)),
     ( terminator(Scene, Else, fail(call(external('gpupp.unseen_function', _), _), _)) -> true ; Else > Block, is_dispatch(Scene, Else) ).
 
-is_reference(Scene, capture(Number)) :-
-    arg(Number, Scene.captures, capture(Name, _, Traits)),
-    ( Name == this -> true ; memberchk(reference, Traits) ).
-is_reference(Scene, behind(Holder, Offset)) :-
-    root_slot(Scene, Holder, Offset, leads(_, object)).
-
-root_name(Scene, Root, Name) :-
-    ( Root = capture(Number) -> arg(Number, Scene.captures, capture(Name, _, _)) ; Root = behind(Holder, Offset), place_name(Scene, Holder, Offset, Name) ).
+is_reference(Scene, Root) :-
+    ( Root = behind(Holder, Offset) -> root_slot(Scene, Holder, Offset, leads(_, object)) ; is_reference_capture(Scene, Root) ).
 
 words(beyond(Name), "this subscripts the address of '~w', which gpupp takes for one object"-[Name],
       "take a pointer to it before the loop, and list that with its size, as in 'gpu<p[n]>'").
