@@ -15,6 +15,7 @@
 #include <utility>
 
 #include "runtime/data/pages.h"
+#include "runtime/opencl/driver_threads.h"
 #include "runtime/start/blocked_signals.h"
 #include "runtime/start/unlisted.h"
 
@@ -104,19 +105,24 @@ bool is_watched(std::byte* address) {
   return false;
 }
 
-/// Only freed memory can be touched under the PageLock, or under a lock of malloc or the driver.
+/// Only freed memory can be touched under the PageLock, under a lock of malloc or the driver, or by a command
+/// that the fetch has to wait for.
 bool have_opened(std::byte* address) {
   if (!is_serving) give_up("it was on the device when this process was forked; call to_host() before fork()");
-  if (this_thread.holds_lock) give_up("it was freed or has grown; end its gpupp::resident before that");
+  constexpr std::string_view was_freed = "it was freed or has grown; end its gpupp::resident before that";
+  if (this_thread.holds_lock) give_up(was_freed);
   Fault fault{address};
   fault.next = faults;
   while (!faults.compare_exchange_weak(fault.next, &fault)) {
   }
   sem_post(&fault_count);
-  constexpr int patience = 30;
+  constexpr int drivers_patience = 3;
+  constexpr int patience = 30;  // The program's threads may be waiting for a long kernel.
   const timespec second{1, 0};
   for (int waits = 1; fault.verdict == pending; ++waits) {
     unlisted().syscall(SYS_futex, &fault.verdict, FUTEX_WAIT_PRIVATE, pending, &second);
+    if (fault.verdict != pending) break;
+    if (waits == drivers_patience && DriverThreads::include_this_thread()) give_up(was_freed);
     if (waits == patience)
       say("gpupp: still waiting for a resident array; was it freed before its gpupp::resident ended?\n");
   }

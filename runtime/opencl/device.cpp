@@ -9,6 +9,7 @@
 
 #include "gpupp/launch.h"
 #include "runtime/failure.h"
+#include "runtime/opencl/driver_threads.h"
 #include "runtime/opencl/kept_handlers.h"
 #include "runtime/process.h"
 #include "runtime/ranks.h"
@@ -92,6 +93,7 @@ std::vector<Device*> discover() {
   if (is_forked_from_drivers()) throw Failure(drivers_are_lost);
   note_drivers_started();
   const KeptHandlers handlers;
+  const DriverThreads marked;
   std::vector<std::unique_ptr<Device>> found;
   std::set<std::string> names;
   for (cl_platform_id platform : platforms()) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "runtime/failure.h"
+#include "runtime/opencl/driver_threads.h"
 #include "runtime/process.h"
 
 namespace gpupp::detail {
@@ -120,7 +121,10 @@ void Session::end_launch(bool failed) noexcept {
 
 OpenDevice::OpenDevice(Device& device) : lock_(mutex_of(device)), exceptions_(std::uncaught_exceptions()) {
   if (!device.defect.empty()) throw Failure("the device cannot be used: " + device.defect);
-  if (device.session == nullptr) device.session = new Session(device);
+  if (device.session == nullptr) {
+    const DriverThreads marked;
+    device.session = new Session(device);
+  }
   session_ = device.session;
   if (session_->commands().has_failed())
     throw Failure(

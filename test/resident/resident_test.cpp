@@ -388,6 +388,29 @@ TEST_F(ResidentDeathTest, FreeingAnArrayInTheHeapIsRightOrAnError) {
       free_an_array_in_the_heap(), [](int) { return true; }, "right|gpupp: .* was freed");
 }
 
+/// A driver for a CPU takes its buffers from malloc, and fills them on a thread of its own.
+void leave_a_freed_array_to_the_driver() {
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  std::vector<int> other(large / 2, 7);
+  std::vector<int> u(large, 1);
+  const std::vector<int> above(large);
+  {
+    const resident keep(u);
+    add(u);
+    u = std::vector<int>();
+    alarm(60);
+    add(other);
+  }
+  std::fputs(all_are(other, 8) ? "right\n" : "wrong\n", stderr);
+  _exit(0);
+}
+
+TEST_F(ResidentDeathTest, AFreedArrayThatTheDriverGetsIsRightOrAnError) {
+  EXPECT_EXIT(
+      leave_a_freed_array_to_the_driver(), [](int) { return true; },
+      "right|gpupp: .* was freed or has grown");
+}
+
 void read_closed_page() {
   const volatile int* page =
       static_cast<int*>(mmap(nullptr, 4, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
