@@ -103,7 +103,7 @@ sed -E 's/ -Winvalid-pch -include [^ ]+//' build/compile_commands.json >build/li
 : >build/lint/plain-sources
 
 status=0
-files "$@" | grep -E '\.(cpp|h)$' | xargs -d '\n' -n 1 -P "$(nproc)" bash -c 'lint_cpp "$1"' lint_cpp || status=1
+files "$@" | sed -nE '/\.(cpp|h)$/ p' | xargs -r -d '\n' -n 1 -P "$(nproc)" bash -c 'lint_cpp "$1"' lint_cpp || status=1
 units | xargs -r -L 1 -P "$(nproc)" bash -o pipefail -c 'tidy_unit "$@"' tidy_unit || status=1
 if (($# == 0)); then
   build/gpupp --test-rules test/prolog/check.plt || status=1
