@@ -83,10 +83,18 @@ struct UsedBytes {
 /// Throws if a copy and its original could come apart.
 void check_apart(Site site, std::initializer_list<UsedBytes> all);
 
-unsigned long long fingerprint(const Extent& extent);
+/// The whole header runs before the first iteration, so it must leave the body's arrays alone. This is what
+/// one of them was at the first look.
+struct ArrayWatch {
+  NamedBytes bytes{};
+  unsigned long long hash = 0;
+  Count looks = 0;
+};
 
-/// The whole header runs before the first iteration, so it must leave the body's input alone.
-void check_unchanged(Site site, const Extent& extent, unsigned long long before);
+/// For each trip of the header, since it may put back what it has changed. Of a large array, it reads the
+/// elements at the first trips, and then as often as costs about as much as the trips.
+void look_at(Site site, ArrayWatch& watch, const Extent& now);
+void check_unchanged(Site site, const ArrayWatch& watch, const Extent& now);
 
 /// Giving up early at a minimum or a maximum is right only while what is added up cannot be negative.
 template <class Number>

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <string_view>
 
 #include "gpupp/loop_extent.h"
 
@@ -129,18 +128,6 @@ NamedBytes written_bytes(const Extent& extent) {
 void check_apart(Site site, std::initializer_list<UsedBytes> all) {
   for (const UsedBytes& copied : all)
     for (const UsedBytes& other : all) check_pair(site, copied, other);
-}
-
-unsigned long long fingerprint(const Extent& extent) {
-  const NamedBytes bytes = bytes_of(extent, extent.first_element, extent.end_element);
-  return std::hash<std::string_view>{}(
-      {reinterpret_cast<const char*>(bytes.begin), static_cast<std::size_t>(bytes.size)});
-}
-
-void check_unchanged(Site site, const Extent& extent, unsigned long long before) {
-  if (fingerprint(extent) != before)
-    fail_loop(site, "the loop's header changes '%s', which the body uses; fill it before the loop",
-              extent.name);
 }
 
 }  // namespace gpupp::detail

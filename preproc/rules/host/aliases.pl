@@ -69,10 +69,15 @@ stretch(Plan, before_call, Stretch) :-
     \+ memberchk(Root, Scene.scoped),
     Size is End - Begin,
     bytes(Scene, Root, Begin, Size, Use, Stretch).
+stretch(Plan, before_call, Stretch) :-
+    once(( member(write(Written, At, _), Plan.header_reads), root_slot(Plan.whole, Written, At, _) )),
+    member(slot(Root, Offset), Plan.scene.input_keys),
+    \+ memberchk(Root, Plan.scene.scoped),
+    bytes(Plan.scene, Root, Offset, 8, value, Stretch).
 stretch(Plan, _, Stretch) :-
     member(Access, Plan.header_reads),
     Access =.. [Kind, Root, Begin, End],
-    \+ root_slot(Plan.whole, Root, Begin, _),
+    \+ ( Kind == read, root_slot(Plan.whole, Root, Begin, _) ),
     (   End == unknown, Root = behind(Holder, Offset), root_slot(Plan.whole, Holder, Offset, leads(_, Held)), Held \== unknown
     ->  held_bytes(Plan.whole, Root, Held, Size),
         First = 0

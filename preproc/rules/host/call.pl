@@ -1,14 +1,14 @@
 :- module(gpupp_call,
           [ loop_call//2                % +Construct, +Plan
           ]).
-:- use_module(library(apply), [foldl/4, include/3, maplist/2, maplist/3, maplist/4, partition/4]).
+:- use_module(library(apply), [foldl/4, include/3, maplist/3, maplist/4, partition/4]).
 :- use_module(library(lists), [append/2, append/3, member/2, nth1/3]).
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module('../code/layout').
 :- use_module('../code/places').
 :- use_module('../device/names').
 :- use_module('../device/tables', [words_text/2]).
-:- use_module('../loop/iterations', [is_repeatable/3, unseen_read/3]).
+:- use_module('../loop/iterations', [is_repeatable/3, unplaced_read/3]).
 :- use_module('../loop/parts', [is_written/1]).
 :- use_module('../syntax/entries', [is_array_entry/1]).
 :- use_module('../syntax/header', [fixed_operand/2, header_text/3]).
@@ -65,7 +65,7 @@ iterations(counted(Counters), Call) -->
               ( member(Counter, Counters), get_dict(cell, Counter, Cell), Cell = value(Root, Offset, _), key_name(Scene, Cell, Name) ),
               Cells),
       findall(Operand,
-              ( once(unseen_read(Call.plan.whole, _, _)), Call.construct.range == none, member(Counter, Counters), fixed_operand(Counter, Operand) ),
+              ( once(unplaced_read(Call.plan.whole, _, _)), Call.construct.range == none, member(Counter, Counters), fixed_operand(Counter, Operand) ),
               Doubtful),
       findall([Number, Operand], nth1(Number, Doubtful, Operand), Bounds)
     },
@@ -96,31 +96,34 @@ iterations(recorded(Scoped, _, Changed, Sight), Call) -->
     { header(Call, At, Header),
       Scene = Call.plan.scene,
       include(may_change(Changed, Sight), Call.values, Recorded),
-      partition(is_column(Scene, Changed), Recorded, Columns, Steady),
+      partition(is_column(Scene, Changed), Recorded, Columns, Fixed),
+      findall(Pointer, ( Sight == blind, pointer_value(Scene, Pointer) ), Pointers),
+      append(Fixed, Pointers, Steady),
+      append(Recorded, Pointers, Noted),
       findall(Cell,
               (   member(value(_, Name, Root, Offset), Columns), Cell = cell(Root, Offset, [put(Name)])
               ;   member(Root, Scoped), Cell = cell(Root, 0, [])
               ),
               Cells),
-      findall(Extent,
-              ( Sight == blind, member(Array, Call.arrays), Array.extent \== inferred, part_variable(Scene, Array, extent, Extent) ),
-              Watched),
+      ( Sight == blind -> Watched = Call.arrays ; Watched = [] ),
       position_index(Index)
     },
+    line("gpupp_glue::Progression<long> gpupp_values_; gpupp_glue::Deferred gpupp_call;", []),
+    foldl(array_watch(Scene), Watched),
     foldl(known_extent(Scene), Call.arrays),
     alias_checks(Call.plan, before_header),
-    foldl(formatted_line("const auto ~w_before = gpupp_glue::fingerprint(~w);", 2), Watched),
-    {   is_repeatable(Call.plan.header, Call.plan.whole, Names), once(unseen_read(Call.plan.whole, _, _))
+    {   is_repeatable(Call.plan.header, Call.plan.whole, Names), once(unplaced_read(Call.plan.whole, _, _))
     ->  Digest = digest(Header, Names, Recorded)
     ;   Digest = none
     },
     digest(Digest, At, Scene.put(scoped, [])),
-    foldl(column, Recorded),
-    line("gpupp_glue::Progression<long> gpupp_values_; gpupp_glue::Deferred gpupp_call;", []),
+    foldl(column, Noted),
     line(At, "~w {", [Header]),
-    foldl(record(Scene.put(scoped, [])), Recorded),
-    line("gpupp_glue::add_trip(gpupp_values_); gpupp_call.keep_first([&] {", []),
-    foldl(formatted_line("gpupp_glue::check_unchanged(gpupp_site, ~w, ~w_before);", 2), Watched),
+    foldl(record(Scene.put(scoped, [])), Noted),
+    line("gpupp_glue::add_trip(gpupp_values_);", []),
+    foldl(watch_call(look_at, Scene), Watched),
+    line("gpupp_call.keep_first([&] {", []),
+    foldl(watch_call(check_unchanged, Scene), Watched),
     foldl(record(Scene), Steady),
     foldl(steady(Scene), Steady),
     launch(Call, [Index], Cells, Columns),
@@ -141,12 +144,6 @@ header(Call, At, Header) :-
     Levels = [Level|_],
     arg(4, Level, At),
     header_text(Levels, started, Header).
-
-formatted_line(Format, Count, Argument) -->
-    { length(Arguments, Count),
-      maplist(=(Argument), Arguments)
-    },
-    line(Format, Arguments).
 
 position_index(index(gpupp_k0_position, long, gpupp_values_, "gpupp_glue::consecutive_values_of<long>(gpupp_values_)")).
 
@@ -189,6 +186,10 @@ change(Sign-Amount, "gpupp_glue::~w_by(~w)"-[Direction, Argument]) :-
 
 may_change(Changed, Sight, value(_, _, Root, _)) :-
     ( Sight == blind -> true ; memberchk(Root, Changed) ).
+
+pointer_value(Scene, value('unsigned long', Name, Root, Offset)) :-
+    member(slot(Root, Offset), Scene.input_keys),
+    key_name(Scene, value(Root, Offset, slot), Name).
 
 is_column(Scene, Changed, value(_, _, Root, Offset)) :-
     holder(Scene, Root, Offset, holder(_, _, _, Type)),

@@ -5,6 +5,7 @@
             moved_locals//2,            % +Entries, +Whole
             is_repeatable/3,            % +Header, +Whole, -Names
             unseen_read/3,              % +Whole, -Id, -Type
+            unplaced_read/3,            % +Whole, -Id, -Type
             header_reads/2              % +Whole, -Reads
           ]).
 :- use_module(library(aggregate), [aggregate_all/3]).
@@ -29,7 +30,7 @@ A header is one of
     Bytes is a number, or elements(Size) if only the host knows how many of them: the input `stride`.
   - recorded(Scoped, Renewed, Changed, Sight): it runs on the host, which records the inputs.
     It declares the roots Scoped, gives Renewed a fresh value each time, and may change
-    Changed. Sight is `blind` if it calls what gpupp cannot see, else `clear`.
+    Changed. Sight is `blind` if it calls what gpupp cannot see, or writes where the host cannot tell, else `clear`.
 
 The header runs before the first iteration, so it must not depend on any.
 */
@@ -166,7 +167,28 @@ recorded_header(Levels, Whole, recorded(Scoped, Renewed, Changed, Sight)) :-
     sort(Fresh, Renewed),
     findall(Root, member(Root, Written), All, Scoped),
     sort(All, Changed),
-    ( blind_call(Whole, _) -> Sight = blind ; Sight = clear ).
+    (   ( blind_call(Whole, _) ; roaming_use(Whole, _, Access), Access \== read )
+    ->  Sight = blind
+    ;   Sight = clear
+    ).
+
+% The access goes through a raw pointer, and not to the same place each time.
+roaming_use(Whole, Id, Kind) :-
+    outside_uses(Whole, Uses),
+    member(use(Id, Kind, _, Length, Target), Uses),
+    target_root(Target, behind(Holder, Offset)),
+    root_slot(Whole, Holder, Offset, leads(_, unknown)),
+    (   Target = at(_, _, _), Length = int(_, _)
+    ->  memberchk(use(_, write, _, _, at(Holder, Offset, _)), Uses)
+    ;   true
+    ).
+% Where a pointer variable is assigned, `null` also stands for what it held before.
+roaming_use(Whole, Id, Kind) :-
+    Whole.assigned \== [],
+    instruction(Whole, Id, Type, Operation),
+    memory_use(Operation, Type, Kind, Pointer-_),
+    targets(Whole, Pointer, Targets),
+    memberchk(null, Targets).
 
 %!  header_symbols(+Header:compound, +Scene:dict, -Symbols:list(pair)) is det.
 %
@@ -187,8 +209,8 @@ counter_symbol(Counter, Counter.cell-index(Level), Level, Next) :-
 
 %!  header_reads(+Whole:dict, -Reads:list) is det.
 %
-%   Reads has read(Root, Begin, End) for what the header reads, and write(Root, Begin, End) for what it writes
-%   through a pointer or a reference. End may be `unknown`.
+%   Reads has read(Root, Begin, End) for what the header reads, and write(Root, Begin, End) for what it writes.
+%   End may be `unknown`.
 header_reads(Whole, Reads) :-
     outside_uses(Whole, Uses),
     findall(Access,
@@ -198,15 +220,18 @@ header_reads(Whole, Reads) :-
               ->  End is Begin + Bytes
               ;   use_extent(Whole, Use, Root, Begin, End)
               ),
-              ( arg(2, Use, read) -> Access = read(Root, Begin, End) ; is_referred_to(Whole, Root), Access = write(Root, Begin, End) )
+              ( arg(2, Use, read) -> Access = read(Root, Begin, End) ; Access = write(Root, Begin, End) )
             ),
             Found),
-    sort(Found, Reads).
+    findall(read(Root, Begin, unknown), given_to_blind_call(Whole, Root, Begin), Given, Found),
+    sort(Given, Reads).
 
-is_referred_to(_, behind(_, _)).
-is_referred_to(Whole, capture(Number)) :-
-    arg(Number, Whole.captures, capture(_, _, Traits)),
-    memberchk(reference, Traits).
+given_to_blind_call(Whole, Root, Begin) :-
+    blind_call(Whole, Id),
+    instruction(Whole, Id, _, call(_, Arguments)),
+    member(_-Argument, Arguments),
+    real_targets(Whole, Argument, [at(Root, Begin, _)]),
+    Root = behind(_, _).
 
 %!  unseen_read(+Whole:dict, -Id:integer, -Type:atom) is nondet.
 %
@@ -221,6 +246,15 @@ unseen_read(Whole, Id, Type) :-
         once(( member(lost(Load), Targets), integer(Load), \+ loads_from_stream(Whole, Load) )),
         \+ is_colour(Whole, Id),
         ( Operation = load(_, _) -> Type = Loaded ; Type = any )
+    ).
+
+%!  unplaced_read(+Whole:dict, -Id:integer, -Type:atom) is nondet.
+%
+%   As unseen_read/3, or the host knows only in which array the place lies, and not how far that reaches.
+unplaced_read(Whole, Id, Type) :-
+    (   unseen_read(Whole, Id, Type)
+    ;   roaming_use(Whole, Id, read),
+        ( instruction(Whole, Id, Loaded, load(_, _)) -> Loaded \== ptr, Type = Loaded ; Type = any )
     ).
 
 loads_from_stream(Whole, Load) :-
@@ -263,13 +297,13 @@ plain_local(Whole, capture(Number), Name) :-
 % The glue compares a counted header's bounds afterwards, and all that a repeatable one gives.
 unseen_meeting(Header, Whole, Scene, Parts) -->
     (   { ( Header = recorded(_, _, _, _), \+ is_repeatable(Header, Whole, _) ; is_range(Header) ),
-          once(unseen_read(Whole, _, _)),
+          once(unplaced_read(Whole, _, _)),
           compound_name_arguments(Whole.captures, _, Captures),
           read_body_scene(Whole.facts, Captures, [], [], Packed),
-          unseen_read(Whole, Read, Type),
+          unplaced_read(Whole, Read, Type),
           member(Part, Parts),
           may_have_second_name(Scene, Part.root),
-          may_read_part(Packed, Read, Scene, Part),
+          ( roaming_use(Whole, Read, read) -> true ; may_read_part(Packed, Read, Scene, Part) ),
           member(use(Write, Kind, _, _, _), Part.uses),
           Kind \== read,
           \+ ( instruction(Scene, Write, _, store(Stored, _, _, _)), \+ memberchk(Type, [any, Stored]) ),
