@@ -12,6 +12,14 @@ GPUPP_MEMORY_TYPE(float, f32)
 GPUPP_MEMORY_TYPE(double, f64)
 #endif
 
+// If LLVM sees that a switch has a case for every value, it makes the default unreachable. PoCL takes that for
+// an exit, and then lets all work-items before a barrier go the first one's way.
+#if defined POCL_DEVICE_ADDRESS_BITS && (defined __x86_64__ || defined __aarch64__)
+#define gpupp_selector(value) ({ __auto_type gpupp_hidden = (value); __asm__("" : "+r"(gpupp_hidden)); gpupp_hidden; })
+#else
+#define gpupp_selector(value) (value)
+#endif
+
 static inline ulong gpupp_bswap(ulong x) { return as_ulong(as_uchar8(x).s76543210); }
 
 static inline ulong gpupp_bitreverse(ulong x) {

@@ -238,7 +238,7 @@ ending(branch(Condition, Then, Else, _), Scene, Id, Following, ['if (', Test, ')
     jump(Scene, Then, Jump),
     value_text(Scene, Condition, Test),
     ending(jump(Else), Scene, Id, Following, Otherwise).
-ending(switch(Type, Operand, Default, Cases, _), Scene, _, _, ['switch (', Value, ') {', Arms, ' default: ', Otherwise, ' }']) :-
+ending(switch(Type, Operand, Default, Cases, _), Scene, _, _, ['switch (gpupp_selector(', Value, ')) {', Arms, ' default: ', Otherwise, ' }']) :-
     jump(Scene, Default, Otherwise),
     value_text(Scene, Operand, Value),
     findall([' case ', Label, ': ', Jump],

@@ -256,7 +256,11 @@ expression(compare(Predicate, ptr, A, B), _, _, Scene, [Not, '(', Number, ' == '
 expression(compare(Predicate, Type, A, B), _, _, Scene, Text) :-
     (   Type == ptr
     ->  comparable(Scene, A, B, Left, Right)
-    ;   maplist(value_text(Scene), [A, B], [Left, Right])
+    ;   maplist(value_text(Scene), [A, B], [Value, Right]),
+        (   memberchk(Predicate, [eq, ne]), B = int(_, Case), Case =\= 0
+        ->  Left = ['gpupp_selector(', Value, ')']      % A compiler joins such tests into a switch.
+        ;   Left = Value
+        )
     ),
     comparison(Predicate, Type, Left, Right, Text).
 expression(cast(Kind, From, A), Id, Type, Scene, Text) :-
