@@ -145,6 +145,8 @@ struct Footprint {
       0;  ///< If not 0, an iteration touches only row i of this length, i being the own level's variable.
   bool is_overwritten = false;  ///< The iterations write all of their rows before they read.
   bool may_meet = true;         ///< False if no write shares a byte with an access of another iteration.
+  bool has_backward_nest =
+      false;  ///< Two loops around a write have negative lengths, whose product is positive.
 };
 
 /// `levels` are outermost first, and `own_level` is one of them or -1. Without `is_valid` or without levels,

@@ -75,6 +75,11 @@ bool covers_rows(std::span<const Level> levels, const Walk& walk, int own_level,
   return rows.bytes == row_bytes && rows.low <= 0 && rows.end >= row_bytes && is_dense(shape, own_level);
 }
 
+bool is_backward_nest(const Walk& walk) {
+  const auto is_backward = [](const Stride& stride) { return stride.over.high + 1 < stride.over.low; };
+  return walk.touch == Touch::writes && std::ranges::count_if(walk.strides, is_backward) >= 2;
+}
+
 }  // namespace
 
 Footprint footprint_of(std::initializer_list<Level> levels, std::initializer_list<Walk> walks, bool is_valid,
@@ -109,6 +114,7 @@ Footprint footprint_of(std::initializer_list<Level> levels, std::initializer_lis
   }
 
   result.is_known = true;
+  result.has_backward_nest = std::ranges::any_of(walks, is_backward_nest);
   std::tie(result.first, result.end) = all.elements(element_bytes);
   std::tie(result.sure_first, result.sure_end) = sure.elements(element_bytes);
   std::tie(result.written_first, result.written_end) = written.elements(element_bytes);

@@ -32,6 +32,7 @@ WorkBytes work_bytes(const Extent& extent, const Footprint& footprint, Wide firs
   if (!footprint.is_known) return unproved;
   if (footprint.first >= footprint.end) return {};
   const Wide size = extent.element_bytes;
+  if (footprint.has_backward_nest) return unproved;
   if (first < 0 || footprint.first * size != first || footprint.end * size != end) return unproved;
   if (footprint.written_first != footprint.first || footprint.written_end != footprint.end) return unproved;
   if (footprint.first < extent.first_element || footprint.end > extent.end_element) return unproved;
