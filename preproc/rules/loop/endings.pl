@@ -12,7 +12,8 @@
 :- use_module('../code/printing', [standard_symbol/2]).
 :- use_module('../code/problems', [problem//4]).
 :- use_module('../device/library', [constant_string/3]).
-:- use_module(parts, [overlap/4, part_name/3]).
+:- use_module(other_elements, [shows_other_element/3]).
+:- use_module(parts, [is_written/1, overlap/4, part_name/3]).
 
 /** <module> Iterations that do not come to their end
 
@@ -92,6 +93,18 @@ shown_in_exceptions(Scene, Parts) -->
         }
     ->  problem(Scene, at(Block, Position), "this exception uses '~w', which depends on the iterations before"-[Name],
                 ["use the loop's variable in its place"])
+    ;   { ending_block(Scene, exception, Block),
+          doomed_operations(Scene, Block, Operations),
+          member(Part, Parts),
+          _{role: shared, updates: []} :< Part,
+          is_written(Part),
+          \+ get_dict(work, Part, _),
+          shows_other_element(Operations, Scene, Part),
+          terminator(Scene, Block, fail(_, Position)),
+          part_name(Scene, Part, Name)
+        }
+    ->  problem(Scene, at(Block, Position), "this exception uses an element of '~w' that another iteration may write"-[Name],
+                ["show the loop's variable, or an element with the same subscript as the body has"])
     ;   []
     ).
 
