@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "loop_array.h"
+#include "loop_later_exception.h"
 #include "loop_variable.h"
 
 // NOLINTBEGIN(*-reserved-identifier, cert-dcl*, readability-identifier-naming)
@@ -198,12 +199,18 @@ class ComputedElements : KeptIterators<IteratorOf<Range>>, public GrowingArray<V
  public:
   explicit ComputedElements(Range& range) {
     auto next = start_of(range, best_fit);
-    for (const auto end = end_of(range, best_fit); next != end; ++next)
-      this->append(std::is_arithmetic_v<Value> ? *next : *this->keep(next));
+    GPUPP_TRY {
+      for (const auto end = end_of(range, best_fit); next != end; ++next)
+        this->append(std::is_arithmetic_v<Value> ? *next : *this->keep(next));
+    }
+    GPUPP_KEEP_EXCEPTION(later_)
   }
 
   [[nodiscard]] Count element_count() const { return this->stored_count(); }
   void check_writable(Site /*site*/) const {}
+
+ private:
+  LaterException later_;
 };
 
 template <class Range, class T = std::remove_reference_t<Given<Range>>>
@@ -219,13 +226,17 @@ class ScatteredElements : KeptIterators<IteratorOf<Range>>, public GrowingArray<
   ScatteredElements(Site site, Range& range) {
     auto next = start_of(range, best_fit);
     const T* last = nullptr;
-    for (const auto end = end_of(range, best_fit); next != end; ++next) {
-      T& element = is_container<Range> ? *next : *this->keep(next);  // A tag may promise too much.
-      T* const place = __builtin_addressof(element);
-      is_generated_ |= !has_lasting_elements && (!std::is_void_v<Tag> || place == std::exchange(last, place));
-      this->append(ElementPlace<T>{place});
-      if constexpr (keeps_values) values_.append(Kept{element});
+    GPUPP_TRY {
+      for (const auto end = end_of(range, best_fit); next != end; ++next) {
+        T& element = is_container<Range> ? *next : *this->keep(next);  // A tag may promise too much.
+        T* const place = __builtin_addressof(element);
+        is_generated_ |=
+            !has_lasting_elements && (!std::is_void_v<Tag> || place == std::exchange(last, place));
+        this->append(ElementPlace<T>{place});
+        if constexpr (keeps_values) values_.append(Kept{element});
+      }
     }
+    GPUPP_KEEP_EXCEPTION(later_)
     if (!is_generated_) return;
     if constexpr (keeps_values) {
       for (Count at = 0; at < values_.stored_count(); ++at)
@@ -252,6 +263,7 @@ class ScatteredElements : KeptIterators<IteratorOf<Range>>, public GrowingArray<
 
   GrowingArray<Kept> values_;
   bool is_generated_ = false;
+  LaterException later_;
 };
 
 template <class Range>
