@@ -92,8 +92,14 @@ template <class Declared, class Array>
 inline constexpr bool has_elements =
     std::is_same_v<std::remove_const_t<Declared>, std::remove_const_t<typename Array::Element>>;
 
+template <class Row, class = void>
+inline constexpr bool is_row_pointer = std::is_pointer_v<Row>;
+
+template <class Row>
+inline constexpr bool is_row_pointer<Row, std::void_t<typename Row::element_type>> = true;
+
 template <class Array>
-inline constexpr bool has_rows = std::is_pointer_v<typename Array::Element>;
+inline constexpr bool has_rows = is_row_pointer<typename Array::Element>;
 
 template <class Size>
 Count stated_total(Site site, const char* name, Size size, Count factor) {

@@ -142,6 +142,14 @@ auto private_object([[maybe_unused]] T& original) {
   }
 }
 
+#ifdef GPUPP_READER
+/// For an array of varying size, which no template takes.
+template <class... None>
+PrivateObject<int> private_object(const volatile void* /*original*/, None... /*none*/) {
+  return {};
+}
+#endif
+
 /// The factors are multiplied from 1 on, where they may overflow although the serial product does not.
 template <class Real>
 void multiply_by_product(Site site, const char* name, Address variable, Real product) {

@@ -21,6 +21,7 @@
 #include "keys.h"
 #include "macros.h"
 #include "markers.h"
+#include "openmp.h"
 #include "output.h"
 #include "phases.h"
 #include "remarks.h"
@@ -105,7 +106,10 @@ class Reading {
     const Macros macros(main_);
     for (const Probe& probe : main_.probes) add_probe(probe, macros, facts);
     for (const Instance& instance : instances_)
-      for (clang::Decl* body : instance.bodies) add_remarks(main_, body);
+      for (clang::Decl* body : instance.bodies) {
+        add_remarks(main_, body);
+        llvm::append_range(remarks_[body], counter_remarks(main_, *body->getAsFunction()));
+      }
     if (!instances_.empty() && build())
       for (const auto& [number, instance] : llvm::enumerate(instances_))
         facts.push_back(instance_fact(number, instance));

@@ -19,6 +19,7 @@
 #include "downcasts.h"
 #include "host_order.h"
 #include "markers.h"
+#include "openmp.h"
 #include "phases.h"
 
 namespace gpupp::reader {
@@ -315,6 +316,7 @@ Generated generate(const Unit& unit, Declarations roots, const std::vector<Insta
     Generated generated;
     generated.errors = errors_affecting(unit, reached);
     if (!generated.errors.empty()) return generated;
+    give_private_copies(unit, reached);
     follow_host(unit, reached);
     const std::size_t count = roots.size();
     emit(unit, reached, instances, tag, context, generated, roots);

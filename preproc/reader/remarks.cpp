@@ -5,6 +5,8 @@
 #include <clang/AST/StmtCXX.h>
 #include <clang/Basic/SourceManager.h>
 
+#include "openmp.h"
+
 namespace gpupp::reader {
 namespace {
 
@@ -177,6 +179,7 @@ class Remarker {
     for (const Located& pragma : unit_.pragmas)
       if (unit_.holds(function.getBody()->getSourceRange(), pragma.place))
         add(term("pragma", atom(pragma.text)), pragma.place);
+    llvm::append_range(remarks, openmp_remarks(unit_, function));
     if (unit_.sources->isInSystemHeader(function.getLocation())) return;
     const auto visit = [&](Stmt* part) {
       look_at(*part);

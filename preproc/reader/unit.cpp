@@ -143,10 +143,11 @@ class Recorder : public PPCallbacks {
     std::string text;
     for (Token token; line.LexFromRawLexer(token), !token.isOneOf(tok::eod, tok::eof);) {
       if (!text.empty() && token.hasLeadingSpace()) text += ' ';
-      text += Lexer::getSpelling(token, *unit_.sources, language);
+      const std::string word = Lexer::getSpelling(token, *unit_.sources, language);
+      text += text.empty() ? word : expanded(word, {});
       if (text != "omp" && !text.starts_with("omp ")) return;
     }
-    if (!text.empty()) unit_.pragmas.push_back({place, text});
+    if (!text.empty()) unit_.pragmas.push_back({{place, text}});
   }
 
   void MacroExpands(const Token& name, const MacroDefinition&, SourceRange, const MacroArgs*) override {
@@ -171,6 +172,18 @@ class Recorder : public PPCallbacks {
 
  private:
   void open(SourceLocation place) { open_.push_back({place, {place}}); }
+
+  std::string expanded(const std::string& word, std::set<std::string> hidden) const {
+    Preprocessor& preprocessor = *unit_.preprocessor;
+    const MacroInfo* macro = preprocessor.getMacroInfo(preprocessor.getIdentifierInfo(word));
+    if (macro == nullptr || macro->isFunctionLike() || macro->isBuiltinMacro() || !hidden.insert(word).second)
+      return word;
+    std::string text;
+    for (const Token& token : macro->tokens())
+      text += (!text.empty() && token.hasLeadingSpace() ? " " : "") +
+              expanded(preprocessor.getSpelling(token), hidden);
+    return text;
+  }
 
   Unit& unit_;
   Role role_;
@@ -338,7 +351,11 @@ Unit& parse(const std::string& file, Role role, const Options& options, const Co
   unit.preprocessor->addPPCallbacks(std::make_unique<Disguise>(unit));
   unit.preprocessor->addPPCallbacks(std::make_unique<Recorder>(unit, role));
   unit.preprocessor->addPPCallbacks(std::make_unique<ScalarEigen>(*unit.preprocessor));
-  if (role == Role::main) unit.preprocessor->setTokenWatcher(ProbeWatcher(unit));
+  unit.preprocessor->setTokenWatcher([&unit, role, probes = ProbeWatcher(unit)](const Token& token) mutable {
+    if (role == Role::main) probes(token);
+    if (token.is(tok::kw_for) && !unit.pragmas.empty() && unit.pragmas.back().next_for.isInvalid())
+      unit.pragmas.back().next_for = token.getLocation();
+  });
   look_up_fallbacks(clang);
   llvm::consumeError(action.Execute());
   return unit;

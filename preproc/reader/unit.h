@@ -29,6 +29,11 @@ struct Error : Located {
   std::vector<Located> notes;
 };
 
+/// One of OpenMP's, with its object-like macros expanded.
+struct Pragma : Located {
+  clang::SourceLocation next_for = {};
+};
+
 /// A gpupp_probe call among the preprocessor's tokens.
 struct Probe {
   std::string name;
@@ -50,7 +55,7 @@ struct Unit {
 
   std::vector<Error> errors;
   std::vector<Probe> probes;
-  std::vector<Located> pragmas;  ///< OpenMP's
+  std::vector<Pragma> pragmas;
   std::vector<Conditional> conditionals;
   std::vector<clang::SourceRange> skipped;
   std::vector<Located> pasted_macros;               ///< expansions of names that ## made

@@ -22,9 +22,10 @@ gpupp_error_test(programs.refusals SOURCE refusals.cpp TRANSLATE --with "${here}
   "the loop cannot reach 'hidden_count', a 'static' variable of another file"
   "the threadprivate 'ticket' may carry a value" "the firstprivate 'previous' may carry a value"
   "'#pragma omp barrier' cannot stand in a gpu loop" "a device cannot run a 'catch'"
-  "an OpenMP loop that a gpu loop reaches cannot have the clause 'private'" "a device has no OpenMP locks"
+  "an OpenMP loop that a gpu loop reaches cannot have the clause 'firstprivate'" "a device has no OpenMP locks"
   "a gpu loop cannot use a thread's copy of 'own'" "a device cannot add to a list" "a device cannot read a clock"
-  "for a result of varying length")
+  "for a result of varying length" "moves 'place' once by its 'linear' step" "its own 'ends'"
+  "cannot read the 'collapse'")
 gpupp_error_test(programs.refused_lines SOURCE refused_lines.cpp EXPECT
   "refused_lines.cpp:5:1: error: only 'omp parallel for', 'omp for' or 'omp simd' can stand on a gpu loop"
   "refused_lines.cpp:7:26: error: a gpu loop cannot have the OpenMP clause 'ordered'"

@@ -106,6 +106,82 @@ int triangle(int side) {
   return sum;
 }
 
+void private_array_of_varying_size(int m) {
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wvla"
+  int work[m];
+#pragma GCC diagnostic pop
+  work[1] = 9;
+  int sum = 0;
+#pragma omp parallel for private(work) reduction(+ : sum)
+  gpu for (int i = 0; i < n; i++) {
+    for (int k = 0; k < m; k++) work[k] = i + k;
+    sum += work[m - 1] - work[1];
+  }
+  EXPECT(sum == n * (m - 2) && work[1] == 9);
+}
+
+#define LEVELS 2
+int global_counter = 77;
+
+template <class T>
+T inner_copies(T start) {
+  T row = start, column = start, value = start, sum = 0;
+  Total total{100};
+  if constexpr (sizeof(T) == 1) {
+#pragma omp simd private(sum)
+    for (int k = 0; k < 2; k++) sum = 1;
+  }
+  for (int k = 0; k < 2; k++) sum += k;
+#pragma omp parallel for collapse(LEVELS) private(value, total) reduction(+ : sum)
+  for (row = 0; row < 2; row++)
+    for (column = 0; column < 3; column++) {
+      value = total.value;
+      sum += [&] { return value + column; }();
+    }
+  return sum + row + column + value + total.value;
+}
+
+void inner_loops_keep_their_private_variables() {
+  std::vector<int> out(n);
+  int outer = 55, last = 0;
+  gpu for (int i = 0; i < n; i++) {
+    int sum = 0, value = 5, place = i;
+#pragma omp simd reduction(+ : sum) private(value) linear(place : 2)
+    for (last = 0; last < 4; last++) {
+      value = place;
+      sum += value;
+      place += 2;
+    }
+#pragma omp parallel for reduction(+ : sum)
+    for (outer = 0; outer < 3; outer++) sum += outer;
+#pragma omp parallel for reduction(+ : sum)
+    for (global_counter = 0; global_counter < 3; global_counter++) sum += global_counter;
+    out[i] = sum + value + place + last + outer + inner_copies(i);
+  }
+  for (int i = 0; i < n; i++) EXPECT(out[i] == (4 * i + 18) + 5 + (i + 8) + 4 + 55 + (3 * i + 125));
+  EXPECT(outer == 55 && global_counter == 77 && last == 4);
+}
+
+void inner_counters_are_declared_outside() {
+  std::vector<int> out(4 * n);
+  const std::vector<int> terms{1, 2, 3};
+  std::vector<int>::const_iterator term;
+  int i, j, k, sum = 0;
+#pragma omp parallel for private(j, k, term) reduction(+ : sum)
+  gpu for (i = 0; i < n; i++) {
+#pragma omp simd
+    for (j = 0; j < 4; j++) out[4 * i + j] = j;
+#pragma omp parallel for
+    for (k = 0; k < 4; k++) out[4 * i + k] += k;
+    int own = 0;
+#pragma omp parallel for reduction(+ : own)
+    for (term = terms.begin(); term < terms.end(); ++term) own += *term;
+    sum += own;
+  }
+  EXPECT(out[7] == 6 && sum == 6 * n);
+}
+
 void loop_in_a_team() {
   std::vector<int> sides(n);
   int sum = 0, total = 0, last = 0;
@@ -164,6 +240,9 @@ int main() {
   int bins[7] = {};
   section_gives_the_size(bins, 7);
   critical_update();
+  private_array_of_varying_size(5);
+  inner_loops_keep_their_private_variables();
+  inner_counters_are_declared_outside();
   loop_in_a_team();
   conditional_without_a_line_stays();
   carried_value_never_gives_another_answer();

@@ -45,7 +45,7 @@ int own;
 
 int last_of(int n) {
   int last = 0;
-#pragma omp parallel for private(last)
+#pragma omp parallel for firstprivate(last)
   for (int k = 0; k < n; k++) last = k;
   return last;
 }
@@ -59,4 +59,18 @@ void advised(std::vector<std::vector<int>>& rows, int* out, omp_lock_t* lock, in
   gpu for (int i = 0; i < n; i++) out[i] = std::list<int>(i, 0).size();
   gpu for (int i = 0; i < n; i++) out[i] = std::chrono::steady_clock::now().time_since_epoch().count();
   gpu for (int i = 0; i < n; i++) rows[i] = std::vector<int>(i % 5);
+}
+
+void inner_clauses(int* out, int n) {
+  constexpr int levels = 2;
+  gpu for (int i = 0; i < n; i++) {
+    int place = i, column = 0;
+    std::pair<int, int> ends(1, 2);
+#pragma omp simd linear(place : 2) lastprivate(ends)
+    for (int k = 0; k < n; k++) ends.first = place;
+#pragma omp parallel for collapse(levels)
+    for (int k = 0; k < n; k++)
+      for (column = 0; column < n; column++) continue;
+    out[i] = ends.second + column;
+  }
 }

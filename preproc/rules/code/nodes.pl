@@ -19,6 +19,7 @@
 :- use_module(library(gpupp), [reading/1]).
 :- use_module(containers).
 :- use_module(layout).
+:- use_module(stated, [row_pointer/2]).
 
 /** <module> Objects that only the host can count
 
@@ -208,7 +209,7 @@ node_link(Pools, Node, Offset, Link) :-
     ).
 
 stated_owner(Pools, node(Type, Owner, _), Offset, stated(Key, Levels)) :-
-    (   type_shape(Type, pointer(_))
+    (   row_pointer(Type, _)
     ->  Owner = stated(Key, More),
         succ(Levels, More)
     ;   memberchk(member(_, _), Pools),

@@ -1,6 +1,7 @@
 :- module(gpupp_stated,
           [ stated_member/4,            % +Entries, +Type, +Offset, -Entry
             names_pointers/1,           % +Entry
+            row_pointer/2,              % +Type, -Element
             row_types/3,                % +Pointer, +Sizes, -Pairs
             size_members/3,             % +Entry, +Holder, -Members
             member_entry/3,             % +Type, +Offset, -Text
@@ -38,12 +39,24 @@ names_pointers(Entry) :-
     holds_pointers(Field),
     !.
 
+%!  row_pointer(+Type:integer, -Element:integer) is semidet.
+%
+%   Type is a raw pointer, or an owner of an array that starts with one.
+row_pointer(Type, Element) :-
+    type_shape(Type, Shape),
+    (   Shape = record(Template, [type(Owned)|_], _, _)
+    ->  type_size(Type, Size),
+        memberchk(Template-Size, ['std::unique_ptr'-8, 'std::shared_ptr'-16]),
+        type_shape(Owned, array(Element, _))
+    ;   Shape = pointer(Element)
+    ).
+
 %!  row_types(+Pointer:integer, +Sizes:list, -Pairs:list(pair)) is det.
 %
 %   Pairs has Size-Element for as many of Sizes as there are levels of pointers in the type Pointer.
 row_types(Pointer, Sizes, Pairs) :-
     (   Sizes = [Size|Later],
-        type_shape(Pointer, pointer(Element))
+        row_pointer(Pointer, Element)
     ->  Pairs = [Size-Element|Rest],
         row_types(Element, Later, Rest)
     ;   Pairs = []
@@ -85,8 +98,8 @@ member_entry(Type, Offset, Text) :-
 %   Text is an entry to advise for the pointer Name. A pointer to a class is taken to lead to one object.
 entry_for(Name, Pointee, Text) :-
     atom_concat(Name, '[n]', Longer),
-    (   type_shape(Pointee, pointer(Element)),
-        \+ type_shape(Element, record(_, _, _, _))
+    (   row_pointer(Pointee, Element),
+        \+ ( type_shape(Pointee, pointer(_)), type_shape(Element, record(_, _, _, _)) )
     ->  entry_for(Longer, Element, Text)
     ;   Text = Longer
     ).

@@ -101,10 +101,15 @@ own_part(Entry) -->
     ;   []
     ).
 
+% The probe is written before any type is known, and an array of varying size must stay itself.
 private_object(Name-Clause) -->
     (   { Clause == private }
     ->  check(origin, "auto gpupp_own_private_~w = gpupp_glue::private_object(~w); \c
                        [[maybe_unused]] auto& ~w = gpupp_own_private_~w.gpupp_object;", [Name, Name, Name, Name])
+    ;   { Clause == probed }
+    ->  check(origin, "auto gpupp_own_private_~w = gpupp_glue::private_object(~w); auto& gpupp_private_~w = \c
+                       __builtin_choose_expr(__builtin_constant_p(sizeof(~w)), gpupp_own_private_~w.gpupp_object, ~w); \c
+                       auto& ~w = gpupp_private_~w;", [Name, Name, Name, Name, Name, Name, Name, Name])
     ;   []
     ).
 

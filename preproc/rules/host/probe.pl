@@ -59,7 +59,9 @@ probe(Construct, Name) -->
       header_text(Levels, started, Header),
       Levels = [Level|_],
       arg(4, Level, At),
-      probe_parts(Construct, Parts)
+      probe_parts(Construct, Parts),
+      findall(Private-probed, member(Private-private, Construct.privatised), Privatised),
+      Probed = Construct.put(privatised, Privatised)
     },
     line("#ifndef GPUPP_READER", []),
     line("#error \"gpupp: the passes ended before this gpu loop was translated\"", []),
@@ -71,9 +73,9 @@ probe(Construct, Name) -->
     (   { asks_for_side(Construct.body) }
     ->  line("#define __GPU__ 1", []),
         line("", []),
-        body(Construct),
+        body(Probed),
         line("#undef __GPU__", [])
-    ;   body(Construct)
+    ;   body(Probed)
     ),
     line("}", []),
     foldl(lambda(At), Parts),

@@ -5,7 +5,7 @@
             part_within/3,              % +Parts, +Holder, -Part
             host_item//4                % +Scene, +Construct, +Cells, +Parts
           ]).
-:- use_module(library(apply), [foldl/4]).
+:- use_module(library(apply), [exclude/3, foldl/4]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
 :- use_module('../code/layout').
@@ -100,8 +100,10 @@ array_shadow(Name) --> check(origin, "auto* const ~w = gpupp_start_of_~w;", [Nam
 %
 %   Cells has cell(Root, Offset, Glue) for what differs between iterations, with Glue as in variables.pl.
 host_item(Scene, Construct, Cells, Parts) -->
-    { findall(Holder-(Within-Glue),
-              ( member(cell(Root, Offset, Glue), Cells),
+    { findall(Name, member(remark(counter(Name), _), Scene.remarks), Counters),
+      findall(Cell, idle_counter(Scene, Counters, Cells, Cell), Idle),
+      findall(Holder-(Within-Glue),
+              ( ( member(cell(Root, Offset, Glue), Cells) ; member(cell(Root, Offset, Glue), Idle) ),
                 holder(Scene, Root, Offset, Holder),
                 arg(3, Holder, Begin),
                 Within is Offset - Begin
@@ -109,17 +111,33 @@ host_item(Scene, Construct, Cells, Parts) -->
               Pairs),
       keysort(Pairs, Sorted),
       group_pairs_by_key(Sorted, Shadows),
-      varying_arrays(Scene, Parts, Varying)
+      varying_arrays(Scene, Parts, Varying),
+      exclude(needs_no_object(Scene, Counters), Construct.privatised, Privatised)
     },
     foldl(real_value(Scene), Cells),
     foldl(own_part, Construct.entries),
     foldl(copy(Scene, Parts), Shadows),
     check(origin, "{", []),
-    foldl(shadow, Shadows),
+    foldl(shadow(Counters), Shadows),
     foldl(array_shadow, Varying),
-    body(Construct),
+    body(Construct.put(privatised, Privatised)),
     foldl(results, Shadows),
     check(origin, "}", []).
+
+% g++ takes neither a capture nor a reference for the counter of an OpenMP loop. So that has a shadow
+% even if the iteration leaves it alone.
+idle_counter(Scene, Counters, Cells, cell(Root, 0, [put("gpupp_glue::OwnCopy<decltype(~w)>(~w)"-[Name, Address])])) :-
+    arg(Number, Scene.captures, capture(Name, _, _)),
+    memberchk(Name, Counters),
+    Root = capture(Number),
+    \+ memberchk(cell(Root, _, _), Cells),
+    address_text(Scene, Root, 0, Address).
+
+needs_no_object(Scene, Counters, Name-_) :-
+    (   memberchk(Name, Counters)
+    ;   arg(_, Scene.captures, capture(Name, Type, _)),
+        type_shape(Type, array(_, unknown))
+    ).
 
 real_value(Scene, cell(Root, Offset, Glue)) -->
     (   { \+ holder(Scene, Root, Offset, _), memberchk(put(Value), Glue) }
@@ -154,8 +172,9 @@ filling(put(Value), Name, Within, " gpupp_glue::put_at<~w>(gpupp_own_~w, ~w);"-[
 filling(kept(_, Kept), Name, Within,
         " if (gpupp_item == gpupp_k0_last) gpupp_glue::put_at<~w>(gpupp_own_~w, *~w);"-[Within, Name, Kept]).
 
-shadow(holder(Name, _, _, _)-_) -->
-    check(origin, "[[maybe_unused]] gpupp_glue::Shadow<decltype(~w)> ~w = gpupp_glue::object_in(gpupp_own_~w);", [Name, Name, Name]).
+shadow(Counters, holder(Name, _, _, _)-_) -->
+    { memberchk(Name, Counters) -> Type = auto ; Type = "gpupp_glue::Shadow<decltype(~w)>"-[Name] },
+    check(origin, "[[maybe_unused]] ~w ~w = gpupp_glue::object_in(gpupp_own_~w);", [Type, Name, Name]).
 
 results(holder(Name, _, _, _)-Cells) -->
     { findall(Statement, ( member(Within-Glue, Cells), member(Item, Glue), result(Item, Name, Within, Statement) ), Statements) },

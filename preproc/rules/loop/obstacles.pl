@@ -20,7 +20,7 @@
 :- use_module('../code/stated', [member_entry/3]).
 :- use_module('../code/symbolic', [offset_in/5]).
 :- use_module('../device/library').
-:- use_module('../syntax/openmp', [inner_openmp_loop/2]).
+:- use_module('../syntax/openmp', [inner_openmp_loop/3]).
 :- use_module('../syntax/words', [has_word/2]).
 :- use_module(endings, [may_end_program/1]).
 :- use_module(generators).
@@ -191,8 +191,8 @@ words(undefined(Name), "'~w' has no definition that gpupp can see"-[Name],
       "define it in this file or a header, or name its source file with '--with FILE'; what only a library has must be \c
        called outside the loop").
 words(lost(unsized), "this goes beyond the one object that a raw pointer leads to, and the size behind it is unknown",
-      "list the array that it points into, as in 'gpu<p[n]>'; for a 'static_cast' to a derived class, give the base a \c
-       virtual destructor").
+      "list the array that it points into, as in 'gpu<p[n]>', or keep such pointers in a 'std::vector<T*> rows' and write \c
+       'gpu<rows[][n]>'; for a 'static_cast' to a derived class, give the base a virtual destructor").
 words(unsized(List, Bytes), Message, "state the number of elements in place of each 'n': 'gpu<~w>'~w~w"-[List, Members, Texts]) :-
     words(lost(unsized), Message, _),
     ( wildcard_match('{.*,* .*}', List) -> Members = "; a member's size may name the members beside it" ; Members = "" ),
@@ -216,21 +216,23 @@ words(hidden(Name, Why), "the loop cannot reach '~w', ~w"-[Name, What], Advice) 
               ]).
 
 remark(Scene, remark(What, Place)) -->
-    (   { remark_words(What, Message, Advice) ; inner_team_words(Scene, What, Message, Advice) }
+    (   { remark_words(What, Message, Advice) ; inner_loop_words(Scene, What, Message, Advice) }
     ->  { place_location(Place, Location) },
         [problem(Location, Message, Advice)]
     ;   []
     ).
 
-% A device runs an inner `omp parallel for` in order, as a team of one does. But it has no copies for it,
-% and a host thread cannot jump out of it.
-inner_team_words(Scene, pragma(Text), Message, [Advice]) :-
-    inner_openmp_loop(Text, Clauses),
+% A device runs an inner OpenMP loop in order, as a team of one does. Only its `private` copies are made,
+% by the reader, and a host thread cannot jump out of a team.
+inner_loop_words(Scene, pragma(Text), Message, [Advice]) :-
+    inner_openmp_loop(Text, Kind, Clauses),
     (   member(Clause, Clauses),
-        \+ memberchk(Clause, [simd, reduction, lastprivate, collapse, shared, schedule, if, num_threads, proc_bind, safelen, simdlen])
+        \+ memberchk(Clause, [ simd, private, lastprivate, linear, reduction, collapse, shared, schedule, if, num_threads,
+                               proc_bind, order, safelen, simdlen, aligned, nontemporal ])
     ->  Message = "an OpenMP loop that a gpu loop reaches cannot have the clause '~w'"-[Clause],
         Advice = "remove it, and declare what is private inside that loop"
-    ;   may_end_program(Scene)
+    ;   Kind == team,
+        may_end_program(Scene)
     ->  Message = "a gpu loop that may fail an assertion or end the program cannot reach an OpenMP loop",
         Advice = "remove this line; the gpu loop already uses all threads"
     ).
@@ -246,10 +248,16 @@ remark_words(probe, "a gpu loop cannot run inside a gpu loop",
 remark_words(deduced_capture, "g++ makes this 'decltype(auto)' a reference in a gpu loop", ["write 'auto'"]).
 remark_words(unordered(Name), "one operand here changes '~w' and the other uses it, in an order that C++ leaves open"-[Name],
              ["compute one of them in a statement of its own"]).
+remark_words(no_copy(Name), "a device cannot give this OpenMP loop its own '~w'"-[Name],
+             ["declare it inside that loop, or remove this line"]).
+remark_words(not_linear(Name), "gpupp cannot see that each pass of this OpenMP loop moves '~w' once by its 'linear' step"-[Name],
+             ["leave it out of the clause, and compute it from that loop's counter"]).
+remark_words(unread_clause(Clause), "gpupp cannot read the '~w' of this OpenMP loop"-[Clause],
+             ["write it with plain names and numbers"]).
 remark_words(pragma(Text), "'#pragma ~w' cannot stand in a gpu loop, or in what it calls"-[Text],
              ["remove it; gpupp finds the updates that iterations share, and makes them safe"]) :-
-    \+ inner_openmp_loop(Text, _),
-    \+ ( member(Hint, [simd, 'declare simd', unroll, atomic, critical, flush, threadprivate]),
+    \+ inner_openmp_loop(Text, _, _),
+    \+ ( member(Hint, ['declare simd', unroll, atomic, critical, flush, threadprivate]),
          atom_concat('omp ', Hint, Start), sub_atom(Text, 0, _, _, Start) ).
 
 %!  escapes(+Scene:dict, +Parts:list(dict))// is det.

@@ -7,7 +7,8 @@
 :- use_module('../code/layout').
 :- use_module('../code/nodes').
 :- use_module('../code/places').
-:- use_module('../code/stated', [entry_for/3, member_entry/3]).
+:- use_module('../code/stated', [entry_for/3, member_entry/3, row_pointer/2]).
+:- use_module('../syntax/words', [text_tokens/3]).
 :- use_module(objects, [entry_name/3]).
 
 /** <module> Which raw pointers in objects lack a size
@@ -66,7 +67,22 @@ holder_name(Scene, Node, Offset, Name) :-
     (   member_entry(Holder, Offset, Member)
     ->  Name = Member
     ;   Extent == many,
+        row_pointer(Holder, _),
         member(Root-[part_of(Node, _)], Scene.entries),
-        entry_name(Scene, Root, Array),
+        root_type(Scene, Root, Array),
+        type_shape(Array, array(Holder, _)),
+        rows_name(Scene, Root, Name)
+    ).
+
+% The list can name a range only if that is a variable or a member.
+rows_name(Scene, Root, Name) :-
+    (   Root = behind(capture(Number), _),
+        arg(Number, Scene.captures, capture(gpupp_sequence, _, _))
+    ->  member(Entry, Scene.listed),
+        _{name: gpupp_sequence, label: Label, at: At} :< Entry,
+        text_tokens(Label, At, Tokens),
+        forall(member(t(Kind, Text, _, _), Tokens), ( Kind == name ; memberchk(Text, ['.', ->]) )),
+        atom_concat(Label, '[]', Name)
+    ;   entry_name(Scene, Root, Array),
         atom_concat(Array, '[n]', Name)
     ).

@@ -2,7 +2,7 @@
           [ is_openmp_line/1,           % +Token
             is_openmp_conditional/1,    % +Span
             read_openmp/3,              % +Directives, -Clauses, -Team
-            inner_openmp_loop/2,        % +Text, -Clauses
+            inner_openmp_loop/3,        % +Text, -Kind, -Clauses
             privatised/2,               % +Clauses, -Pairs
             section_pieces/2,           % +Clauses, -Pieces
             check_no_openmp_above/1     % +Location
@@ -93,14 +93,16 @@ check_clause(Name, At) :-
     ;   source_error(At, "'~w' is not a clause of 'omp parallel for'"-[Name], [])
     ).
 
-%!  inner_openmp_loop(+Text:atom, -Clauses:list(atom)) is semidet.
+%!  inner_openmp_loop(+Text:atom, -Kind:oneof([team,simd]), -Clauses:list(atom)) is semidet.
 %
-%   Text, the reader's of a pragma, is an `omp parallel for` with Clauses. A `default` counts only if it makes copies.
-inner_openmp_loop(Text, Clauses) :-
-    sub_atom(Text, 0, _, _, 'omp parallel'),
+%   Text, the reader's of a pragma, is an `omp parallel for` or `omp simd` with Clauses. A `default` counts only if it makes copies.
+inner_openmp_loop(Text, Kind, Clauses) :-
     text_span(Text, Span),
     source_tokens(Span, Tokens),
-    phrase(( word(omp), word(parallel), word(for), clause_names(Clauses) ), Tokens).
+    phrase(( word(omp), inner_directive(Kind), clause_names(Clauses) ), Tokens).
+
+inner_directive(Kind) -->
+    ( word(simd) -> { Kind = simd } ; word(parallel), word(for), { Kind = team } ).
 
 clause_names(Names) -->
     (   ( word(',') ; word(default), word('('), ( word(shared) ; word(none) ), word(')') )

@@ -2,7 +2,7 @@
           [ with_positions/2            % +Construct0, -Construct
           ]).
 :- use_module(library(apply), [maplist/3]).
-:- use_module(library(lists), [append/3]).
+:- use_module(library(lists), [append/3, member/2]).
 :- use_module(header, [level_counter/2]).
 :- use_module(words).
 
@@ -25,11 +25,21 @@ with_positions(Construct0, Construct) :-
                                  "gpupp_elements.stored_count()"],
                 [Init, Test, Step, Size]),
         tokens_text(Container, Label),
-        Sequence = _{name: gpupp_sequence, variable: gpupp_sequence, label: Label, at: At, number: 0, kind: global, type: [],
-                     size: Size, first: none, rows: [], container: none},
+        Plain = _{name: gpupp_sequence, variable: gpupp_sequence, label: Label, at: At, number: 0, kind: global, type: [],
+                  size: Size, first: none, rows: [], container: none, counter: Name},
+        with_stated_rows(Listed, Plain, Sequence),
         append(Listed, [Sequence], Entries),
         Construct = Construct0.put(_{range: Range, levels: [for(Init, Test, Step, At)], entries: Entries})
     ;   Construct = Construct0.put(_{range: none, entries: Listed})
+    ).
+
+% The body reaches the range's rows by another name than the list does.
+with_stated_rows(Listed, Plain, Sequence) :-
+    (   member(Entry, Listed),
+        _{name: Plain.label, type: [], size: Size, first: First, rows: Rows} :< Entry,
+        Rows \== []
+    ->  ( Size == whole -> Sequence = Plain.put(rows, Rows) ; Sequence = Plain.put(_{size: Size, first: First, rows: Rows}) )
+    ;   Sequence = Plain
     ).
 
 generated(At, Text, Tokens) :-
