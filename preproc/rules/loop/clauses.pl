@@ -76,7 +76,8 @@ clause_role(Scene, Clause, Part, Found, Role) -->
     ->  { Role = Part.put(_{role: scratch(unused), end: 0}) },
         problem(Scene, Write, "each iteration needs a copy of the ~w '~w', whose size is not a constant of at most ~D bytes"-
                               [Clause, Name, Most],
-                ["declare it inside the loop, or let each iteration assign the same elements before it reads them"])
+                ["declare it inside the loop, with a constant size or as a 'std::vector'; or let each iteration assign the same \c
+                  elements before it reads them"])
     ;   { Doubtful == [] ; Clause == private }
     ->  { Role = Part.put(Marks) }
     ;   { foldl(finer_grain(Scene), Part.uses, 8, Grain),
