@@ -353,8 +353,11 @@ Unit& parse(const std::string& file, Role role, const Options& options, const Co
   unit.preprocessor->addPPCallbacks(std::make_unique<ScalarEigen>(*unit.preprocessor));
   unit.preprocessor->setTokenWatcher([&unit, role, probes = ProbeWatcher(unit)](const Token& token) mutable {
     if (role == Role::main) probes(token);
-    if (token.is(tok::kw_for) && !unit.pragmas.empty() && unit.pragmas.back().next_for.isInvalid())
-      unit.pragmas.back().next_for = token.getLocation();
+    if (token.is(tok::kw_for))
+      for (Pragma& pragma : llvm::reverse(unit.pragmas)) {
+        if (pragma.next_for.isValid()) break;
+        pragma.next_for = token.getLocation();
+      }
   });
   look_up_fallbacks(clang);
   llvm::consumeError(action.Execute());
