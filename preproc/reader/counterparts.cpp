@@ -38,6 +38,10 @@ const DeclContext* same_scope(const DeclContext& scope, ASTContext& other) {
 
 }  // namespace
 
+std::string symbol_of(const Decl& declaration) {
+  return ASTNameGenerator(declaration.getASTContext()).getName(&declaration);
+}
+
 const std::string& shared_name(const TagDecl& type) {
   static std::unordered_map<const TagDecl*, std::string> known;
   const auto [entry, is_new] = known.try_emplace(&type);

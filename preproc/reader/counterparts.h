@@ -5,11 +5,15 @@
 
 namespace clang {
 class ASTContext;
+class Decl;
 class RecordDecl;
 class TagDecl;
 }  // namespace clang
 
 namespace gpupp::reader {
+
+/// Of a function, or of a variable with static storage.
+std::string symbol_of(const clang::Decl& declaration);
 
 /// The name that all of a program's sources have for a class or an enum. Empty in C, and if it is one file's
 /// own.

@@ -318,6 +318,19 @@ class Reading {
       }
   }
 
+  /// Only the linked code shows which functions of which sources a lambda gets to.
+  void add_callees(clang::Decl* body, llvm::Function& entry) {
+    Declarations roots(&body, &body + 1);
+    for (const llvm::Function* function : functions_and_targets({&entry})) {
+      if (const clang::Decl* definition = linked_.lookup(function->getName()))
+        llvm::append_range(remarks_[body], remarks_[definition]);
+      for (const Source& source : sources_)
+        if (clang::Decl* definition = source.generated.definitions.lookup(function->getName()))
+          roots.insert(definition);
+    }
+    reached_[body] = reach(std::move(roots));
+  }
+
   bool build() {
     const bool is_linked = link_sources();
     std::vector<clang::ASTContext*> used;
@@ -332,9 +345,7 @@ class Reading {
     for (const auto& [number, instance] : llvm::enumerate(instances_))
       for (const auto& [index, body] : llvm::enumerate(instance.bodies)) {
         entries.push_back(module_->getFunction(entry_name(number, index)));
-        for (const llvm::Function* function : functions_and_targets({entries.back()}))
-          if (const clang::Decl* definition = linked_.lookup(function->getName()))
-            llvm::append_range(remarks_[body], remarks_[definition]);
+        add_callees(body, *entries.back());
       }
     simplify(*module_, entries);
     expand_output(*module_);
@@ -352,8 +363,9 @@ class Reading {
     Terms codes;
     for (std::size_t index = 0; index < instance.bodies.size(); index++) {
       clang::Decl* body = instance.bodies[index];
-      const Declarations reached = reach({&body, &body + 1});
+      const Declarations& reached = reached_[body];
       Terms remarks = body_remarks(main_, *body);
+      llvm::append_range(remarks, declared_type_remarks(main_, *body, reached));
       llvm::append_range(remarks, llvm::SetVector<Term, Terms, std::set<Term>>(remarks_[body].begin(),
                                                                                remarks_[body].end()));
       const auto variable = [&](llvm::StringRef symbol) {
@@ -373,6 +385,7 @@ class Reading {
   std::vector<Instance> instances_;  // those without errors
   llvm::SetVector<Term, Terms, std::set<Term>> errors_;
   std::map<const clang::Decl*, Terms> remarks_;  // by lambda, and by function taken from another source
+  std::map<const clang::Decl*, Declarations> reached_;  // by lambda, in all sources
   Types types_;
   Terms targets_;
 

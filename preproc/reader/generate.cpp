@@ -165,15 +165,15 @@ void describe_variables(const Unit& unit, CodeGenerator& generator, const OuterS
 void describe_functions(const Unit& unit, CodeGenerator& generator, Generated& generated,
                         Declarations& missed) {
   for (llvm::Function& function : *generated.module) {
-    if (function.hasWeakAnyLinkage())
-      if (const auto* weak =
-              dyn_cast_or_null<FunctionDecl>(generator.GetDeclForMangledName(function.getName())))
-        generated.undefined.push_back({function.getName().str(), plain_name(*weak), true, true});
+    const auto* declaration =
+        dyn_cast_or_null<FunctionDecl>(generator.GetDeclForMangledName(function.getName()));
+    if (declaration != nullptr && declaration->isDefined() && !function.isDeclaration())
+      generated.definitions[function.getName()] = const_cast<FunctionDecl*>(declaration->getDefinition());
+    if (declaration != nullptr && function.hasWeakAnyLinkage())
+      generated.undefined.push_back({function.getName().str(), plain_name(*declaration), true, true});
     if (!function.isDeclaration() || function.isIntrinsic() ||
         (function.use_empty() && !function.hasFnAttribute(is_addressed)))
       continue;
-    const auto* declaration =
-        dyn_cast_or_null<FunctionDecl>(generator.GetDeclForMangledName(function.getName()));
     const std::string name = declaration != nullptr ? plain_name(*declaration) : function.getName().str();
     if (declaration != nullptr) function.addFnAttr(source_name, name);
     if (declaration != nullptr && declaration->isDefined()) {
@@ -321,10 +321,6 @@ Generated generate(const Unit& unit, Declarations roots, const std::vector<Insta
     if (llvm::all_of(llvm::drop_begin(roots, count), [&](Decl* missed) { return reached.contains(missed); }))
       return generated;
   }
-}
-
-std::string symbol_of(const Decl& function) {
-  return ASTNameGenerator(function.getASTContext()).getName(&function);
 }
 
 llvm::StringMap<Decl*> exported_functions(const Unit& unit) {

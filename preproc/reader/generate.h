@@ -31,6 +31,8 @@ struct Generated {
   Errors errors;
   llvm::StringMap<Variable> variables;  ///< by symbol; only constants keep their initialisers
   std::vector<Undefined> undefined;     ///< functions
+  /// Of the functions that have code, by symbol.
+  llvm::StringMap<clang::Decl*> definitions;
   /// The classes with a reached virtual function, or from which the code casts down.
   llvm::SetVector<const clang::CXXRecordDecl*> bases;
   /// The unit's classes that are or derive from one of those, and the symbols of their vtables.
@@ -45,8 +47,6 @@ std::string entry_name(std::size_t instance, std::size_t lambda);
 /// `tag` keeps the file-local variables of different units apart.
 Generated generate(const Unit& unit, Declarations roots, const std::vector<Instance>& instances,
                    const std::string& tag, llvm::LLVMContext& context);
-
-std::string symbol_of(const clang::Decl& function);
 
 /// The functions that a unit defines for other files, by symbol.
 llvm::StringMap<clang::Decl*> exported_functions(const Unit& unit);

@@ -20,6 +20,11 @@ Decl* definition_of(Decl* declaration) {
   return definition != nullptr ? definition : declaration->getCanonicalDecl();
 }
 
+bool is_static(const BindingDecl& binding) {
+  const auto* whole = dyn_cast_or_null<VarDecl>(binding.getDecomposedDecl());
+  return whole != nullptr && whole->hasGlobalStorage();
+}
+
 class UseFinder : public RecursiveASTVisitor<UseFinder> {
  public:
   Uses found;
@@ -70,6 +75,9 @@ class UseFinder : public RecursiveASTVisitor<UseFinder> {
 
   bool VisitVarDecl(VarDecl* local) {
     if (auto* cleanup = local->getAttr<CleanupAttr>()) add(cleanup->getFunctionDecl());
+    if (const auto* deduced = local->getType()->getContainedAutoType();
+        deduced != nullptr && deduced->isDecltypeAuto() && local->hasInit())
+      add_declared_type(*local->getInit()->IgnoreUnlessSpelledInSource());
     return add_destructor(local->getType());
   }
   bool VisitBindingDecl(BindingDecl* binding) { return TraverseDecl(binding->getHoldingVar()); }
@@ -78,8 +86,10 @@ class UseFinder : public RecursiveASTVisitor<UseFinder> {
     if (expression->getType().isNull()) return true;
     return add(expression->getType()->getPointeeOrArrayElementType()->getAsTagDecl());
   }
-  bool VisitDeclRefExpr(DeclRefExpr* name) { return add_value(name->getDecl()); }
-  bool VisitMemberExpr(MemberExpr* member) { return add_value(member->getMemberDecl()); }
+  bool VisitDeclRefExpr(DeclRefExpr* name) { return add_name(name->getDecl(), *name, name->isNonOdrUse()); }
+  bool VisitMemberExpr(MemberExpr* member) {
+    return add_name(member->getMemberDecl(), *member, member->isNonOdrUse());
+  }
   bool VisitCallExpr(CallExpr* call) {
     const auto* member = dyn_cast<BinaryOperator>(call->getCallee()->IgnoreParens());
     const QualType pointer =
@@ -103,6 +113,7 @@ class UseFinder : public RecursiveASTVisitor<UseFinder> {
   }
   bool VisitInitListExpr(InitListExpr* braces) { return TraverseStmt(braces->getArrayFiller()); }
 
+  bool VisitDecltypeType(DecltypeType* type) { return add_declared_type(*type->getUnderlyingExpr()); }
   bool VisitTagType(TagType* type) { return add(type->getDecl()); }
   bool VisitTypedefType(TypedefType* type) { return add(type->getDecl()); }
   bool VisitUsingType(UsingType* type) { return TraverseType(type->getUnderlyingType()); }
@@ -125,9 +136,24 @@ class UseFinder : public RecursiveASTVisitor<UseFinder> {
     if (isa<EnumConstantDecl, FieldDecl, IndirectFieldDecl>(value)) return add(cast<Decl>(context));
     const auto* variable = dyn_cast<VarDecl>(value);
     const bool is_own = context == owner_ && (variable == nullptr || variable->hasLocalStorage());
-    if (auto* binding = dyn_cast<BindingDecl>(value); binding != nullptr && !context->isFunctionOrMethod())
+    if (auto* binding = dyn_cast<BindingDecl>(value); binding != nullptr && is_static(*binding))
       TraverseStmt(binding->getBinding());
     return is_own || add(value);
+  }
+
+  bool add_name(ValueDecl* value, const Expr& name, NonOdrUseReason reason) {
+    const auto* variable = dyn_cast<VarDecl>(value);
+    if (variable != nullptr && variable->hasGlobalStorage() && reason != NOUR_Unevaluated)
+      found.statics.push_back({variable, name.getExprLoc()});
+    return add_value(value);
+  }
+
+  bool add_declared_type(const Expr& operand) {
+    if (const auto* name = dyn_cast<DeclRefExpr>(&operand))
+      found.declared_types.push_back({name->getDecl(), name->getLocation()});
+    if (const auto* member = dyn_cast<MemberExpr>(&operand); member != nullptr && member->isImplicitAccess())
+      found.declared_types.push_back({member->getMemberDecl(), member->getMemberLoc()});
+    return true;
   }
 
   bool add_destructor(QualType type) {

@@ -10,6 +10,7 @@
 namespace clang {
 class Decl;
 class Stmt;
+class ValueDecl;
 class VarDecl;
 }  // namespace clang
 
@@ -17,8 +18,15 @@ namespace gpupp::reader {
 
 using Declarations = llvm::SetVector<clang::Decl*>;
 
+struct Mention {
+  const clang::ValueDecl* named = nullptr;
+  clang::SourceLocation place;
+};
+
 struct Uses {
-  Declarations declarations;  ///< each by its definition, if there is one
+  Declarations declarations;            ///< each by its definition, if there is one
+  std::vector<Mention> statics;         ///< variables with static storage, in code that is evaluated
+  std::vector<Mention> declared_types;  ///< names whose type `decltype` or `decltype(auto)` takes
   bool has_errors = false;
 };
 

@@ -16,3 +16,11 @@ long weighings() { return scales::uses; }
 void set_weights(int factor) { scales::weights = {0, factor, 2 * factor, 3 * factor}; }
 int offset() { return hidden_count; }
 void set_offset(int value) { hidden_count = value; }
+
+int step = 0;
+long calls = 0;
+int read_level();
+
+int next_step() { return step + 1; }
+void count_call() { calls++; }
+int call_back() { return read_level(); }

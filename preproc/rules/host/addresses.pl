@@ -6,9 +6,11 @@
             key_value/3,                % +Scene, +Key, -Text
             number_type/5,              % +Scene, +Root, +Offset, +Type, -Text
             scalar_name/3,              % +Shape, +Size, -Text
-            holder/4                    % +Scene, +Root, +Offset, -Holder
+            holder/4,                   % +Scene, +Root, +Offset, -Holder
+            outside_name/3              % +Scene, +Holder, -Text
           ]).
-:- use_module(library(lists), [last/2, member/2]).
+:- use_module(library(apply), [foldl/4]).
+:- use_module(library(lists), [last/2, member/2, reverse/2]).
 :- use_module(library(gpupp), [reading/1, write_outside/2]).
 :- use_module('../code/code').
 :- use_module('../code/layout').
@@ -39,6 +41,9 @@ root_text(global(Symbol), Scene, "gpupp_glue::address_of(~w)"-[Pointer]) :-
     global(Scene, Symbol, variable(_, _, _, Access)),
     (   Access = at_end(Name)
     ->  named_at_end(Symbol, "__builtin_addressof(~w)", Name, Pointer)
+    ;   Access = inside(Namespaces, Name)
+    ->  named_inside(Symbol, Namespaces, Name, Call),
+        named_at_end(Symbol, "~w", Call, Pointer)
     ;   Access == linked
     ->  variant_sha1(Symbol, Hash),
         atom_concat(gpupp_g0_, Hash, Pointer),
@@ -66,6 +71,22 @@ named_at_end(Symbol, Format, Name, Pointer) :-
     format(string(Definition), "static const volatile void* ~w { return ~w; }", [Pointer, Address]),
     write_outside(start, Declaration),
     write_outside(end, Definition).
+
+% Only code within an unnamed namespace can tell its variable from a namesake outside.
+named_inside(Symbol, Namespaces, Name, Call) :-
+    variant_sha1(Symbol, Hash),
+    format(atom(Function), "gpupp_g0_inside_~w()", [Hash]),
+    format(string(Inner), "static const volatile void* ~w { return __builtin_addressof(~w); }", [Function, Name]),
+    reverse(Namespaces, Outwards),
+    foldl(within_namespace, Outwards, Inner-Function, Definition-Path),
+    atom_concat('::', Path, Call),
+    write_outside(end, Definition).
+
+within_namespace(Namespace, Text0-Path0, Text-Path) :-
+    Namespace =.. [Kind, Name],
+    ( Kind == inline -> Word = 'inline namespace' ; Word = namespace ),
+    format(string(Text), "~w ~w { ~w }", [Word, Name, Text0]),
+    ( Name == '' -> Path = Path0 ; atomic_list_concat([Name, Path0], '::', Path) ).
 
 %!  type_info_text(+Identity:compound, -Text) is det.
 %
@@ -174,6 +195,17 @@ holder(Scene, Root, Offset, holder(Name, Root, Begin, Type)) :-
     type_size(Type, Size),
     integer(Size),
     !.
+
+%!  outside_name(+Scene:dict, +Holder:compound, -Text:atom) is det.
+%
+%   What names Holder in front of the body, where the body's own `using namespace` does not hold yet.
+outside_name(Scene, holder(Name, Root, _, _), Text) :-
+    (   Root = global(Symbol),
+        memberchk(remark(imported(Symbol), _), Scene.remarks),
+        global(Scene, Symbol, variable(_, _, _, here(Qualified)))
+    ->  Text = Qualified
+    ;   Text = Name
+    ).
 
 member_at(Class, Start, Offset, Name, Begin, Type) :-
     type_shape(Class, record(_, _, Fields, _)),

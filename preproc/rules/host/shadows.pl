@@ -115,7 +115,7 @@ host_item(Scene, Construct, Cells, Parts) -->
     foldl(own_part, Construct.entries),
     foldl(copy(Scene, Parts), Shadows),
     check(origin, "{", []),
-    foldl(shadow, Shadows),
+    foldl(shadow(Scene), Shadows),
     foldl(array_shadow, Varying),
     body(Construct),
     foldl(results, Shadows),
@@ -134,12 +134,16 @@ own_part(Entry) -->
     ;   []
     ).
 
-copy(Scene, _, holder(Name, Root, Begin, _)-[_-[moved(Distance)]]) -->
+copy(Scene, _, Holder-[_-[moved(Distance)]]) -->
     !,
-    { address_text(Scene, Root, Begin, Address) },
-    line("const gpupp_glue::Elsewhere<decltype(~w)> gpupp_own_~w{gpupp_glue::moved(~w, ~w)};", [Name, Name, Address, Distance]).
+    { Holder = holder(Name, Root, Begin, _),
+      outside_name(Scene, Holder, Outer),
+      address_text(Scene, Root, Begin, Address)
+    },
+    line("const gpupp_glue::Elsewhere<decltype(~w)> gpupp_own_~w{gpupp_glue::moved(~w, ~w)};", [Outer, Name, Address, Distance]).
 copy(Scene, Parts, Holder-Cells) -->
     { Holder = holder(Name, Root, Begin, _),
+      outside_name(Scene, Holder, Outer),
       (   is_filled(Scene, Parts, Holder)
       ->  address_text(Scene, Root, Begin, Address),
           Start = "(~w)"-[Address]
@@ -148,14 +152,30 @@ copy(Scene, Parts, Holder-Cells) -->
       findall(Statement, ( member(Within-Glue, Cells), member(Item, Glue), filling(Item, Name, Within, Statement) ), Statements),
       joined('', Statements, Text)
     },
-    line("gpupp_glue::OwnCopy<decltype(~w)> gpupp_own_~w~w;~w", [Name, Name, Start, Text]).
+    line("gpupp_glue::OwnCopy<decltype(~w)> gpupp_own_~w~w;~w", [Outer, Name, Start, Text]).
 
 filling(put(Value), Name, Within, " gpupp_glue::put_at<~w>(gpupp_own_~w, ~w);"-[Within, Name, Value]).
 filling(kept(_, Kept), Name, Within,
         " if (gpupp_item == gpupp_k0_last) gpupp_glue::put_at<~w>(gpupp_own_~w, *~w);"-[Within, Name, Kept]).
 
-shadow(holder(Name, _, _, _)-_) -->
-    check(origin, "[[maybe_unused]] gpupp_glue::Shadow<decltype(~w)> ~w = gpupp_glue::object_in(gpupp_own_~w);", [Name, Name, Name]).
+shadow(Scene, Holder-_) -->
+    { arg(1, Holder, Name),
+      outside_name(Scene, Holder, Outer)
+    },
+    (   { memberchk(remark(declared_type(Name, Kind), _), Scene.remarks) }
+    ->  check(origin, "using gpupp_type_of_~w = decltype(~w);", [Name, Outer]),
+        exact_shadow(Kind, Name)
+    ;   check(origin, "[[maybe_unused]] gpupp_glue::Shadow<decltype(~w)> ~w = gpupp_glue::object_in(gpupp_own_~w);", [Outer, Name, Name])
+    ).
+
+% The body asks for the declared type. A structured binding refers to an object, and yet has that object's type.
+exact_shadow(object, Name) -->
+    check(origin, "[[maybe_unused]] auto& [~w] = *static_cast<gpupp_type_of_~w (*)[1]>(static_cast<void*>(gpupp_own_~w.bytes));",
+          [Name, Name, Name]).
+exact_shadow(reference, Name) -->
+    check(origin, "[[maybe_unused]] gpupp_type_of_~w ~w = static_cast<gpupp_type_of_~w>(\c
+                   *static_cast<std::add_pointer_t<gpupp_type_of_~w>>(static_cast<void*>(gpupp_own_~w.bytes)));",
+          [Name, Name, Name, Name, Name]).
 
 results(holder(Name, _, _, _)-Cells) -->
     { findall(Statement, ( member(Within-Glue, Cells), member(Item, Glue), result(Item, Name, Within, Statement) ), Statements) },
