@@ -32,6 +32,9 @@ int main() {
   gpu for (step = 0; step < 10; step++) seen[step] = next_step();
   EXPECT(seen[5] == 6 && step == 10);
 
+  gpu for (step = 1; step < 10; step *= 2) seen[step] = -next_step();
+  EXPECT(seen[4] == -5 && step == 16);
+
   gpu for (int i = 0; i < 10; i++) {
     count_call();
     calls += 2;

@@ -20,6 +20,7 @@
 :- use_module(opening, [initialisation//1]).
 :- use_module(output).
 :- use_module(procedure).
+:- use_module(shadows, [is_set_in_place/2]).
 :- use_module(thread_tallies, [tally_cell/3]).
 :- use_module(variables).
 
@@ -126,6 +127,7 @@ iterations(recorded(Scoped, _, Changed, Sight), Call) -->
     foldl(watch_call(check_unchanged, Scene), Watched),
     foldl(record(Scene), Steady),
     foldl(steady(Scene), Steady),
+    foldl(column_keeper(Scene), Columns),
     launch(Call, [Index], Cells, Columns),
     line("}); } } GPUPP_KEEP_EXCEPTION(gpupp_later) gpupp_call.run_kept();", []),
     ( { Digest == none } -> [] ; check(origin, "gpupp_glue::check_bound(gpupp_site, gpupp_k0_before, gpupp_glue::run_copy(gpupp_k0_digest));", []) ).
@@ -191,6 +193,9 @@ pointer_value(Scene, value('unsigned long', Name, Root, Offset)) :-
     member(slot(Root, Offset), Scene.input_keys),
     key_name(Scene, value(Root, Offset, slot), Name).
 
+is_column(Scene, _, value(_, _, Root, _)) :-
+    is_set_in_place(Scene, Root),
+    !.
 is_column(Scene, Changed, value(_, _, Root, Offset)) :-
     holder(Scene, Root, Offset, holder(_, _, _, Type)),
     (   memberchk(Root, Changed)
@@ -330,6 +335,14 @@ counter_keeper(Scene, cell(Root, Offset, Glue)) -->
           address_text(Scene, Root, Offset, Address)
         },
         line("const gpupp_glue::Restorer<~w> ~w_restorer(~w);", [Text, Name, Address])
+    ;   []
+    ).
+
+% The same for what the body copies as a whole, which is no symbol.
+column_keeper(Scene, value(Type, Name, Root, Offset)) -->
+    (   { is_set_in_place(Scene, Root), \+ ( member(Key-_, Scene.symbols), key_name(Scene, Key, Name) ) }
+    ->  { address_text(Scene, Root, Offset, Address) },
+        line("const gpupp_glue::Restorer<~w> ~w_keeper(~w);", [Type, Name, Address])
     ;   []
     ).
 

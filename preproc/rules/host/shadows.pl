@@ -1,5 +1,6 @@
 :- module(gpupp_shadows,
           [ runs_in_order/2,            % +Scene, +Parts
+            is_set_in_place/2,          % +Scene, +Root
             array_pointers//2,          % +Scene, +Parts
             can_hide/4,                 % +Scene, +Parts, +Root, +Offset
             part_within/3,              % +Parts, +Holder, -Part
@@ -30,6 +31,8 @@ largest_filled(1024).
 runs_in_order(Scene, Parts) :-
     (   member(value(Root, Offset, _)-index(_), Scene.symbols),
         \+ can_hide(Scene, Parts, Root, Offset)
+    ;   ( member(value(Root, _, _), Scene.input_keys) ; member(Part, Parts), get_dict(root, Part, Root) ),
+        is_set_in_place(Scene, Root)
     ;   memberchk(remark(per_thread, _), Scene.remarks)
     ;   acts_before_throw(Scene)
     ;   member(Part, Parts),
@@ -40,6 +43,14 @@ runs_in_order(Scene, Parts) :-
         ( needs_order(Scene, Part) ; \+ can_hide(Scene, Parts, Part.root, Part.begin) )
     ),
     !.
+
+%!  is_set_in_place(+Scene:dict, +Root) is semidet.
+%
+%   The header changes this global and no shadow can hide it, so each iteration's value goes into the real one.
+is_set_in_place(Scene, Root) :-
+    Root = global(_),
+    memberchk(Root, Scene.changed),
+    \+ holder(Scene, Root, 0, _).
 
 %!  can_hide(+Scene:dict, +Parts:list(dict), +Root, +Offset:integer) is semidet.
 %!  part_within(+Parts:list(dict), +Holder:compound, -Part:dict) is nondet.

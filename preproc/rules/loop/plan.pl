@@ -40,7 +40,7 @@
 %
 %   Plan is `none` if there are Problems (code/problems.pl). Else it has
 %
-%     - key: the instance's; scene: the body's, with `scoped` roots; whole: the header's
+%     - key: the instance's; scene: the body's, with the header's `scoped` and `changed` roots; whole: the header's
 %     - header (iterations.pl), header_reads, parts (variables.pl, arrays.pl), marks (marks.pl), hot (hot_loop.pl)
 %     - not_negative: the inputs and arrays that giving up early rests on
 %     - independent, in_order: booleans; kernel (device/kernel.pl)
@@ -107,8 +107,8 @@ analysis(Construct, Header, Scene0, Scenes, Analysis) -->
     },
     outside_parts(Scene0, Listed, Scene1, Found),
     { header_symbols(Header, Scene1, Symbols),
-      ( Header = recorded(Scoped, Renewed, _, _) -> true ; Scoped-Renewed = []-[] ),
-      with_symbols(Scene1.put(_{scoped: Scoped, privatised: Construct.privatised}), Symbols, Scene2),
+      ( Header = recorded(Scoped, Renewed, Changed, _) -> true ; Scoped-Renewed-Changed = []-[]-[] ),
+      with_symbols(Scene1.put(_{scoped: Scoped, changed: Changed, privatised: Construct.privatised}), Symbols, Scene2),
       setting(Construct, Header, Setting)
     },
     { phrase(part_roles(Scene2, Renewed, Found, Roles), ForEachPart),
