@@ -13,6 +13,9 @@ struct Key {};
 template <auto>
 struct Value {};
 
+template <auto&>
+struct Referred {};
+
 template <template <class...> class>
 struct Template {};
 

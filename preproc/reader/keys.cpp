@@ -20,6 +20,13 @@ TemplateArgument wrapped(ASTContext& ast, StringRef name, const TemplateArgument
                                                                    pattern, argument, nullptr));
 }
 
+/// g++ leaves the `const` that a reference adds out of the name.
+TemplateArgument unconverted(ASTContext& ast, const TemplateArgument& value) {
+  if (value.getKind() != TemplateArgument::Declaration || !value.getParamTypeForDecl()->isReferenceType())
+    return value;
+  return {value.getAsDecl(), ast.getLValueReferenceType(value.getAsDecl()->getType())};
+}
+
 /// A list of types, as text and as what that text means in one instance.
 struct Parts {
   ASTContext& ast;
@@ -48,9 +55,11 @@ struct Parts {
       const bool is_pack = argument.getKind() == TemplateArgument::Pack;
       const bool is_type = isa<TemplateTypeParmDecl>(parameter);
       std::vector<TemplateArgument> meanings = (is_pack ? argument.getPackAsArray() : argument).vec();
-      const std::string wrapper = box != nullptr ? "Template" : "Value";
+      const auto* number = dyn_cast<NonTypeTemplateParmDecl>(parameter);
+      const bool is_reference = number != nullptr && number->getType()->isReferenceType();
+      const std::string wrapper = box != nullptr ? "Template" : is_reference ? "Referred" : "Value";
       if (!is_type)
-        for (TemplateArgument& value : meanings) value = wrapped(ast, wrapper, value);
+        for (TemplateArgument& value : meanings) value = wrapped(ast, wrapper, unconverted(ast, value));
       add(is_type ? name : "::gpupp::detail::" + wrapper + "<" + name + ">", meanings, is_pack);
     }
     return is_whole;
