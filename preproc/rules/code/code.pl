@@ -23,6 +23,7 @@
             has_one_exit/2,             % +Code, +Header
             reachable/4,                % +Code, +Starts, +Fences, -Blocks
             doomed_operations/3,        % +Code, +Block, -Operations
+            whole_function/4,           % +Code, +Symbol, -Parameters, -Operations
             global/3                    % +Code, +Symbol, -Global
           ]).
 :- use_module(library(apply), [foldl/4, include/3, maplist/2, maplist/3]).
@@ -182,6 +183,14 @@ doomed([Id|Ids], All-Raw, Seen0) -->
         foldl(operation, Instructions),
         doomed(Rest, All-Raw, Seen)
     ).
+
+%!  whole_function(+Code:dict, +Symbol:atom, -Parameters:list(pair), -Operations:list(pair)) is semidet.
+%
+%   Id-Operation for all of a function, also where it fails.
+whole_function(Code, Symbol, Parameters, Operations) :-
+    Code.source = All-_,
+    get_assoc(Symbol, All, function(_, Parameters, _, Blocks, _)),
+    findall(Id-Operation, ( member(block(_, _, _, _, Instructions, _), Blocks), member(i(Id, _, Operation, _), Instructions) ), Operations).
 
 operation(i(Id, _, Operation, _)) --> [Id-Operation].
 

@@ -9,6 +9,7 @@
 :- use_module('../code/places').
 :- use_module('../code/symbolic', [type_bits/2]).
 :- use_module('../device/names').
+:- use_module('../loop/endings', [shown_place/3]).
 :- use_module('../loop/parts', [is_written/1]).
 :- use_module('../syntax/words', [quoted/2]).
 :- use_module(addresses).
@@ -74,6 +75,10 @@ stretch(Plan, before_call, Stretch) :-
     member(slot(Root, Offset), Plan.scene.input_keys),
     \+ memberchk(Root, Plan.scene.scoped),
     bytes(Plan.scene, Root, Offset, 8, value, Stretch).
+stretch(Plan, before_call, Stretch) :-
+    shown_place(Plan.scene, Root, Offset),
+    \+ memberchk(Root, Plan.scene.scoped),
+    bytes(Plan.scene, Root, Offset, 1, array, Stretch).
 stretch(Plan, _, Stretch) :-
     member(Access, Plan.header_reads),
     Access =.. [Kind, Root, Begin, End],

@@ -3,17 +3,18 @@
             may_end_program/1,          % +Scene
             acts_before_throw/1,        % +Scene
             shown_in_exceptions//2,     % +Scene, +Parts
+            shown_place/3,              % +Scene, -Root, -Offset
             may_throw_after_stores/2    % +Scene, +Parts
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../code/code').
 :- use_module('../code/influence', [influence/4]).
-:- use_module('../code/places', [target_root/2, targets/3]).
+:- use_module('../code/places', [is_reference_capture/2, root_slot/4, target_root/2, targets/3]).
 :- use_module('../code/printing', [standard_symbol/2]).
 :- use_module('../code/problems', [problem//4]).
 :- use_module('../device/library', [constant_string/3]).
-:- use_module(other_elements, [shows_other_element/3]).
-:- use_module(parts, [is_written/1, overlap/4, part_name/3]).
+:- use_module(exception_reads).
+:- use_module(parts, [overlap/4, part_name/3]).
 
 /** <module> Iterations that do not come to their end
 
@@ -94,14 +95,9 @@ shown_in_exceptions(Scene, Parts) -->
     ->  problem(Scene, at(Block, Position), "this exception uses '~w', which depends on the iterations before"-[Name],
                 ["use the loop's variable in its place"])
     ;   { ending_block(Scene, exception, Block),
-          doomed_operations(Scene, Block, Operations),
-          member(Part, Parts),
-          _{role: shared, updates: []} :< Part,
-          is_written(Part),
-          \+ get_dict(work, Part, _),
-          shows_other_element(Operations, Scene, Part),
-          terminator(Scene, Block, fail(_, Position)),
-          part_name(Scene, Part, Name)
+          shown_pointers(Scene, Block, Formulas),
+          other_element(Scene, Parts, Formulas, Name),
+          terminator(Scene, Block, fail(_, Position))
         }
     ->  problem(Scene, at(Block, Position), "this exception uses an element of '~w' that another iteration may write"-[Name],
                 ["show the loop's variable, or an element with the same subscript as the body has"])
@@ -142,6 +138,17 @@ shows(Operations, Scene, Part, _) :-
 step_from(load(Pointer, _), Pointer, 0).
 step_from(element(Pointer, _, _), Pointer, 0).
 step_from(member(Pointer, Offset), Pointer, Offset).
+
+%!  shown_place(+Scene:dict, -Root, -Offset:integer) is nondet.
+%
+%   The way to an exception reads there, through a reference or a pointer.
+shown_place(Scene, Root, Offset) :-
+    ending_block(Scene, exception, Block),
+    shown_pointers(Scene, Block, Formulas),
+    member(Formula, Formulas),
+    shown_place(Scene, Formula, Root, Offset),
+    ( Root = behind(_, _) -> true ; is_reference_capture(Scene, Root) ),
+    \+ root_slot(Scene, Root, Offset, _).
 
 %!  may_throw_after_stores(+Scene:dict, +Parts:list(dict)) is semidet.
 %
