@@ -166,7 +166,7 @@ Items<T> values_of(const Column<T>& column) {
 template <class T>
 void check_steady(Site site, const char* name, const Column<T>& column) {
   if (column.items().stride != 0)
-    fail_loop(site, "the loop's header changes '%s', which the body uses; let it change a local variable",
+    fail_loop(site, "the loop's header changes '%s', which the body uses; let it change a plain local number",
               name);
 }
 

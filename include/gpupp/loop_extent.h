@@ -91,9 +91,10 @@ struct ArrayWatch {
   Count looks = 0;
 };
 
-/// For each trip of the header, since it may put back what it has changed. Of a large array, it reads the
-/// elements at the first trips, and then as often as costs about as much as the trips.
-void look_at(Site site, ArrayWatch& watch, const Extent& now);
+/// For each trip of the header, since it may put back what it has changed. It always reads an array that
+/// holds one of the header's `pointers`. Any other it reads at the first trips, and then as often as costs
+/// about as much as the trips.
+void look_at(Site site, ArrayWatch& watch, const Extent& now, std::initializer_list<Address> pointers = {});
 void check_unchanged(Site site, const ArrayWatch& watch, const Extent& now);
 
 /// Giving up early at a minimum or a maximum is right only while what is added up cannot be negative.

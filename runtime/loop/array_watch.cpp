@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -8,6 +9,7 @@ namespace gpupp::detail {
 namespace {
 
 constexpr Count first_looks = 3;
+constexpr Count first_bytes = 64 << 20;
 constexpr Count bytes_for_each_look = 256;
 
 NamedBytes all_bytes(const Extent& extent) {
@@ -35,14 +37,20 @@ void compare(Site site, const ArrayWatch& watch, const Extent& now, bool with_el
 
 }  // namespace
 
-void look_at(Site site, ArrayWatch& watch, const Extent& now) {
+void look_at(Site site, ArrayWatch& watch, const Extent& now, std::initializer_list<Address> pointers) {
   const Count look = watch.looks++;
   if (look == 0) {
     watch.bytes = all_bytes(now);
     watch.hash = hash_of(watch.bytes, now.is_unsure);
     return;
   }
-  compare(site, watch, now, look < first_looks || look % (1 + watch.bytes.size / bytes_for_each_look) == 0);
+  const Count size = watch.bytes.size;
+  const bool is_handed_over = std::ranges::any_of(pointers, [&](Address pointer) {
+    return number_of(pointer) - number_of(watch.bytes.begin) <= static_cast<unsigned long>(size);
+  });
+  compare(site, watch, now,
+          is_handed_over || look < first_looks + first_bytes / (size + 1) ||
+              look % (1 + size / bytes_for_each_look) == 0);
 }
 
 void check_unchanged(Site site, const ArrayWatch& watch, const Extent& now) {

@@ -3,7 +3,7 @@
             known_extent//2,            % +Scene, +Array
             settled_extent//3,          % +Scene, +Levels, +Array
             array_watch//2,             % +Scene, +Array
-            watch_call//3,              % +Function, +Scene, +Array
+            watch_call//4,              % +Function, +More, +Scene, +Array
             array_parameter/4,          % +Scene, +Indexes, +Array, -Parameter
             work_glue/3,                % +Scene, +Array, -Glue
             held_bytes/4,               % +Scene, +Root, +Held, -Text
@@ -169,9 +169,10 @@ inferred_extent(Scene, Array, Footprint) -->
     check(origin, "auto ~w = gpupp_glue::inferred_extent(gpupp_site, ~w, ~w);", [Extent, Start, Footprint]).
 
 %!  array_watch(+Scene:dict, +Array:dict)// is det.
-%!  watch_call(+Function:oneof([look_at,check_unchanged]), +Scene:dict, +Array:dict)// is det.
+%!  watch_call(+Function:oneof([look_at,check_unchanged]), +More:text, +Scene:dict, +Array:dict)// is det.
 %
 %   For a header that may change Array unseen. An inferred extent exists only once there is an iteration.
+%   More is the text of further arguments.
 array_watch(Scene, Array) -->
     { maplist(part_variable(Scene, Array), [watch, now, extent], [Watch, Now, Extent]) },
     line("gpupp_glue::ArrayWatch ~w; const auto ~w = [&] {", [Watch, Now]),
@@ -184,12 +185,12 @@ array_watch(Scene, Array) -->
         line("return ~w; };", [Extent])
     ;   known_extent(Scene, Array),
         line("return ~w; };", [Extent]),
-        watch_call(look_at, Scene, Array)
+        watch_call(look_at, '', Scene, Array)
     ).
 
-watch_call(Function, Scene, Array) -->
+watch_call(Function, More, Scene, Array) -->
     { maplist(part_variable(Scene, Array), [watch, now], [Watch, Now]) },
-    check(origin, "gpupp_glue::~w(gpupp_site, ~w, ~w());", [Function, Watch, Now]).
+    check(origin, "gpupp_glue::~w(gpupp_site, ~w, ~w()~w);", [Function, Watch, Now, More]).
 
 key_declaration(Scene, Key) -->
     { key_type(Scene, Key, Type),

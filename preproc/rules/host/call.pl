@@ -8,7 +8,7 @@
 :- use_module('../code/places').
 :- use_module('../device/names').
 :- use_module('../device/tables', [words_text/2]).
-:- use_module('../loop/iterations', [is_repeatable/3, unplaced_read/3]).
+:- use_module('../loop/iterations', [handed_over/3, is_repeatable/3, unplaced_read/3]).
 :- use_module('../loop/parts', [is_written/1]).
 :- use_module('../syntax/entries', [is_array_entry/1]).
 :- use_module('../syntax/header', [fixed_operand/2, header_text/3]).
@@ -107,6 +107,8 @@ iterations(recorded(Scoped, _, Changed, Sight), Call) -->
               ),
               Cells),
       ( Sight == blind -> Watched = Call.arrays ; Watched = [] ),
+      findall(Address, ( Watched \== [], handed_over(Call.plan.whole, Root, Offset), address_text(Call.plan.whole, Root, Offset, Address) ), Addresses),
+      joined(', ', Addresses, Handed),
       position_index(Index)
     },
     line("gpupp_glue::Progression<long> gpupp_values_; gpupp_glue::Deferred gpupp_call;", []),
@@ -122,9 +124,9 @@ iterations(recorded(Scoped, _, Changed, Sight), Call) -->
     line(At, "gpupp_glue::LaterException gpupp_later; GPUPP_TRY { ~w {", [Header]),
     foldl(record(Scene.put(scoped, [])), Noted),
     line("gpupp_glue::add_trip(gpupp_values_);", []),
-    foldl(watch_call(look_at, Scene), Watched),
+    foldl(watch_call(look_at, ", {~w}"-[Handed], Scene), Watched),
     line("gpupp_call.keep_first([&] {", []),
-    foldl(watch_call(check_unchanged, Scene), Watched),
+    foldl(watch_call(check_unchanged, '', Scene), Watched),
     foldl(record(Scene), Steady),
     foldl(steady(Scene), Steady),
     foldl(column_keeper(Scene), Columns),

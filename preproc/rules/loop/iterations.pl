@@ -6,6 +6,7 @@
             is_repeatable/3,            % +Header, +Whole, -Names
             unseen_read/3,              % +Whole, -Id, -Type
             unplaced_read/3,            % +Whole, -Id, -Type
+            handed_over/3,              % +Whole, -Root, -Offset
             header_reads/2              % +Whole, -Reads
           ]).
 :- use_module(library(aggregate), [aggregate_all/3]).
@@ -223,15 +224,31 @@ header_reads(Whole, Reads) :-
               ( arg(2, Use, read) -> Access = read(Root, Begin, End) ; Access = write(Root, Begin, End) )
             ),
             Found),
-    findall(read(Root, Begin, unknown), given_to_blind_call(Whole, Root, Begin), Given, Found),
+    findall(read(Root, Begin, unknown), ( given_to_blind_call(Whole, at(Root, Begin, _)), Root = behind(_, _) ), Given, Found),
     sort(Given, Reads).
 
-given_to_blind_call(Whole, Root, Begin) :-
+given_to_blind_call(Whole, Target) :-
     blind_call(Whole, Id),
     instruction(Whole, Id, _, call(_, Arguments)),
     member(_-Argument, Arguments),
-    real_targets(Whole, Argument, [at(Root, Begin, _)]),
-    Root = behind(_, _).
+    real_targets(Whole, Argument, Targets),
+    member(Target, Targets).
+
+%!  handed_over(+Whole:dict, -Root, -Offset:integer) is nondet.
+%
+%   The header may write around this place, through a raw pointer or in a function that gpupp cannot see.
+handed_over(Whole, Root, Offset) :-
+    (   given_to_blind_call(Whole, Target)
+    ;   roaming_use(Whole, Id, write),
+        instruction(Whole, Id, Type, Operation),
+        memory_use(Operation, Type, write, Pointer-_),
+        targets(Whole, Pointer, Targets),
+        ( member(Target, Targets) ; memberchk(null, Targets), member(Moved, Whole.assigned), Target = at(behind(Moved, 0), 0, 0) )
+    ),
+    target_root(Target, Root),
+    is_outside(Root),
+    arg(2, Target, Place),
+    ( integer(Place) -> Offset = Place ; Offset = 0 ).
 
 %!  unseen_read(+Whole:dict, -Id:integer, -Type:atom) is nondet.
 %
