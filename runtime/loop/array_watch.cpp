@@ -46,7 +46,7 @@ void look_at(Site site, ArrayWatch& watch, const Extent& now, std::initializer_l
   }
   const Count size = watch.bytes.size;
   const bool is_handed_over = std::ranges::any_of(pointers, [&](Address pointer) {
-    return number_of(pointer) - number_of(watch.bytes.begin) <= static_cast<unsigned long>(size);
+    return number_of(pointer) - number_of(watch.bytes.begin) < static_cast<unsigned long>(size);
   });
   compare(site, watch, now,
           is_handed_over || look < first_looks + first_bytes / (size + 1) ||
