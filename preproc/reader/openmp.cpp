@@ -193,7 +193,7 @@ CXXConstructorDecl* default_constructor(const CXXRecordDecl& record) {
   };
   for (CXXConstructorDecl* constructor : record.ctors())
     if (llvm::all_of(constructor->parameters(), is_ready) && !constructor->isDeleted() &&
-        (constructor->isDefined() ||
+        (constructor->hasBody() ||
          (constructor->isUserProvided() && !constructor->isTemplateInstantiation())))
       return constructor;
   return nullptr;

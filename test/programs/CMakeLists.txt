@@ -25,7 +25,7 @@ gpupp_error_test(programs.refusals SOURCE refusals.cpp TRANSLATE --with "${here}
   "an OpenMP loop that a gpu loop reaches cannot have the clause 'firstprivate'" "a device has no OpenMP locks"
   "a gpu loop cannot use a thread's copy of 'own'" "a device cannot add to a list" "a device cannot read a clock"
   "for a result of varying length" "moves 'place' once by its 'linear' step" "its own 'ends'"
-  "cannot read the 'collapse'")
+  "cannot read the 'collapse'" "its own 'work'")
 gpupp_error_test(programs.refused_lines SOURCE refused_lines.cpp EXPECT
   "refused_lines.cpp:5:1: error: only 'omp parallel for', 'omp for' or 'omp simd' can stand on a gpu loop"
   "refused_lines.cpp:7:26: error: a gpu loop cannot have the OpenMP clause 'ordered'"

@@ -74,3 +74,12 @@ void inner_clauses(int* out, int n) {
     out[i] = ends.second + column;
   }
 }
+
+void inner_private_vector(int* out, int n) {
+  gpu for (int i = 0; i < n; i++) {
+    std::vector<int> work(2);
+#pragma omp parallel for private(work)
+    for (int k = 0; k < n; k++) work.push_back(k);
+    out[i] = work.size();
+  }
+}
