@@ -134,9 +134,6 @@ struct Digest {
     for (std::size_t at = 0; at < sizeof given; ++at)
       value = (value ^ address_of(__builtin_addressof(given))[at]) * 1099511628211ULL;
   }
-
-  /// The header's real run throws it again.
-  void keep_current() { add('!'); }
 };
 
 template <class Function>

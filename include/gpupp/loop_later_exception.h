@@ -5,17 +5,6 @@
 
 #include <exception>
 
-#ifdef __cpp_exceptions
-#define GPUPP_TRY try
-#define GPUPP_KEEP_EXCEPTION(later) \
-  catch (...) {                     \
-    (later).keep_current();         \
-  }
-#else
-#define GPUPP_TRY
-#define GPUPP_KEEP_EXCEPTION(later)
-#endif
-
 namespace gpupp::detail {
 
 /// At its end, throws what it has kept, unless another exception is on its way.

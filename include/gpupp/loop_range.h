@@ -199,11 +199,12 @@ class ComputedElements : KeptIterators<IteratorOf<Range>>, public GrowingArray<V
  public:
   explicit ComputedElements(Range& range) {
     auto next = start_of(range, best_fit);
-    GPUPP_TRY {
+    try {
       for (const auto end = end_of(range, best_fit); next != end; ++next)
         this->append(std::is_arithmetic_v<Value> ? *next : *this->keep(next));
+    } catch (...) {
+      later_.keep_current();
     }
-    GPUPP_KEEP_EXCEPTION(later_)
   }
 
   [[nodiscard]] Count element_count() const { return this->stored_count(); }
@@ -226,7 +227,7 @@ class ScatteredElements : KeptIterators<IteratorOf<Range>>, public GrowingArray<
   ScatteredElements(Site site, Range& range) {
     auto next = start_of(range, best_fit);
     const T* last = nullptr;
-    GPUPP_TRY {
+    try {
       for (const auto end = end_of(range, best_fit); next != end; ++next) {
         T& element = is_container<Range> ? *next : *this->keep(next);  // A tag may promise too much.
         T* const place = __builtin_addressof(element);
@@ -235,8 +236,9 @@ class ScatteredElements : KeptIterators<IteratorOf<Range>>, public GrowingArray<
         this->append(ElementPlace<T>{place});
         if constexpr (keeps_values) values_.append(Kept{element});
       }
+    } catch (...) {
+      later_.keep_current();
     }
-    GPUPP_KEEP_EXCEPTION(later_)
     if (!is_generated_) return;
     if constexpr (keeps_values) {
       for (Count at = 0; at < values_.stored_count(); ++at)

@@ -121,7 +121,7 @@ iterations(recorded(Scoped, _, Changed, Sight), Call) -->
     },
     digest(Digest, At, Scene.put(scoped, [])),
     foldl(column, Noted),
-    line(At, "gpupp_glue::LaterException gpupp_later; GPUPP_TRY { ~w {", [Header]),
+    line(At, "gpupp_glue::LaterException gpupp_later; try { ~w {", [Header]),
     foldl(record(Scene.put(scoped, [])), Noted),
     line("gpupp_glue::add_trip(gpupp_values_);", []),
     foldl(watch_call(look_at, ", {~w}"-[Handed], Scene), Watched),
@@ -131,7 +131,7 @@ iterations(recorded(Scoped, _, Changed, Sight), Call) -->
     foldl(steady(Scene), Steady),
     foldl(column_keeper(Scene), Columns),
     launch(Call, [Index], Cells, Columns),
-    line("}); } } GPUPP_KEEP_EXCEPTION(gpupp_later) gpupp_call.run_kept();", []),
+    line("}); } } catch (...) { gpupp_later.keep_current(); } gpupp_call.run_kept();", []),
     ( { Digest == none } -> [] ; check(origin, "gpupp_glue::check_bound(gpupp_site, gpupp_k0_before, gpupp_glue::run_copy(gpupp_k0_digest));", []) ).
 
 digest(none, _, _) --> [].
@@ -140,8 +140,8 @@ digest(digest(Header, Names, Values), At, Scene) -->
       joined(' ', Texts, Statements),
       joined(', ', [&|Names], Captures)
     },
-    line(At, "const auto gpupp_k0_digest = [~w]() mutable { gpupp_glue::Digest gpupp_k0_hash; GPUPP_TRY { ~w { gpupp_k0_hash.add('.'); ~w } } \c
-              GPUPP_KEEP_EXCEPTION(gpupp_k0_hash) return gpupp_k0_hash.value; }; const auto gpupp_k0_before = gpupp_glue::run_copy(gpupp_k0_digest);", [Captures, Header, Statements]).
+    line(At, "const auto gpupp_k0_digest = [~w]() mutable { gpupp_glue::Digest gpupp_k0_hash; try { ~w { gpupp_k0_hash.add('.'); ~w } } \c
+              catch (...) { gpupp_k0_hash.add('!'); } return gpupp_k0_hash.value; }; const auto gpupp_k0_before = gpupp_glue::run_copy(gpupp_k0_digest);", [Captures, Header, Statements]).
 
 header(Call, At, Header) :-
     Levels = Call.construct.levels,
