@@ -17,7 +17,7 @@ That code runs only on the host, and no proof or check covers it. So it may touc
 array that the iteration's own code names.
 
 A _formula_ says how a value is worked out, so that two computations of it compare equal: an operand, load(F),
-member(F, Offset), element(F, Index, Size) or binary(Operator, Formulas).
+member(F, Offset), element(F, Index, Size) or binary(Operator, Formulas). walk(F) is a pointer that starts at F.
 */
 
 %!  shown_pointers(+Scene:dict, +Block:integer, -Formulas:list) is det.
@@ -42,8 +42,9 @@ shown_pointer(Context, Calls, Operations, Formula) :-
         pairs_keys_values(Bound, Ids, Given),
         shown_pointer(context(Scene, Table, Bound), Fewer, Own, Formula)
     ;   used_pointer(Operation, Id, Pointer),
-        formula(Context, Pointer, Formula),
-        is_from_outside(Formula)
+        formula(Context, Pointer, Start),
+        is_from_outside(Start),
+        ( Operation = phi(_) -> Formula = walk(Start) ; Formula = Start )
     ).
 
 used_pointer(load(Pointer, _), _, Pointer).
@@ -55,6 +56,7 @@ used_pointer(call(_, Arguments), _, Pointer) :- member(ptr-Pointer, Arguments).
 is_from_outside(Formula) :-
     ( step_before(Formula, Before) -> is_from_outside(Before) ; is_outside(Formula) ).
 
+step_before(walk(Formula), Formula).
 step_before(load(Formula), Formula).
 step_before(member(Formula, _), Formula).
 step_before(element(Formula, _, _), Formula).
@@ -108,6 +110,25 @@ other_element(Scene, Parts, Formulas, Name) :-
     subscript(Formula, Array, Shown),
     \+ ( member(Pointer, Pointers), own_formula(Scene, Pointer, Used), subscript(Used, Array, Own), is_own(Shown, Own) ),
     !.
+% What a search finds, as in a map, has no subscript to compare.
+other_element(Scene, _, Formulas, Name) :-
+    member(walk(Start), Formulas),
+    ( Start = load(Link) -> true ; Link = Start ),
+    member(Root-_, Scene.entries),
+    root_formula(Root, Object),
+    offset_within(Link, Object-0-unknown, Offset),
+    packed_use(Scene, Kind, Pointer),
+    Kind \== read,
+    own_formula(Scene, Pointer, Written),
+    \+ is_from_outside(Written),
+    place_name(Scene, Root, Offset, Name),
+    !.
+
+packed_use(Scene, Kind, Pointer) :-
+    instruction(Scene, _, Type, Operation),
+    memory_use(Operation, Type, Kind, Pointer-_),
+    targets(Scene, Pointer, Targets),
+    memberchk(part_of(_, _), Targets).
 
 own_formula(Scene, Operand, Formula) :-
     list_to_assoc([], None),
@@ -124,13 +145,7 @@ written_array(Scene, Parts, Name, Object-Begin-End, Pointers) :-
     part_name(Scene, Part, Name).
 written_array(Scene, _, Name, Object-0-unknown, Pointers) :-
     Scene.objects \== none,
-    findall(Kind-Pointer,
-            ( instruction(Scene, _, Type, Operation),
-              memory_use(Operation, Type, Kind, Pointer-_),
-              targets(Scene, Pointer, Targets),
-              memberchk(part_of(_, _), Targets)
-            ),
-            Uses),
+    findall(Kind-Pointer, packed_use(Scene, Kind, Pointer), Uses),
     pairs_values(Uses, Pointers),
     member(behind(Holder, Offset)-_, Scene.entries),
     root_formula(behind(Holder, Offset), Object),
