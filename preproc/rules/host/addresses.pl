@@ -4,6 +4,7 @@
             peek_text/5,                % +Scene, +Type, +Root, +Offset, -Text
             key_type/3,                 % +Scene, +Key, -Text
             key_value/3,                % +Scene, +Key, -Text
+            key_declaration/3,          % +Scene, +Key, -Text
             number_type/5,              % +Scene, +Root, +Offset, +Type, -Text
             scalar_name/3,              % +Shape, +Size, -Text
             holder/4,                   % +Scene, +Root, +Offset, -Holder
@@ -15,6 +16,7 @@
 :- use_module('../code/code').
 :- use_module('../code/layout').
 :- use_module('../code/places').
+:- use_module('../device/names', [key_name/3]).
 :- use_module('../syntax/words', [quoted/2]).
 
 /** <module> How the glue gets at what the kernel uses
@@ -148,6 +150,12 @@ key_value(Scene, distance(Root, First, Second), "~w - ~w"-[End, Start]) :-
     peek_text(Scene, long, Root, Second, End).
 key_value(_, last, "gpupp_items - 1").
 key_value(_, stride, gpupp_k0_way).
+
+%!  key_declaration(+Scene:dict, +Key, -Text) is det.
+key_declaration(Scene, Key, "const ~w ~w = ~w;"-[Type, Name, Value]) :-
+    key_type(Scene, Key, Type),
+    key_name(Scene, Key, Name),
+    once(key_value(Scene, Key, Value)).
 
 %!  number_type(+Scene:dict, +Root, +Offset:integer, +Type:atom, -Text:atom) is det.
 number_type(Scene, Root, Offset, Type, Text) :-

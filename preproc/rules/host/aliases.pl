@@ -9,7 +9,6 @@
 :- use_module('../code/places').
 :- use_module('../code/symbolic', [type_bits/2]).
 :- use_module('../device/names').
-:- use_module('../loop/endings', [shown_place/3]).
 :- use_module('../loop/parts', [is_written/1]).
 :- use_module('../syntax/words', [quoted/2]).
 :- use_module(addresses).
@@ -76,7 +75,7 @@ stretch(Plan, before_call, Stretch) :-
     \+ memberchk(Root, Plan.scene.scoped),
     bytes(Plan.scene, Root, Offset, 8, value, Stretch).
 stretch(Plan, before_call, Stretch) :-
-    shown_place(Plan.scene, Root, Offset),
+    member(Root-Offset, Plan.shown),
     \+ memberchk(Root, Plan.scene.scoped),
     bytes(Plan.scene, Root, Offset, 1, array, Stretch).
 stretch(Plan, _, Stretch) :-
@@ -95,8 +94,7 @@ stretch(Plan, _, Stretch) :-
 bytes(Scene, Root, Begin, Size, Use, stretch(Root, Use, "gpupp_glue::NamedBytes{~w, ~w, ~w}"-[Literal, Address, Size])) :-
     \+ ( Root = capture(Number),
          arg(Number, Scene.captures, capture(Name, _, Traits)),
-         \+ memberchk(reference, Traits),
-         Name \== this,
+         \+ is_reference_capture(Scene, Root),
          ( memberchk(confined, Traits) ; memberchk(const, Traits) ; sub_atom(Name, 0, _, _, gpupp_) )
        ),
     place_name(Scene, Root, Begin, Place),
@@ -122,11 +120,7 @@ with_comparison(Plan, Array0, Array) :-
     (   ( is_written(Array0) -> Uses = [header, value, variable] ; Uses = [variable] ),
         stretch(Plan, before_call, stretch(Root, Use, _)),
         memberchk(Use, Uses),
-        \+ ( Root = capture(Number),
-             arg(Number, Plan.scene.captures, capture(Name, _, Traits)),
-             Name \== this,
-             \+ memberchk(reference, Traits)
-           )
+        ( Root = capture(_) -> is_reference_capture(Plan.scene, Root) ; true )
     ->  Array = Array0.put(is_compared, true)
     ;   Array = Array0.put(is_compared, false)
     ).

@@ -177,10 +177,10 @@ array_watch(Scene, Array) -->
     { maplist(part_variable(Scene, Array), [watch, now, extent], [Watch, Now, Extent]) },
     line("gpupp_glue::ArrayWatch ~w; const auto ~w = [&] {", [Watch, Now]),
     (   { Array.extent == inferred }
-    ->  { findall(Key, distinct(Key, array_key(Array, Key)), Keys),
+    ->  { findall([Text], ( distinct(Key, array_key(Array, Key)), key_declaration(Scene, Key, Text) ), Declarations),
           footprint_text(Scene, [gpupp_values_], Array, Footprint)
         },
-        foldl(key_declaration(Scene), Keys),
+        foldl(line("[[maybe_unused]] ~w"), Declarations),
         inferred_extent(Scene, Array, Footprint),
         line("return ~w; };", [Extent])
     ;   known_extent(Scene, Array),
@@ -191,13 +191,6 @@ array_watch(Scene, Array) -->
 watch_call(Function, More, Scene, Array) -->
     { maplist(part_variable(Scene, Array), [watch, now], [Watch, Now]) },
     check(origin, "gpupp_glue::~w(gpupp_site, ~w, ~w()~w);", [Function, Watch, Now, More]).
-
-key_declaration(Scene, Key) -->
-    { key_type(Scene, Key, Type),
-      key_name(Scene, Key, Name),
-      once(key_value(Scene, Key, Value))
-    },
-    line("[[maybe_unused]] const ~w ~w = ~w;", [Type, Name, Value]).
 
 % It widens the extent, so it comes before the tests for aliases.
 preset_work(Scene, Levels, Array) -->

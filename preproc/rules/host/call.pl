@@ -129,7 +129,6 @@ iterations(recorded(Scoped, _, Changed, Sight), Call) -->
     foldl(watch_call(check_unchanged, '', Scene), Watched),
     foldl(record(Scene), Steady),
     foldl(steady(Scene), Steady),
-    foldl(column_keeper(Scene), Columns),
     launch(Call, [Index], Cells, Columns),
     line("}); } } catch (...) { gpupp_later.keep_current(); } gpupp_call.run_kept();", []),
     ( { Digest == none } -> [] ; check(origin, "gpupp_glue::check_bound(gpupp_site, gpupp_k0_before, gpupp_glue::run_copy(gpupp_k0_digest));", []) ).
@@ -247,7 +246,7 @@ launch(Call, Indexes, HeaderCells, Columns) -->
     alias_checks(Plan, before_call),
     foldl(not_negative(Scene), Plan.not_negative),
     foldl(before, Items),
-    foldl(counter_keeper(Scene), HeaderCells),
+    foldl(counter_keeper(Scene, Columns), HeaderCells),
     procedure(Construct, Plan, Parameters, Cells),
     ( { Afters == [] } -> line("gpupp_Loop(~w);", [List]) ; line("if (gpupp_Loop(~w)) { ~w }", [List, After]) ).
 
@@ -273,17 +272,14 @@ stated_size(Entry) -->
     ).
 
 declaration(Call, Columns, "const ~w ~w = ~w;"-[Type, Name, Value]) :-
-    Scene = Call.plan.scene,
-    (   member(Own, Call.values),
-        \+ memberchk(Own, Columns),
-        Own = value(Type, Name, Root, Offset),
-        peek_text(Scene, Type, Root, Offset, Value)
-    ;   member(Key, Call.keys),
-        memberchk(Key, [host(_), distance(_, _, _), last, stride]),
-        key_type(Scene, Key, Type),
-        key_name(Scene, Key, Name),
-        once(key_value(Scene, Key, Value))
-    ).
+    member(Own, Call.values),
+    \+ memberchk(Own, Columns),
+    Own = value(Type, Name, Root, Offset),
+    peek_text(Call.plan.scene, Type, Root, Offset, Value).
+declaration(Call, _, Text) :-
+    member(Key, Call.keys),
+    memberchk(Key, [host(_), distance(_, _, _), last, stride]),
+    key_declaration(Call.plan.scene, Key, Text).
 declaration(Call, _, "static const unsigned long gpupp_k0_tables[] = {~w};"-[Line]) :-
     Call.plan.kernel.tables \== [],
     words_text(Call.plan.kernel.tables, Line).
@@ -331,20 +327,17 @@ is_hidden(Plan, Part-_) :-
     ( Plan.in_order == false -> true ; Part.role == copy ).
 
 % A loop in order counts in the real variable, which the header has left as it must end.
-counter_keeper(Scene, cell(Root, Offset, Glue)) -->
-    (   { \+ holder(Scene, Root, Offset, _), Glue = [put(Name)], memberchk(value(Root, Offset, Type)-_, Scene.symbols) }
-    ->  { key_type(Scene, value(Root, Offset, Type), Text),
-          address_text(Scene, Root, Offset, Address)
-        },
-        line("const gpupp_glue::Restorer<~w> ~w_restorer(~w);", [Text, Name, Address])
-    ;   []
-    ).
-
-% The same for what the body copies as a whole, which is no symbol.
-column_keeper(Scene, value(Type, Name, Root, Offset)) -->
-    (   { is_set_in_place(Scene, Root), \+ ( member(Key-_, Scene.symbols), key_name(Scene, Key, Name) ) }
+counter_keeper(Scene, Columns, cell(Root, Offset, Glue)) -->
+    (   { \+ holder(Scene, Root, Offset, _),
+          Glue = [put(Name)],
+          (   memberchk(value(Text, Name, Root, Offset), Columns)
+          ->  true
+          ;   memberchk(value(Root, Offset, Type)-_, Scene.symbols),
+              key_type(Scene, value(Root, Offset, Type), Text)
+          )
+        }
     ->  { address_text(Scene, Root, Offset, Address) },
-        line("const gpupp_glue::Restorer<~w> ~w_keeper(~w);", [Type, Name, Address])
+        line("const gpupp_glue::Restorer<~w> ~w_restorer(~w);", [Text, Name, Address])
     ;   []
     ).
 

@@ -3,7 +3,7 @@
             may_end_program/1,          % +Scene
             acts_before_throw/1,        % +Scene
             shown_in_exceptions//2,     % +Scene, +Parts
-            shown_place/3,              % +Scene, -Root, -Offset
+            shown_places/2,             % +Scene, -Places
             may_throw_after_stores/2    % +Scene, +Parts
           ]).
 :- use_module(library(lists), [member/2]).
@@ -139,16 +139,20 @@ step_from(load(Pointer, _), Pointer, 0).
 step_from(element(Pointer, _, _), Pointer, 0).
 step_from(member(Pointer, Offset), Pointer, Offset).
 
-%!  shown_place(+Scene:dict, -Root, -Offset:integer) is nondet.
+%!  shown_places(+Scene:dict, -Places:list(pair)) is det.
 %
-%   The way to an exception reads there, through a reference or a pointer.
-shown_place(Scene, Root, Offset) :-
-    ending_block(Scene, exception, Block),
-    shown_pointers(Scene, Block, Formulas),
-    member(Formula, Formulas),
-    shown_place(Scene, Formula, Root, Offset),
-    ( Root = behind(_, _) -> true ; is_reference_capture(Scene, Root) ),
-    \+ root_slot(Scene, Root, Offset, _).
+%   Root-Offset for what the way to an exception reads through a reference or a pointer.
+shown_places(Scene, Places) :-
+    findall(Root-Offset,
+            ( ending_block(Scene, exception, Block),
+              shown_pointers(Scene, Block, Formulas),
+              member(Formula, Formulas),
+              shown_place(Scene, Formula, Root, Offset),
+              ( Root = behind(_, _) -> true ; is_reference_capture(Scene, Root) ),
+              \+ root_slot(Scene, Root, Offset, _)
+            ),
+            Found),
+    sort(Found, Places).
 
 %!  may_throw_after_stores(+Scene:dict, +Parts:list(dict)) is semidet.
 %

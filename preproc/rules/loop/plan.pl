@@ -21,7 +21,7 @@
 :- use_module(arrays).
 :- use_module(atomics).
 :- use_module(bits).
-:- use_module(endings, [shown_in_exceptions//2]).
+:- use_module(endings, [shown_in_exceptions//2, shown_places/2]).
 :- use_module(hot_loop).
 :- use_module(iterations).
 :- use_module(marks).
@@ -42,6 +42,7 @@
 %
 %     - key: the instance's; scene: the body's, with the header's `scoped` and `changed` roots; whole: the header's
 %     - header (iterations.pl), header_reads, parts (variables.pl, arrays.pl), marks (marks.pl), hot (hot_loop.pl)
+%     - shown: the places that exceptions read (endings.pl)
 %     - not_negative: the inputs and arrays that giving up early rests on
 %     - independent, in_order: booleans; kernel (device/kernel.pl)
 loop_plan(Construct, instance(_, Key, Captures, [Body|Codes]), Plan, Problems) :-
@@ -133,9 +134,10 @@ analysis(Construct, Header, Scene0, Scenes, Analysis) -->
     { findall(Load, ( member(Part, Parts), get_dict(role, Part, extreme(Extreme)), member(not_negative(Load), Extreme.assumes) ), Loads) },
     sources(Loads, Scene, Parts, Sources),
     { header_reads(Whole, Reads),
+      shown_places(Scene, Shown),
       sort(Sources, NotNegative),
       Analysis = _{scene: Scene, whole: Whole, header: Header, header_reads: Reads, parts: Parts, not_negative: NotNegative,
-                   independent: Setting.independent}
+                   shown: Shown, independent: Setting.independent}
     }.
 
 problem(Problem) --> [Problem].
