@@ -41,6 +41,7 @@ struct CallRecord {
   /// Ordered calls: the kernel time that source order is estimated to take, less the time taken.
   std::optional<double> kernel_seconds_saved;
   bool is_refilled = false;
+  bool is_spread = false;
   const char* reason = "";  ///< Why the call ran in this way.
 };
 

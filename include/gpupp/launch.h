@@ -115,6 +115,7 @@ struct HotLoop {
   float rest_weight = 0;      ///< Of the way from its end back to its start.
   bool is_nested = false;     ///< An item may come to it many times.
   bool is_promising = false;  ///< Refill is worth trying before anything has been measured.
+  bool gathers = false;       ///< Each lane waits for reads at addresses of its own.
 };
 
 /// A macro for the device whose meaning only the C++ compiler knows: a type, or a constant of that type.

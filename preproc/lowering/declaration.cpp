@@ -188,7 +188,7 @@ class DeclarationParser {
         if (clauses.private_bytes.empty()) throw expected("a number of bytes");
       } else if (clause.is("plan_hot_loop")) {
         clauses.hot_loop = tokens_.join(tokens_.inside(at_));
-        if (tokens_.list(at_).size() != 4) throw expected("two weights and two truth values");
+        if (tokens_.list(at_).size() != 5) throw expected("two weights and three truth values");
       } else if (clause.is("plan_types")) {
         clauses.types = read_pairs(tokens_, at_);
       } else if (clause.is("plan_constants")) {

@@ -1,5 +1,6 @@
 #include "runtime/balance/balanced_call.h"
 
+#include <bit>
 #include <utility>
 
 namespace gpupp::detail {
@@ -58,6 +59,16 @@ void BalancedCall::consider_refill(const Device& device) {
   refill_gain_ = refill_gain(is_predicted ? std::max(survey.lane_use, survey.hindsight_lane_use)
                                           : survey.source_lane_use);
   is_refilled_ = refill_choice().next(refill_gain_, order_ != Order::traced && !state_.policy.is_comparing());
+}
+
+// A group that is narrower than the lanes still has them to itself, so its items wait for fewer others.
+void BalancedCall::consider_spreading(const Device& device, std::size_t lanes) {
+  // So many hide each other's latencies, and run as fast as one.
+  constexpr Count groups_for_each_unit = 8;
+  const auto group = std::bit_ceil<std::size_t>(parts(items_, groups_for_each_unit * device.compute_units));
+  if (device.is_gpu && group < lanes && !call_.is_exact() && call_.procedure.hot_loop.step_weight > 0 &&
+      balance_setting() == Balance::automatic)
+    spread_group_ = group;
 }
 
 bool BalancedCall::may_refill() const {
@@ -157,6 +168,9 @@ void BalancedCall::learn(double seconds, Measurements& measurements) {
     call.reason = is_repeated() && refill_gain_ > 0
                       ? "in lockstep, lanes would wait for each other's inner loop"
                       : "the trips of an inner loop may differ, and nothing is measured yet";
+  call.is_spread = spread_group_ > 0;
+  if (call.is_spread && order_ != Order::ordered)
+    call.reason = "the trips of an inner loop may differ, and there are lanes to spare";
   if (is_uncounted_) return;
   const Outcome outcome{
       order_,      static_cast<double>(items_), seconds, call.phases.kernel, measurements.is_cold, survey,

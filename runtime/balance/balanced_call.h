@@ -34,6 +34,8 @@ class BalancedCall {
 
   [[nodiscard]] Order order() const { return order_; }
   [[nodiscard]] bool is_refilled() const { return is_refilled_; }
+  /// Fewer work-items than run in lockstep, or 0 if the call is not spread.
+  [[nodiscard]] std::size_t spread_group() const { return spread_group_; }
   /// Whether later calls may be refilled.
   [[nodiscard]] bool may_refill() const;
   /// Whether an earlier call has been surveyed.
@@ -50,6 +52,7 @@ class BalancedCall {
 
   /// Only if the kernel can be refilled.
   void consider_refill(const Device& device);
+  void consider_spreading(const Device& device, std::size_t lanes);
   void build(Session& session, std::size_t lanes, BuildCounts& counts);
   /// `beside_copies`: the call copies enough to hide balancing, which then takes a queue of its own.
   void before_copies(bool is_timed, bool beside_copies);
@@ -76,6 +79,7 @@ class BalancedCall {
   bool is_uncounted_ = false;  ///< A first call that the policy does not see.
   bool is_beside_copies_ = false;
   bool is_refilled_ = false;
+  std::size_t spread_group_ = 0;
   double refill_gain_ = 0;  ///< As expected for this call; 0 unless refill is chosen automatically.
   Balance setting_ = Balance::off;
   Order order_ = Order::plain;

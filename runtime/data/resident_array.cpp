@@ -6,6 +6,7 @@
 
 #include "runtime/data/regions.h"
 #include "runtime/failure.h"
+#include "runtime/opencl/courier.h"
 #include "runtime/process.h"
 
 namespace gpupp::detail {
@@ -199,17 +200,26 @@ void ResidentArray::note_writes(Bytes part, cl_command_queue queue) {
   }
 }
 
-void ResidentArray::settle(Session& session, const std::vector<Event>& kernels) {
+bool ResidentArray::has_loose_bytes(Bytes part) const {
   const PageLock lock;
-  if (owed_.empty()) return;
+  return !guarded_.contains(part);
+}
+
+bool ResidentArray::request_owed(Session& session, const std::vector<Event>& kernels) {
+  const PageLock lock;
+  if (owed_.empty()) return false;
+  std::vector<Transfer> transfers;
+  for (const Bytes loose : owed_.present(bytes_)) transfers.push_back(transfer(loose, mirror_of(loose)));
+  if (session.courier() != nullptr && session.courier()->send(queue_, transfers)) return true;
   for (const Event& kernel : kernels) wait_for(kernel);
   queue_ = session.backlog().queue();  // It is the fastest for small copies.
-  const std::vector<Bytes> owed = std::exchange(owed_, {}).present(bytes_);
-  for (const Bytes loose : owed) session.staging().download_staged(queue_, transfer(loose, mirror_of(loose)));
-  session.staging().complete();
-  session.backlog().wait();
-  session.commands().verify();
-  for (const Bytes loose : owed) {
+  for (const Transfer& each : transfers) session.staging().download_staged(queue_, each);
+  return true;
+}
+
+void ResidentArray::accept_owed() {
+  const PageLock lock;
+  for (const Bytes loose : std::exchange(owed_, {}).present(bytes_)) {
     std::memcpy(loose.begin, mirror_of(loose), loose.size());
     mirrored_.add(loose);
   }

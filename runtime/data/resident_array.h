@@ -42,8 +42,11 @@ class ResidentArray final : PageOwner {
   void lend(Session& session, Bytes part);
   /// A kernel that may write `part` is on `queue`.
   void note_writes(Bytes part, cl_command_queue queue);
-  /// Waits for the loose bytes that kernels have written, if there are any. See Residents::settle().
-  void settle(Session& session, const std::vector<Event>& kernels);
+  [[nodiscard]] bool has_loose_bytes(Bytes part) const;
+  /// Sends for the loose bytes that kernels have written, and gives whether there are any. They are accepted
+  /// once they have arrived. See Residents::settle().
+  bool request_owed(Session& session, const std::vector<Event>& kernels);
+  void accept_owed();
 
   /// These open the device if they need it. After them, even a system call has that access to `part`.
   void allow_reading(Bytes part);

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <exception>
@@ -11,6 +12,7 @@
 #include "gpupp/resident.h"
 #include "runtime/data/resident_array.h"
 #include "runtime/failure.h"
+#include "runtime/opencl/courier.h"
 
 namespace gpupp::detail {
 namespace {
@@ -186,6 +188,16 @@ bool Residents::is_ready(const Region& region) const {
   return use != nullptr && use->is_lent;
 }
 
+bool Residents::are_written() const { return std::ranges::any_of(uses_, &Use::is_written_in_place); }
+
+bool Residents::has_loose_output() const {
+  for (const Region& region : regions_)
+    if (const Use* use = holder_of(region))
+      for (const Bytes output : region.outputs)
+        if (use->array->has_loose_bytes(output)) return true;
+  return false;
+}
+
 void Residents::note_device_writes(cl_command_queue queue) {
   for (const Region& region : regions_)
     if (const Use* use = holder_of(region))
@@ -193,8 +205,16 @@ void Residents::note_device_writes(cl_command_queue queue) {
 }
 
 void Residents::settle(Session& session, const std::vector<Event>& kernels) {
+  bool is_owed = false;
   for (const Use& use : uses_)
-    if (use.is_in_place && use.is_written) use.array->settle(session, kernels);
+    if (use.is_written_in_place()) is_owed |= use.array->request_owed(session, kernels);
+  if (!is_owed) return;
+  if (session.courier() != nullptr) session.courier()->receive();
+  session.staging().complete();
+  session.backlog().wait();
+  session.commands().verify();
+  for (const Use& use : uses_)
+    if (use.is_written_in_place()) use.array->accept_owed();
 }
 
 }  // namespace gpupp::detail

@@ -37,6 +37,9 @@ class Residents {
   std::optional<ResidentBuffer> buffer_for(Session& session, const Region& region);
   /// Whether buffer_for() has the region without a copy.
   [[nodiscard]] bool is_ready(const Region& region) const;
+  [[nodiscard]] bool are_written() const;
+  /// Whether settle() is sure to wait for the kernel.
+  [[nodiscard]] bool has_loose_output() const;
   /// Call as soon as a kernel is queued.
   void note_device_writes(cl_command_queue queue);
   /// Call before the loop returns. Brings back what it wrote where no guard would. `kernels` are those
@@ -49,6 +52,8 @@ class Residents {
     bool is_written = false;
     bool is_in_place = true;
     bool is_lent = false;
+
+    [[nodiscard]] bool is_written_in_place() const { return is_written && is_in_place; }
   };
 
   void use_host_copy(Use& use);

@@ -7,8 +7,11 @@ namespace gpupp::detail {
 namespace {
 
 /// Far fewer than fit: more would make each slower, and the last heavy items end later. Measured on an H200,
-/// heavy steps bear more, and so do items that come to the loop many times, since those differ less.
-Count first_lanes(const HotLoop& loop) { return loop.is_nested ? 1024 : loop.step_weight > 100 ? 640 : 512; }
+/// heavy steps bear more, and so do items that come to the loop many times, since those differ less. Lanes
+/// that wait for memory do not slow each other.
+Count first_lanes(const HotLoop& loop) {
+  return loop.is_nested || loop.gathers ? 1024 : loop.step_weight > 100 ? 640 : 512;
+}
 
 /// Where lanes can vote, a reserve comes too.
 Count all_lanes(const Device& device, const HotLoop& loop) {

@@ -70,6 +70,7 @@ std::unique_ptr<Device> describe(cl_platform_id platform, cl_device_id id) {
   device->defect = defect_of(id);
   const bool is_nvidia = extensions.find("cl_nv_device_attribute_query") != std::string::npos;
   device->has_tensor_cores = is_nvidia && property<cl_uint>(id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) >= 7;
+  device->has_host_buffers = extensions.find("cl_nv_create_buffer") != std::string::npos;
   // Only NVIDIA's driver tells.
   device->has_watchdog =
       is_nvidia ? property<cl_bool>(id, CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV) != 0 : device->is_gpu;

@@ -29,6 +29,7 @@ struct Device {
   bool rounds_division = false;
   bool shares_host_memory = false;
   bool has_tensor_cores = false;  ///< NVIDIA's, from Volta on.
+  bool has_host_buffers = false;  ///< A kernel can write into the host's memory.
   bool has_watchdog = false;      ///< The system may end a kernel that runs for seconds.
   bool fails_at_finish = false;   ///< clFinish is known to report a command that failed.
   int compute_units = 1;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "runtime/failure.h"
+#include "runtime/opencl/courier.h"
 #include "runtime/opencl/driver_threads.h"
 #include "runtime/process.h"
 
@@ -35,6 +36,12 @@ Session::Session(Device& device)
   for (Queue& queue : queues_)
     queue = create<Queue>("clCreateCommandQueue", clCreateCommandQueue, context(), device.id,
                           CL_QUEUE_PROFILING_ENABLE);
+}
+
+Session::~Session() = default;
+
+void Session::hire_courier(BuildCounts& counts) {
+  if (device_.has_host_buffers && courier_ == nullptr) courier_ = std::make_unique<Courier>(*this, counts);
 }
 
 cl_command_queue Session::queue(int number) {
@@ -115,6 +122,7 @@ void Session::end_launch(bool failed) noexcept {
   for (const Queue& queue : queues_) clFinish(queue.get());
   backlog_.abandon();
   staging_.abandon();
+  if (courier_ != nullptr) courier_->abandon();
   commands_.abandon();
   spares_.clear();
 }

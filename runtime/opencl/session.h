@@ -4,6 +4,7 @@
 
 #include <array>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <string>
 #include <vector>
@@ -15,12 +16,18 @@
 
 namespace gpupp::detail {
 
+class Courier;
+struct BuildCounts;
+
 class Session {
  public:
   /// Three, so that one part of a launch can be copied in and one out while a third computes.
   static constexpr int queue_count = 3;
 
   explicit Session(Device& device);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session();
 
   [[nodiscard]] Device& device() const { return device_; }
   [[nodiscard]] cl_context context() const { return context_.get(); }
@@ -32,6 +39,9 @@ class Session {
   Commands& commands() { return commands_; }
   Backlog& backlog() { return backlog_; }
   Staging& staging() { return staging_; }
+  /// Null until it is hired, which does nothing on a device that can have none.
+  Courier* courier() { return courier_.get(); }
+  void hire_courier(BuildCounts& counts);
   FailureLog& failure_log() { return failure_log_; }
 
   /// Throws a Failure that gives both sizes unless the device can hold that much at once.
@@ -77,6 +87,7 @@ class Session {
   Commands commands_;
   Backlog backlog_;
   Staging staging_;
+  std::unique_ptr<Courier> courier_;
   FailureLog failure_log_{*this};
   std::vector<Spare> spares_;
   std::size_t borrowed_ = 0;

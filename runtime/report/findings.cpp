@@ -79,7 +79,8 @@ std::optional<Advice> about_size(const LoopRecord& loop) {
 
 std::optional<Advice> about_divergence(const LoopRecord& loop) {
   if (!loop.before || loop.before->lane_use >= poor_lane_use) return {};
-  if (loop.latest.is_refilled) return {};  // The samples show what lockstep would have lost.
+  // The samples show what lockstep would have lost.
+  if (loop.latest.is_refilled || loop.latest.is_spread) return {};
   if (loop.ordered_calls == 0) {
     const std::string finding =
         "Lanes work only " + percent_text(loop.before->lane_use) + " of the time, and no call was balanced.";
@@ -190,6 +191,7 @@ std::vector<Advice> advice(const LoopRecord& loop) {
 
 const char* way_of(const CallRecord& call) {
   if (call.device_items == 0) return "host";
+  if (call.is_spread) return call.order == Order::ordered ? "ordered and spread" : "spread";
   if (call.order == Order::ordered) return call.is_refilled ? "ordered and refilled" : "ordered";
   return call.is_refilled ? "refilled" : "plain";
 }

@@ -46,7 +46,7 @@ std::vector<Advice> advice(const LoopRecord& loop);
 inline bool used_device(const LoopRecord& loop) { return loop.phases.kernel > 0; }
 inline double running_seconds(const LoopRecord& loop) { return loop.seconds - loop.phases.build; }
 
-/// "host", "plain", "ordered", "refilled" or "ordered and refilled".
+/// "host", "plain", "ordered", "refilled" or "spread"; the last two also after "ordered and".
 const char* way_of(const CallRecord& call);
 
 }  // namespace gpupp::detail::report

@@ -14,9 +14,10 @@ bool DeviceRun::run_ahead() {
     return false;
   place_shared_regions();
   push_arguments(session_.backlog().queue(), {0, items_}, nullptr);
-  Event kernel = launch_kernel(session_.backlog().queue(), {0, items_}, true);
+  const bool returns_early = !work_.residents.has_loose_output();
+  Event kernel = launch_kernel(session_.backlog().queue(), {0, items_}, returns_early);
   work_.residents.note_device_writes(session_.backlog().queue());
-  session_.backlog().add(std::move(kernel), call_.procedure.file, call_.procedure.line);
+  if (returns_early) session_.backlog().add(std::move(kernel), call_.procedure.file, call_.procedure.line);
   work_.residents.settle(session_, {});
   balancing_.learn(seconds, measurements_);
   ++state_.calls;

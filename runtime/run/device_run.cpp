@@ -65,14 +65,22 @@ void DeviceRun::build() {
                         items_ <= batch && std::has_single_bit(static_cast<std::size_t>(state_.calls + 1));
   kernels_ = &state_.kernels.get(session_, call_, work_.folds, variant_, counts);
   balancing_.build(session_, kernels_->run.lanes(), counts);
-  // The smallest groups leave half the device's places empty, which pays when it spreads a few heavy items
-  // evenly over the compute units.
-  const bool spreads = session_.device().is_gpu && balancing_.is_top_heavy();
-  const std::size_t wanted = spreads ? kernels_->run.lanes() : turns_ > 1 ? 256 : plan_.wanted_group();
-  group_ = call_.is_exact()           ? call_.launch.group_size
-           : variant_.fixed_group > 0 ? variant_.fixed_group
-                                      : group_size(session_.device(), kernels_->run, work_.folds, wanted);
+  if (work_.residents.are_written()) session_.hire_courier(counts);
+  // Each group clears its own tallies.
+  if (!tallies_.is_large()) balancing_.consider_spreading(session_.device(), kernels_->run.lanes());
+  group_ = call_.is_exact() ? call_.launch.group_size
+           : variant_.fixed_group > 0
+               ? variant_.fixed_group
+               : group_size(session_.device(), kernels_->run, work_.folds, wanted_group());
   measurements_.call.phases.build += watch.seconds();
+}
+
+std::size_t DeviceRun::wanted_group() const {
+  if (balancing_.spread_group() > 0) return balancing_.spread_group();
+  // The smallest whole groups leave half the device's places empty, which pays when it deals a few heavy
+  // items evenly to the compute units.
+  if (session_.device().is_gpu && balancing_.is_top_heavy()) return kernels_->run.lanes();
+  return turns_ > 1 ? 256 : plan_.wanted_group();
 }
 
 void DeviceRun::place(Region region) {

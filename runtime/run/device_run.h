@@ -34,6 +34,7 @@ class DeviceRun {
 
  private:
   [[nodiscard]] std::size_t wave_count(const Regions& sliced) const;
+  [[nodiscard]] std::size_t wanted_group() const;
 
   /// Whether the device's own times are needed.
   [[nodiscard]] bool is_timed() const;

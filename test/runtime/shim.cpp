@@ -259,5 +259,16 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, INFO) {
   if (what == CL_DEVICE_OPENCL_C_VERSION && pretends("old")) replace_text(value, "C 1.2", "C 1.1");
   if (what == CL_DEVICE_EXTENSIONS && pretends("no_atomics64"))
     replace_text(value, "int64_base", "int00_base");
+  if (what == CL_DEVICE_EXTENSIONS && pretends("host_buffers"))
+    replace_text(value, "cl_khr_3d_image_writes", "cl_nv_create_buffer   ");
   return status;
+}
+
+void* clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char* name) {
+  if (std::strcmp(name, "clCreateBufferNV") != 0)
+    return REAL(clGetExtensionFunctionAddressForPlatform)(platform, name);
+  return reinterpret_cast<void*>(
+      +[](cl_context context, cl_mem_flags flags, cl_bitfield, size_t bytes, void* from, cl_int* status) {
+        return clCreateBuffer(context, flags | CL_MEM_ALLOC_HOST_PTR, bytes, from, status);
+      });
 }

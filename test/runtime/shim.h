@@ -1,8 +1,8 @@
 // A library that stands in front of the OpenCL loader. SHIM_DEVICE, a list of words, changes what devices
 // say of themselves: gpu, two, no_double, no_atomics64, small_memory, old, wide (64 lanes), hasty (clFinish
-// does not wait), or the name of a call that always fails. A kernel whose arguments take more than the 1,024
-// bytes that OpenCL guarantees does not start. If SHIM_SOURCES names a folder, each program's source is
-// written there.
+// does not wait), host_buffers (as NVIDIA's), or the name of a call that always fails. A kernel whose
+// arguments take more than the 1,024 bytes that OpenCL guarantees does not start. If SHIM_SOURCES names a
+// folder, each program's source is written there.
 #ifndef GPUPP_TEST_RUNTIME_SHIM_H
 #define GPUPP_TEST_RUNTIME_SHIM_H
 

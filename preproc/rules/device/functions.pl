@@ -189,8 +189,7 @@ instruction_text(Operation, Scene, Instruction, Text) :-
     (   Operation = phi(_)
     ->  Text = [v, Id, ' = w', Id, ';']
     ;   Operation = alloca(_, _, _)
-    ->  ( Scene.recursion = sites(_, _, Stack) -> stack_rows(Stack, _, Row) ; Row = '' ),
-        Text = [v, Id, ' = (char*)a', Id, Row, ';']
+    ->  alloca_text(Scene, Id, Text)
     ;   Operation = call(defined(Symbol), Arguments)
     ->  function(Scene, Symbol, Callee),
         Callee = function(_, Parameters, Results, _, _),
@@ -198,7 +197,7 @@ instruction_text(Operation, Scene, Instruction, Text) :-
         findall(Name, value_variable(Scene, Id, Type, _, Name), Names),
         (   recursive_call(Scene, Id, Position, Callee, Texts, Names, Own)
         ->  Text = Own
-        ;   Scene.hot = hot(call(Id), _, _, _, _)
+        ;   Scene.hot = hot(call(Id), _, _, _, _, _)
         ->  maplist(setting, Parameters, Texts, Settings),
             Text = [Settings, 'goto gpupp_enter;\ngpupp_back:;']
         ;   function_name(Callee, Function),
@@ -274,7 +273,7 @@ result_text(Scene, Results, Type-Operand, Text) :-
 %   Unpacking is the text that gives a function what the iteration has in `gpupp_common`.
 other_functions(Scene, Unpacking, Prototypes, Definitions) :-
     call_groups(Scene, All),
-    ( Scene.hot = hot(call(Call), _, _, _, _), sole_recursion(Scene, Call, Hot, _) -> selectchk(Hot, All, Groups) ; Groups = All ),
+    ( Scene.hot = hot(call(Call), _, _, _, _, _), sole_recursion(Scene, Call, Hot, _) -> selectchk(Hot, All, Groups) ; Groups = All ),
     maplist(function_definition(Scene, Unpacking), Groups, Prototypes, Definitions).
 
 function_definition(Scene, Unpacking, Members, [Head, ';\n'],

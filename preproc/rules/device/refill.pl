@@ -6,6 +6,7 @@
 :- use_module('../code/calls').
 :- use_module('../code/code').
 :- use_module(functions, [block_texts/3, body_parts/5, instruction_line//2]).
+:- use_module(recursion, [local_address/3]).
 
 /** <module> An iteration in the shape that refill needs
 
@@ -23,7 +24,7 @@ longest_copied_test(24).
 %   keeps a local array in registers only if it sees that the addresses in it never change.
 %   Text ends at the label `gpupp_leave`.
 refill_text(Scene, function(_, _, _, Blocks0, _), [Variables|Lasting], Text) :-
-    Scene.hot = hot(Which, _, _, _, _),
+    Scene.hot = hot(Which, _, _, _, _, _),
     findall(Instruction,
             ( member(block(_, _, _, _, Instructions, _), Blocks0), member(Instruction, Instructions), lasts(Scene, Instruction) ),
             Addresses),
@@ -89,16 +90,8 @@ pass_text(Scene, [Head|Blocks], Labels, Entering, Text, Repeating) :-
 test_text(Scene, Head, Body, Label, Labels, [Text, Label, ':;\n']) :-
     block_texts([Head], Scene.put(labels, [Body-Label|Labels]), [b, _, _|Text]).
 
-lasts(Scene, i(_, _, Operation, _)) :-
-    is_local_address(Scene, Operation).
-
-is_local_address(Scene, Operation) :-
-    (   Operation = alloca(_, _, _)
-    ->  true
-    ;   ( Operation = member(Pointer, _) ; Operation = element(Pointer, int(_, _), _) ),
-        definition(Scene, Pointer, _, Inner)
-    ->  is_local_address(Scene, Inner)
-    ).
+lasts(Scene, i(Id, _, _, _)) :-
+    local_address(Scene, Id, _).
 
 without_lasting(Scene, block(Id, Above, Below, Loop, Instructions0, End), block(Id, Above, Below, Loop, Instructions, End)) :-
     exclude(lasts(Scene), Instructions0, Instructions).

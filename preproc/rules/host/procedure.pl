@@ -78,8 +78,8 @@ clause_text(Plan, _, "plan_needs(~w)"-[List]) :-
 clause_text(Plan, _, "plan_private_bytes(~w)"-[Bytes]) :-
     Bytes = Plan.kernel.private_bytes,
     Bytes > 64.
-clause_text(Plan, _, "plan_hot_loop(~w, ~w, ~w, ~w)"-[Step, Rest, IsNested, IsPromising]) :-
-    Plan.hot = hot(_, Step, Rest, IsNested, IsPromising).
+clause_text(Plan, _, "plan_hot_loop(~w, ~w, ~w, ~w, ~w)"-[Step, Rest, IsNested, IsPromising, Gathers]) :-
+    Plan.hot = hot(_, Step, Rest, IsNested, IsPromising, Gathers).
 clause_text(Plan, _, Word) :-
     member(Key-Word, [in_order-plan_in_order, independent-plan_independent]),
     get_dict(Key, Plan, true).

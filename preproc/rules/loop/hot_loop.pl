@@ -25,8 +25,8 @@ least_promising_weight(16).
 
 %!  hot_loop(+Scene:dict, +Parts:list(dict), -Hot) is det.
 %
-%   Hot is `none`, or hot(Which, StepWeight, RestWeight, IsNested, IsPromising), as HotLoop in gpupp/launch.h.
-%   Which is a loop's header, or call(Id) for a recursion.
+%   Hot is `none`, or hot(Which, StepWeight, RestWeight, IsNested, IsPromising, Gathers), as HotLoop in
+%   gpupp/launch.h. Which is a loop's header, or call(Id) for a recursion.
 hot_loop(Scene, Parts, Hot) :-
     findall(Block, ( block(Scene, Block, _), is_in_iteration(Scene, Block) ), Blocks),
     (   once(( member(Loop, Blocks), may_run_long(Scene, Loop) ))
@@ -56,7 +56,8 @@ hot_loop(Scene, Parts, Hot) :-
         ;   IsPromising = false
         ),
         ( Parent > 0 -> IsNested = true ; IsNested = false ),
-        Hot = hot(Which, Step, Rest, IsNested, IsPromising)
+        ( integer(Which), gathers(Scene, Parts, Varying, Which) -> Gathers = true ; Gathers = false ),
+        Hot = hot(Which, Step, Rest, IsNested, IsPromising, Gathers)
     ;   Hot = none
     ).
 
@@ -184,17 +185,24 @@ passes(Scene, Skipped, Inner, Outer, Passes) :-
     ->  Passes = 1
     ;   Inner > 0,
         \+ memberchk(Inner, Skipped),
-        loop(Scene, Inner, loop(_, Parent, _, Bound, _, _)),
+        loop(Scene, Inner, loop(_, Parent, _, _, _, _)),
         passes(Scene, Skipped, Parent, Outer, Around),
-        ( integer(Bound), Bound =< 64 -> Trips = Bound ; assumed_trips(Trips) ),
+        ( short_bound(Scene, Inner, Bound) -> Trips = Bound ; assumed_trips(Trips) ),
         Passes is Around * max(Trips, 1)
     ).
 
-% Few lanes at a time would run a second ragged loop beside the hot one.
+short_bound(Scene, Header, Bound) :-
+    loop(Scene, Header, loop(_, _, _, Bound, _, _)),
+    integer(Bound),
+    Bound =< 64.
+
+% Few lanes at a time would run a second ragged loop beside the hot one. The cost of a short one is known, and lanes
+% wait until they are enough for it.
 has_rival(Scene, Scores, Best-Which) :-
     member(Score-Other, Scores),
     Other \== Which,
     4 * Score > Best,
+    \+ ( integer(Other), short_bound(Scene, Other, _) ),
     \+ lies_within(Scene, Which, Other),
     \+ lies_within(Scene, Other, Which).
 
@@ -210,8 +218,18 @@ streams(Scene, Parts, Header) :-
     spread(Starts, stays_near(Scene), Near),
     member(Part, Parts),
     Part.role == shared,
+    walks(Scene, Part, Near, Header).
+
+% The loop walks through a read-only array, each lane on a way of its own.
+gathers(Scene, Parts, Varying, Header) :-
+    member(Part, Parts),
+    Part.role == shared,
+    \+ is_written(Part),
+    walks(Scene, Part, Varying, Header).
+
+walks(Scene, Part, Pointers, Header) :-
     member(use(_, _, Pointer, _, _), Part.uses),
-    is_marked(Near, Pointer),
+    is_marked(Pointers, Pointer),
     block_of(Scene, Pointer, Block),
     is_in_loop(Scene, Block, Header),
     moves(Scene, Header, Pointer).
