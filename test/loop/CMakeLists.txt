@@ -7,6 +7,11 @@ gpupp_program_test(loop.twin SOURCES devices.cpp other_unit.cpp ON host TRANSLAT
   COMPILE -DTWIN)
 gpupp_program_test(loop.refill SOURCES refill.cpp ON host opencl-refill opencl-on opencl-off COMPILE ${strict}
   ENVIRONMENT OMP_NUM_THREADS=3)
+gpupp_program_test(loop.spread SOURCES spread.cpp ON opencl-auto COMPILE ${strict}
+  ENVIRONMENT SHIM_DEVICE=gpu LD_PRELOAD=$<TARGET_FILE:gpupp_test_shim>)
+gpupp_test(loop.hot_loops gpupp --stop-after=meta "${CMAKE_CURRENT_SOURCE_DIR}/hot_loops.cpp")
+set_tests_properties(loop.hot_loops PROPERTIES PASS_REGULAR_EXPRESSION
+  "hot_loop.[0-9]+, [0-9]+, false, true, true.*hot_loop.[0-9][0-9], [0-9][0-9][0-9][0-9]?, false, true, false")
 gpupp_program_test(loop.output SOURCES output.cpp EXPECT output.stdout ON host opencl-refill opencl-on
   COMPILE ${strict} ENVIRONMENT OMP_NUM_THREADS=3)
 gpupp_program_test(loop.deep_recursion SOURCES deep_recursion.cpp ON opencl-off COMPILE ${strict}

@@ -23,6 +23,9 @@ assumed_trips(8).
 % In a lighter loop, counting the steps between refills costs too much to risk it unmeasured.
 least_promising_weight(16).
 
+% Lanes at different depths of a recursion share no access to its frames. That costs about so many steps.
+frame_steps(32).
+
 %!  hot_loop(+Scene:dict, +Parts:list(dict), -Hot) is det.
 %
 %   Hot is `none`, or hot(Which, StepWeight, RestWeight, IsNested, IsPromising, Gathers), as HotLoop in
@@ -47,7 +50,8 @@ hot_loop(Scene, Parts, Hot) :-
         ;   pass_weight(Scene, Blocks, Ragged, Which, Step),
             loop(Scene, Which, loop(_, Parent, _, _, _, _))
         ),
-        pass_weight(Scene, Blocks, [Which], Parent, Rest),
+        pass_weight(Scene, Blocks, [Which], Parent, Around),
+        ( is_bound_by_frames(Scene, Which) -> frame_steps(Steps), Rest is Around + Steps * Step ; Rest = Around ),
         (   least_promising_weight(Least),
             Step >= Least,
             \+ has_rival(Scene, Scores, Best),
@@ -63,7 +67,7 @@ hot_loop(Scene, Parts, Hot) :-
 
 recursion_score(Scene, Call, Step, Score) :-
     sole_recursion(Scene, Call, Members, Sites),
-    findall(Block, ( member(function(_, _, _, Own, _), Members), member(block(Block, _, _, _, _, _), Own) ), Blocks),
+    findall(Block, block_among(Members, Block), Blocks),
     pass_weight(Scene, Blocks, [], 0, Whole),
     length(Sites, Count),
     call_weight(Each),
@@ -73,6 +77,15 @@ recursion_score(Scene, Call, Step, Score) :-
     passes(Scene, [], Around, 0, Passes),
     assumed_trips(Trips),
     Score is Step * Trips * Passes.
+
+block_among(Functions, Block) :-
+    member(function(_, _, _, Blocks, _), Functions),
+    member(block(Block, _, _, _, _, _), Blocks).
+
+% No loop makes a call much heavier than its frame.
+is_bound_by_frames(Scene, call(Call)) :-
+    sole_recursion(Scene, Call, Members, _),
+    forall(( block_among(Members, Block), loop_of(Scene, Block, Loop), Loop > 0 ), short_bound(Scene, Loop, _)).
 
 first_block(Scene, Which, Block) :-
     ( Which = call(Call) -> block_of(Scene, Call, Block) ; Block = Which ).
