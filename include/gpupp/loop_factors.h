@@ -27,8 +27,8 @@ class FactorParts {
       if (!__builtin_isfinite(re) || !__builtin_isfinite(im))
         fail_loop(site, "the factors of '%s' overflow or are no numbers; add logarithms", name);
     }
-    poke(variable, re);
-    poke(variable + sizeof(Real), im);
+    poke_if_changed(variable, re);
+    poke_if_changed(variable + sizeof(Real), im);
   }
 
  private:

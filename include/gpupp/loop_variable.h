@@ -57,6 +57,13 @@ void poke(Address address, const T& value) {
   __builtin_memcpy(address, &value, sizeof value);
 }
 
+/// For a variable that the loop may have left alone, and that may then be read-only.
+template <class T>
+void poke_if_changed(Address address, const T& value) {
+  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison)
+  if (__builtin_memcmp(address, &value, sizeof value) != 0) poke(address, value);
+}
+
 /// Puts back the value that was there when it was made.
 template <class T>
 class Restorer {
@@ -64,7 +71,7 @@ class Restorer {
   explicit Restorer(Address address) : address_(address), value_(peek<T>(address)) {}
   Restorer(const Restorer&) = delete;
   Restorer& operator=(const Restorer&) = delete;
-  ~Restorer() { poke(address_, value_); }
+  ~Restorer() { poke_if_changed(address_, value_); }
 
  private:
   Address address_;
@@ -162,7 +169,7 @@ void multiply_by_product(Site site, const char* name, Address variable, Real pro
     fail_loop(site, "the factors of '%s' overflow or are no numbers, so their order matters; add logarithms",
               name);
   }
-  poke(variable, static_cast<Real>(earlier * product));
+  poke_if_changed(variable, static_cast<Real>(earlier * product));
 }
 
 template <class Real>

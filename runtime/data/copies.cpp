@@ -1,6 +1,8 @@
 #include "runtime/data/copies.h"
 
 #include "runtime/data/addresses.h"
+#include "runtime/data/pages.h"
+#include "runtime/needs.h"
 
 namespace gpupp::detail {
 
@@ -9,7 +11,11 @@ Placed Copies::place(const Region& region) {
   const bool is_mixed =
       region.parameters.size() > 1 || region.is_unsure || call_.parameter(region.parameters[0]).type.is_blob;
   std::byte* origin = is_mixed ? aligned_origin(region.bytes) : region.bytes.begin;
-  return {region, session_.borrow(region.bytes.end - origin), origin};
+  Placed placed{region, session_.borrow(region.bytes.end - origin), origin};
+  // Items may fail before the writes that they are otherwise sure to make.
+  if (!region.is_input && can_fail(call_.procedure) && region.bytes.size() > 0)
+    placed.region.is_input = !is_last_writable(pages_around(region.bytes));
+  return placed;
 }
 
 void Copies::locate(const Placed& placed) {

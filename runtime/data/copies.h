@@ -24,7 +24,9 @@ struct Placed {
   cl_mem original = nullptr;    ///< A copy from before the kernel, if only its changes may come back.
 
   [[nodiscard]] Transfer transfer(Bytes part) const {
-    return {buffer, static_cast<std::size_t>(part.begin - origin), part.begin, part.size(), region.is_unsure};
+    return {buffer,           static_cast<std::size_t>(part.begin - origin),
+            part.begin,       part.size(),
+            region.is_unsure, region.is_input};
   }
 };
 

@@ -26,7 +26,9 @@ namespace gpupp::detail {
 namespace {
 
 constexpr std::size_t megabyte = 1 << 20;
-constexpr int mremap_dont_unmap = 4;  // Linux 5.7; older headers lack the name.
+// Older headers lack these names.
+constexpr int mremap_dont_unmap = 4;        // Linux 5.7.
+constexpr int madvise_populate_write = 23;  // Linux 5.14.
 
 std::atomic<unsigned long> changes = 0;
 
@@ -177,6 +179,12 @@ bool is_last_writable(Bytes pages) {
   int own = 0;
   return unlisted().syscall(SYS_futex, &own, FUTEX_WAKE_OP_PRIVATE, 0, 0L, pages.end - sizeof own,
                             FUTEX_OP(FUTEX_OP_ADD, 0, FUTEX_OP_CMP_EQ, 1)) >= 0;
+}
+
+// The kernel takes the page faults that writing would, and gives an error in place of a signal.
+bool is_surely_writable(Bytes bytes) {
+  const Bytes pages = pages_around(bytes);
+  return madvise(pages.begin, pages.size(), madvise_populate_write) == 0;
 }
 
 bool is_on_own_stack(Bytes bytes) {

@@ -52,6 +52,8 @@ ByteSet private_pages(PageAccess access);
 bool is_mapped(Bytes pages);
 /// Whether the last of the pages can be written. It is not changed.
 bool is_last_writable(Bytes pages);
+/// Whether all can be written, which changes none. Always false before Linux 5.14.
+bool is_surely_writable(Bytes bytes);
 
 bool is_on_own_stack(Bytes bytes);
 

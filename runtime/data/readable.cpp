@@ -17,8 +17,7 @@
 namespace gpupp::detail {
 namespace {
 
-/// No system has smaller pages.
-constexpr std::uintptr_t page = 4096;
+constexpr std::uintptr_t page = smallest_page;
 
 class Pipe {
  public:

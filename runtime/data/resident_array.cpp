@@ -4,6 +4,7 @@
 #include <cstring>
 #include <utility>
 
+#include "runtime/data/changes.h"
 #include "runtime/data/regions.h"
 #include "runtime/failure.h"
 #include "runtime/opencl/courier.h"
@@ -220,7 +221,7 @@ bool ResidentArray::request_owed(Session& session, const std::vector<Event>& ker
 void ResidentArray::accept_owed() {
   const PageLock lock;
   for (const Bytes loose : std::exchange(owed_, {}).present(bytes_)) {
-    std::memcpy(loose.begin, mirror_of(loose), loose.size());
+    copy_changes(loose.begin, mirror_of(loose), loose.size());
     mirrored_.add(loose);
   }
 }

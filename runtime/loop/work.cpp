@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "gpupp/loop_work.h"
+#include "runtime/data/changes.h"
 
 namespace gpupp::detail {
 namespace {
@@ -73,7 +74,9 @@ WorkRestorer::WorkRestorer(const Extent& extent) : bytes_(written_bytes(extent))
 
 WorkRestorer::~WorkRestorer() {
   // Only the host changes the array, so a resident one is either current here or as it was.
-  if (saved_ != nullptr) std::copy_n(saved_, bytes_.size, reinterpret_cast<char*>(bytes_.begin));
+  if (saved_ != nullptr)
+    copy_changes(reinterpret_cast<std::byte*>(bytes_.begin), reinterpret_cast<std::byte*>(saved_),
+                 bytes_.size);
   delete[] saved_;
 }
 

@@ -4,6 +4,8 @@
 #include <cstring>
 
 #include "runtime/clock.h"
+#include "runtime/data/changes.h"
+#include "runtime/data/pages.h"
 #include "runtime/data/readable.h"
 
 namespace gpupp::detail {
@@ -17,35 +19,18 @@ void copy_bytes(Copiers& copiers, std::byte* to, const std::byte* from, std::siz
                 [=](std::size_t offset, std::size_t part) { std::memcpy(to + offset, from + offset, part); });
 }
 
-void merge(std::byte* to, const std::byte* changed, const std::byte* original, std::size_t bytes) {
-  auto* kept = reinterpret_cast<unsigned char*>(to);
-  const auto* now = reinterpret_cast<const unsigned char*>(changed);
-  const auto* before = reinterpret_cast<const unsigned char*>(original);
-#pragma omp simd
-  for (std::size_t at = 0; at < bytes; ++at) {
-    const unsigned char host = kept[at];
-    kept[at] = now[at] != before[at] ? now[at] : host;
-  }
-}
-
-/// Slower than merge(), which also touches the bytes that stay.
-void store_changes(std::byte* to, const std::byte* changed, const std::byte* original, std::size_t bytes) {
-  constexpr std::size_t run = 256;
-  std::byte nowhere{};
-  for (std::size_t first = 0; first < bytes; first += run) {
-    const std::size_t end = std::min(first + run, bytes);
-    if (std::memcmp(changed + first, original + first, end - first) == 0) continue;
-    for (std::size_t at = first; at < end; ++at)
-      *(changed[at] != original[at] ? to + at : &nowhere) = changed[at];
-  }
+Transfer piece_of(Transfer transfer, std::size_t at, std::size_t most_bytes) {
+  transfer.offset += at;
+  transfer.host += at;
+  transfer.bytes = std::min(most_bytes, transfer.bytes - at);
+  return transfer;
 }
 
 }  // namespace
 
-Event Staging::read_into(cl_command_queue queue, cl_mem buffer, std::size_t offset, std::size_t bytes,
-                         std::byte* slot) {
-  return commands_.send_for(true, "clEnqueueReadBuffer", clEnqueueReadBuffer, queue, buffer, CL_FALSE, offset,
-                            bytes, slot);
+Event Staging::read_into(cl_command_queue queue, cl_mem buffer, const Transfer& part, std::byte* slot) {
+  return commands_.send_for(true, "clEnqueueReadBuffer", clEnqueueReadBuffer, queue, buffer, CL_FALSE,
+                            part.offset, part.bytes, slot);
 }
 
 bool Staging::is_staged(std::size_t bytes) const { return pinning_ && bytes >= least_staged_bytes; }
@@ -64,7 +49,7 @@ void Staging::pin(cl_command_queue queue) {
 std::byte* Staging::next_slot(cl_command_queue queue) {
   pin(queue);
   if (pieces_.empty()) slots_used_ = 0;
-  if (pieces_.size() == slot_count) complete_oldest();
+  while (pieces_.size() >= slot_count) complete_oldest();
   return ring_ + slots_used_++ % slot_count * slot_bytes;
 }
 
@@ -72,14 +57,19 @@ void Staging::complete_oldest() {
   const Piece& piece = pieces_.front();
   wait_for(piece.done);
   commands_.verify();
-  if (piece.changes_only) {
-    copiers_.share(piece.bytes, [&](std::size_t offset, std::size_t part) {
+  const Transfer& back = piece.download;
+  if (piece.has_original) {
+    copiers_.share(back.bytes, [&](std::size_t offset, std::size_t part) {
       const std::byte* changed = piece.slot + offset;
-      (piece.is_unsure ? store_changes : merge)(piece.destination + offset, changed, changed + slot_bytes / 2,
-                                                part);
+      (back.is_unsure ? store_changes : merge_changes)(back.host + offset, changed, changed + slot_bytes / 2,
+                                                       part);
     });
-  } else if (piece.destination != nullptr) {
-    copy_bytes(copiers_, piece.destination, piece.slot, piece.bytes);
+  } else if (back.may_be_read_only) {
+    copiers_.share(back.bytes, [&](std::size_t offset, std::size_t part) {
+      copy_changes(back.host + offset, piece.slot + offset, part);
+    });
+  } else if (back.host != nullptr) {
+    copy_bytes(copiers_, back.host, piece.slot, back.bytes);
   }
   pieces_.pop_front();
 }
@@ -107,30 +97,39 @@ void Staging::upload(cl_command_queue queue, const Transfer& transfer) {
 void Staging::download(cl_command_queue queue, const Transfer& transfer) {
   if (transfer.bytes == 0) return;
   // Even a few bytes come back sooner through the ring, but they are not worth pinning it.
-  if (!is_staged(transfer.bytes) && !(pinning_ && ring_ != nullptr))
-    return commands_.send("clEnqueueReadBuffer", clEnqueueReadBuffer, queue, transfer.buffer, CL_FALSE,
-                          transfer.offset, transfer.bytes, transfer.host);
+  if (!is_staged(transfer.bytes) && !(pinning_ && ring_ != nullptr)) {
+    if (transfer.may_be_read_only && transfer.bytes < least_staged_bytes)
+      return download_aside(queue, transfer);
+    if (!transfer.may_be_read_only || is_surely_writable({transfer.host, transfer.host + transfer.bytes}))
+      return commands_.send("clEnqueueReadBuffer", clEnqueueReadBuffer, queue, transfer.buffer, CL_FALSE,
+                            transfer.offset, transfer.bytes, transfer.host);
+  }
   download_staged(queue, transfer);
   check(clFlush(queue), "clFlush");
 }
 
+void Staging::download_aside(cl_command_queue queue, const Transfer& transfer) {
+  Piece& piece = pieces_.emplace_back(Piece{.download = transfer});
+  piece.own_slot.resize(transfer.bytes);
+  piece.slot = piece.own_slot.data();
+  piece.done = read_into(queue, transfer.buffer, transfer, piece.slot);
+}
+
 void Staging::download_staged(cl_command_queue queue, const Transfer& transfer) {
   for (std::size_t at = 0; at < transfer.bytes; at += slot_bytes) {
-    const std::size_t bytes = std::min(slot_bytes, transfer.bytes - at);
+    const Transfer part = piece_of(transfer, at, slot_bytes);
     std::byte* slot = next_slot(queue);
-    pieces_.push_back({read_into(queue, transfer.buffer, transfer.offset + at, bytes, slot), slot,
-                       transfer.host + at, bytes});
+    pieces_.push_back({read_into(queue, part.buffer, part, slot), slot, part});
   }
 }
 
 void Staging::download_changes(cl_command_queue queue, const Transfer& transfer, cl_mem original) {
   constexpr std::size_t half = slot_bytes / 2;
   for (std::size_t at = 0; at < transfer.bytes; at += half) {
-    const std::size_t bytes = std::min(half, transfer.bytes - at);
+    const Transfer part = piece_of(transfer, at, half);
     std::byte* slot = next_slot(queue);
-    read_into(queue, original, transfer.offset + at, bytes, slot + half);
-    pieces_.push_back({read_into(queue, transfer.buffer, transfer.offset + at, bytes, slot), slot,
-                       transfer.host + at, bytes, true, transfer.is_unsure});
+    read_into(queue, original, part, slot + half);
+    pieces_.push_back({read_into(queue, part.buffer, part, slot), slot, part, true});
   }
 }
 

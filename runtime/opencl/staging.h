@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <deque>
 #include <utility>
+#include <vector>
 
 #include "runtime/opencl/commands.h"
 #include "runtime/opencl/copiers.h"
@@ -20,6 +21,8 @@ struct Transfer {
   std::size_t bytes = 0;
   /// Some of the host memory may be somebody else's, read-only, or gone by now. Only changes can come back.
   bool is_unsure = false;
+  /// Pages that the kernel has not changed must not be written.
+  bool may_be_read_only = false;
 };
 
 /// Host memory must be left alone until complete() has returned and the queue has finished.
@@ -29,7 +32,7 @@ class Staging {
   /// So many pieces can be under way; one more completes the oldest.
   static constexpr std::size_t slot_count = 16;
 
-  /// Without `pinning`, for a device that shares the host's memory, uploads and downloads are direct.
+  /// Without `pinning`, for a device that shares the host's memory, copies are direct where that is safe.
   Staging(cl_context context, Commands& commands, bool pinning)
       : context_(context), commands_(commands), pinning_(pinning) {}
 
@@ -55,17 +58,16 @@ class Staging {
 
  private:
   struct Piece {
-    Event done;
+    Event done = {};
     std::byte* slot = nullptr;
-    std::byte* destination = nullptr;  ///< Null for an upload.
-    std::size_t bytes = 0;
-    bool changes_only = false;  ///< The slot's second half holds the original.
-    bool is_unsure = false;
+    Transfer download = {};                ///< Empty for an upload.
+    bool has_original = false;             ///< In the slot's second half.
+    std::vector<std::byte> own_slot = {};  ///< In place of one in the ring.
   };
 
   std::byte* next_slot(cl_command_queue queue);
-  Event read_into(cl_command_queue queue, cl_mem buffer, std::size_t offset, std::size_t bytes,
-                  std::byte* slot);
+  Event read_into(cl_command_queue queue, cl_mem buffer, const Transfer& part, std::byte* slot);
+  void download_aside(cl_command_queue queue, const Transfer& transfer);
   void complete_oldest();
 
   Copiers copiers_;

@@ -307,6 +307,35 @@ TEST_F(Resident, ConstantAndSharedMemoryKeepsItsAccess) {
   EXPECT_TRUE(private_pages(PageAccess::read).contains({first, first + bytes}));
 }
 
+TEST_F(Resident, ReadOnlyPagesThatNoItemWritesAreLeftAlone) {
+  static Loop& loop = Loop::make()
+                          .index("i", 0)
+                          .array<int>("to", nullptr, 0, reads | writes)
+                          .body("if (to[i] != 0) to[i] += 1;", [](Count i, auto) {
+                            if (int& value = static_cast<int*>(loop.arguments[1].data)[i]; value != 0)
+                              ++value;
+                          });
+  const std::size_t page = sysconf(_SC_PAGESIZE);
+  for (const std::size_t bytes : {3 * page, 700 * page}) {
+    const Mapping memory(bytes);
+    const std::span array(reinterpret_cast<int*>(memory.bytes().begin), bytes / sizeof(int));
+    std::ranges::fill(array, 1);
+    const std::span zeros = array.subspan(page / sizeof(int), page / sizeof(int));
+    std::ranges::fill(zeros, 0);
+    ASSERT_EQ(mprotect(zeros.data(), page, PROT_READ), 0);
+    for (Argument& argument : loop.arguments) argument.count = std::ssize(array);
+    loop.arguments[1].data = array.data();
+    loop.run(std::ssize(array));
+    loop.run(std::ssize(array), {.split = Split::fixed});
+    {
+      const resident keep(array);
+      loop.run(std::ssize(array));
+    }
+    EXPECT_TRUE(all_are(zeros, 0));
+    EXPECT_EQ(std::ranges::count(array, 4), array.size() - zeros.size());
+  }
+}
+
 TEST_F(Resident, MemoryThatWasFreedIsLeftToItsNextOwner) {
   for (const bool is_written : {true, false}) {
     for (const int size : {100, large}) {

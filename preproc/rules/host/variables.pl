@@ -63,7 +63,7 @@ glue(latch(Final), variable(Scene, Part, Own, Address, Literal, Result), Glue) :
              put(Earlier),
              take(Type, "const auto ~w"-[Left]),
              finish("~w = ~w == ~wUL ? 2 : ~w != ~w;"-[Result, Left, Value, Left, Earlier]),
-             after("if (~w > 0) gpupp_glue::poke(~w, static_cast<~w>(~w == 2 ? ~wUL : 1));"-[Result, Address, Type, Result, Value])
+             after("if (~w > 0) gpupp_glue::poke_if_changed(~w, static_cast<~w>(~w == 2 ? ~wUL : 1));"-[Result, Address, Type, Result, Value])
            | Checks
            ].
 glue(fold(*), variable(_, _, Type, Address, Literal, Result), Glue) :-
@@ -127,7 +127,7 @@ folded(Operator, variable(_, _, Type, Address, Literal, Result), Glue) :-
              parameter("_named(~w) _fold(~w) ~w& ~w"-[Literal, Operator, Type, Result], Result),
              put(Result),
              take(Type, Result),
-             after("gpupp_glue::poke(~w, ~w);"-[Address, Result])
+             after("gpupp_glue::poke_if_changed(~w, ~w);"-[Address, Result])
            ].
 
 % Only 0 and -0 tie and yet differ. A partner brings its own rule for ties.
