@@ -6,6 +6,7 @@
 #include <limits>
 #include <string>
 
+#include "gpupp/loop_product.h"
 #include "runtime/failure.h"
 
 namespace gpupp::detail {
@@ -72,7 +73,8 @@ Folds::Folds(const Call& call) : call_(call) {
   for (int number = 0; number < call.size(); ++number) {
     const Parameter& parameter = call.parameter(number);
     if (parameter.role != Role::fold) continue;
-    const std::size_t unit = is_companion(parameter.fold) ? word : parameter.type.size;
+    const std::size_t unit =
+        is_companion(parameter.fold) || is_product(parameter) ? word : parameter.type.size;
     fields_.push_back({number, rounded_up(size, unit), rounded_up(parameter.type.size, unit)});
     size = fields_.back().offset + fields_.back().size;
     alignment = std::max(alignment, unit);
@@ -83,6 +85,10 @@ Folds::Folds(const Call& call) : call_(call) {
     const auto* earlier = static_cast<const std::byte*>(call.argument(field.parameter).data);
     if (is_companion(parameter.fold)) {
       std::memcpy(&identity_[field.offset], earlier, parameter.type.size);
+      continue;
+    }
+    if (is_product(parameter)) {
+      std::memcpy(&identity_[field.offset], empty_product().bytes, sizeof(Product));
       continue;
     }
     visit_scalar(parameter.type.scalar, [&]<class T>(T) {
@@ -107,6 +113,11 @@ bool Folds::wins_tie(const Field& field, const std::byte* right) const {
 
 void Folds::join_field(const Field& field, std::byte* left, const std::byte* right) const {
   const Parameter& parameter = call_.parameter(field.parameter);
+  if (is_product(parameter)) {
+    const Product both = joined(load<Product>(left + field.offset), load<Product>(right + field.offset));
+    std::memcpy(left + field.offset, &both, sizeof both);
+    return;
+  }
   visit_scalar(parameter.type.scalar, [&]<class T>(T) {
     const T a = load<T>(left + field.offset);
     const T b = load<T>(right + field.offset);

@@ -10,6 +10,9 @@
 namespace gpupp::detail {
 
 inline bool is_companion(Fold fold) { return fold == Fold::at_first || fold == Fold::at_last; }
+inline bool is_product(const Parameter& parameter) {
+  return parameter.fold == Fold::multiply && parameter.type.is_blob;
+}
 
 class Folds {
  public:

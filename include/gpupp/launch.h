@@ -75,7 +75,7 @@ enum Access : unsigned {
 enum class Fold : unsigned char {
   none,
   add,
-  multiply,
+  multiply,  ///< Of a Blob: see loop_product.h.
   min,
   max,
   bit_and,

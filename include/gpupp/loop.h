@@ -16,6 +16,7 @@
 #include "loop_factors.h"
 #include "loop_objects.h"
 #include "loop_output.h"
+#include "loop_product.h"
 #include "loop_range.h"
 #include "loop_variable.h"
 #include "loop_work.h"

@@ -2,7 +2,7 @@
 #ifndef GPUPP_LOOP_FACTORS_H
 #define GPUPP_LOOP_FACTORS_H
 
-#include "loop_variable.h"
+#include "loop_product.h"
 
 namespace gpupp::detail {
 
@@ -17,9 +17,12 @@ class FactorParts {
 
   [[nodiscard]] Real* first_part() const { return parts_; }
 
-  void multiply_with(const FactorParts& imaginary, Site site, const char* name, Address variable) const {
+  /// `moduli` is for iterations that may have several factors.
+  void multiply_with(const FactorParts& imaginary, Site site, const char* name, Address variable,
+                     const ProductBytes* moduli = nullptr) const {
     Real re = peek_current<Real>(variable);
     Real im = peek_current<Real>(variable + sizeof(Real));
+    const Real before = modulus(re, im);
     for (Count item = 0; item < count_; ++item) {
       const Real next = re * parts_[item] - im * imaginary.parts_[item];
       im = re * imaginary.parts_[item] + im * parts_[item];
@@ -27,11 +30,14 @@ class FactorParts {
       if (!__builtin_isfinite(re) || !__builtin_isfinite(im))
         fail_loop(site, "the factors of '%s' overflow or are no numbers; add logarithms", name);
     }
+    if (moduli != nullptr) check_grouping(site, name, before, modulus(re, im), *moduli);
     poke_if_changed(variable, re);
     poke_if_changed(variable + sizeof(Real), im);
   }
 
  private:
+  static Real modulus(Real re, Real im) { return static_cast<Real>(__builtin_hypot(re, im)); }
+
   Count count_;
   Real* parts_;
 };

@@ -4,7 +4,6 @@
 #define GPUPP_LOOP_VARIABLE_H
 
 #include <cstddef>
-#include <limits>
 #include <new>
 #include <type_traits>
 
@@ -156,21 +155,6 @@ PrivateObject<int> private_object(const volatile void* /*original*/, None... /*n
   return {};
 }
 #endif
-
-/// The factors are multiplied from 1 on, where they may overflow although the serial product does not.
-template <class Real>
-void multiply_by_product(Site site, const char* name, Address variable, Real product) {
-  using Limits = std::numeric_limits<Real>;
-  const Real earlier = peek_current<Real>(variable);
-  const Real size = earlier < 0 ? -earlier : earlier;
-  const bool has_vanished = product < Limits::min() && product > -Limits::min();
-  if (__builtin_isnan(product) || (__builtin_isinf(product) && size < 1) ||
-      (has_vanished && size > 1 / Limits::epsilon())) {
-    fail_loop(site, "the factors of '%s' overflow or are no numbers, so their order matters; add logarithms",
-              name);
-  }
-  poke_if_changed(variable, static_cast<Real>(earlier * product));
-}
 
 template <class Real>
 void check_no_nan(Site site, const char* name, Real value) {

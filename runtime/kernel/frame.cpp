@@ -239,8 +239,10 @@ class FrameWriter {
   }
 
   void write_parameter(int number) {
-    const Role role = call_.parameter(number).role;
-    define(numbered("gpupp_type_@", number), device_name(call_.parameter(number).type));
+    const Parameter& parameter = call_.parameter(number);
+    const Role role = parameter.role;
+    define(numbered("gpupp_type_@", number),
+           is_product(parameter) ? "gpupp_product" : device_name(parameter.type));
     const std::string argument = call_.is_in_memory(number) ? write_memory(number)
                                  : role == Role::index      ? write_index(number)
                                  : role == Role::fold       ? write_fold(number)
@@ -292,6 +294,8 @@ class FrameWriter {
     const Parameter& parameter = call_.parameter(number);
     if (is_companion(parameter.fold)) return "";
     if (parameter.fold == Fold::min || parameter.fold == Fold::max) return join_extreme(number);
+    if (is_product(parameter))
+      return "left.gpupp_fold_@ = gpupp_product_join(left.gpupp_fold_@, right.gpupp_fold_@); ";
     constexpr std::array operators = {"", "+", "*", "", "", "&", "|", "^", "&&", "||"};
     const bool is_real = parameter.type.scalar == Scalar::f32 || parameter.type.scalar == Scalar::f64;
     return std::string("left.gpupp_fold_@ = (gpupp_type_@)(") + (is_real ? "" : "(unsigned long)") +
@@ -301,9 +305,12 @@ class FrameWriter {
   void write_folds() {
     std::string fields;
     std::string join;
+    if (std::ranges::any_of(call_.procedure.parameters, is_product)) text_ += "#include <gpupp/product.cl>\n";
     for (const Folds::Field& field : folds_.fields()) {
       const Parameter& parameter = call_.parameter(field.parameter);
-      fields += numbered((is_companion(parameter.fold) ? "gpupp_words_@" : argument_name(parameter.type)) +
+      fields += numbered((is_companion(parameter.fold) ? "gpupp_words_@"
+                          : is_product(parameter)      ? "gpupp_product"
+                                                       : argument_name(parameter.type)) +
                              " gpupp_fold_@; ",
                          field.parameter);
       join += numbered(join_of(field.parameter), field.parameter);

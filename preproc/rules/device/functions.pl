@@ -16,6 +16,7 @@
 :- use_module('../code/problems', [user_place/3]).
 :- use_module('../loop/endings', [ending_words/3]).
 :- use_module('../syntax/words', [quoted/2]).
+:- use_module(chains, [has_product/2]).
 :- use_module(library).
 :- use_module(operations).
 :- use_module(pointers).
@@ -115,8 +116,11 @@ variable(Scene, function(_, Parameters, _, Blocks, _), Declared, Name) :-
     ),
     (   value_variable(Scene, Id, Type, Declared, Name)
     ;   Operation = phi(_),
-        value_type(Scene, Id, Type, Declared),
-        Name = [w, Id]
+        (   value_type(Scene, Id, Type, Declared),
+            Name = [w, Id]
+        ;   has_product(Scene, Id),
+            Declared-Name = gpupp_product-[ws, Id]
+        )
     ).
 
 declaration(Type-[First|Names], ['  ', Type, ' ', First, Others, ';\n']) :-
@@ -187,7 +191,8 @@ line_directive(Scene, Operation, Type, Position) -->
 instruction_text(Operation, Scene, Instruction, Text) :-
     Instruction = i(Id, Type, _, Position),
     (   Operation = phi(_)
-    ->  Text = [v, Id, ' = w', Id, ';']
+    ->  ( has_product(Scene, Id) -> Product = [' s', Id, ' = ws', Id, ';'] ; Product = [] ),
+        Text = [v, Id, ' = w', Id, ';'|Product]
     ;   Operation = alloca(_, _, _)
     ->  alloca_text(Scene, Id, Text)
     ;   Operation = call(defined(Symbol), Arguments)
@@ -222,7 +227,8 @@ phi_values([i(Id, Type, phi(Incoming), _)|Instructions], Scene, From) -->
     !,
     (   { is_live(Scene, Id), memberchk(From-Operand, Incoming), Operand \= undefined(_) }
     ->  { value_for(Scene, Id, Type, Operand, Text) },
-        [w, Id, ' = ', Text, '; ']
+        [w, Id, ' = ', Text, '; '],
+        ( { has_product(Scene, Id), has_product(Scene, Operand) } -> [ws, Id, ' = s', Operand, '; '] ; [] )
     ;   []
     ),
     phi_values(Instructions, Scene, From).

@@ -127,6 +127,9 @@ identity(Operator, Type, ['(', Name, ')', Number]) :-
 afterwards(Scene, Id, Type, Operation, Position, Note) -->
     (   { Note = sets(Flag) }
     ->  [' ', Flag, ' = 1;']
+    ;   { Note = product(Link) }
+    ->  { product_statement(Link, Scene, Id, Type, Text) },
+        [' ', Text]
     ;   { Note = tracked(Kind, Pointer-Length, flags(Base, Size, Grain), Name) }
     ->  { pointer_in(Scene, Pointer, private, Address),
           value_text(Scene, Length, Bytes),
@@ -151,6 +154,15 @@ afterwards(Scene, Id, Type, Operation, Position, Note) -->
         [' if (', New, Relation, Old, ') ', Failure]
     ;   []
     ).
+
+% See chains.pl.
+product_statement(load(Cell), _, Id, _, [s, Id, ' = ', Cell, ';']).
+product_statement(store(Own, Cell), _, _, _, [Cell, ' = s', Own, ';']).
+product_statement(step(Kind, Own, Operands), Scene, Id, Type, [s, Id, ' = gpupp_product_', Kind, '_', Type, '(s', Own, Texts, ');']) :-
+    findall([', ', Text], ( member(Operand, Operands), ( Operand == one -> Text = 1 ; value_text(Scene, Operand, Text) ) ), Texts).
+product_statement(cast(Own), _, Id, _, [s, Id, ' = s', Own, ';']).
+product_statement(select(Condition, A, B), Scene, Id, _, ['if (', Test, ') s', Id, ' = s', A, '; else s', Id, ' = s', B, ';']) :-
+    value_text(Scene, Condition, Test).
 
 input(value(Root, Offset, Type), _, Id, _, Scene, Text) :-
     needed(Scene, value(Root, Offset, Type), Name),

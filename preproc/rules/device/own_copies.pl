@@ -6,6 +6,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module('../code/symbolic', [type_bits/2]).
 :- use_module('../loop/parts', [part_name/3]).
+:- use_module(chains).
 :- use_module(names).
 :- use_module(operations).
 :- use_module(pointers).
@@ -24,7 +25,7 @@ own_copy(Scene, Part, [Declaration, '\n'], ['  ', Before, '\n'], [' ', After, '\
     ( Role == shared -> Size = Scene.heap_bytes ; Size is End - Begin ),
     Pad is Begin mod 8,
     ( get_dict(tracked, Part, Grain) -> Flags is Size // Grain ; Flags = 0 ),
-    Words is (Pad + Size + Flags) // 8 + 1,
+    ( get_dict(chain, Part, _) -> product_bytes(Cell), Words is 2 + Cell // 8 ; Words is (Pad + Size + Flags) // 8 + 1 ),
     Bytes is 8 * Words,
     Declaration = [ '  gpupp_i64 ', Base, '_words[', Words, ']; char* const ', Base, ' = (char*)', Base, '_words + ', Pad, ';',
                     need(private(Base, Bytes)) ],
@@ -84,10 +85,22 @@ ends(extreme(Extreme), Copy, [Own, ' = ', Earlier, '; ', Flag, ' = 0;'], ['if ('
     flag(Part, Flag),
     variable(Copy, earlier, Earlier),
     variable(Copy, result, Result).
-ends(factor(Side), Copy, [Own, ' = ', Start, ';'], ['*', Result, ' = ', Own, ';']) :-
-    Copy = copy(_, _, _, Own),
-    memberchk(Side-Start, [real-1, imaginary-0]),
+ends(product, Copy, [Own, ' = 1; ', Cell, ' = ', Result, ';'], [Result, ' = ', Cell, ';']) :-
+    Copy = copy(_, Part, _, Own),
+    product_cell(Part, Cell),
     variable(Copy, result, Result).
+ends(factor(Side), Copy, [Own, ' = ', Start, ';', In], ['*', Result, ' = ', Own, ';', Out]) :-
+    Copy = copy(_, Part, _, Own),
+    memberchk(Side-Start, [real-1, imaginary-0]),
+    variable(Copy, result, Result),
+    (   get_dict(chain, Part, _)
+    ->  product_cell(Part, Cell),
+        variable(Copy, moduli, Moduli),
+        memberchk(Part.type-Least, [f32-'FLT_MIN_EXP', f64-'DBL_MIN_EXP']),
+        In = [' ', Cell, ' = ', Moduli, ';'],
+        Out = [' ', Moduli, ' = gpupp_product_noting_underflow(', Cell, ', ', Least, ');']
+    ;   In-Out = []-[]
+    ).
 ends(_, Copy, Before, After) :-
     Copy = copy(_, Part, _, Own),
     variable(Copy, result, Result),
@@ -116,6 +129,8 @@ part_notes(Scene, Part) -->
 
 item(Item) --> [Item].
 
+part_note(_, Part, _, Note) :-
+    chain_note(Part, Note).
 part_note(_, Part, shared, Note) :-
     ( member(Id, Part.apart), Note = Id-apart ; member(Note, Part.updates) ).
 part_note(_, Part, Role, Id-sets(Flag)) :-

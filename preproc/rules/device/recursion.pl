@@ -9,10 +9,12 @@
             value_variable/5,           % +Scene, +Id, +Type, -Declared, -Name
             result_type/4               % +Scene, +Function, -Number, -Declared
           ]).
+:- use_module(library(aggregate), [aggregate_all/3]).
 :- use_module(library(apply), [foldl/4, maplist/3, maplist/4]).
 :- use_module(library(lists), [append/3, list_to_set/2, member/2, nth1/3]).
 :- use_module(library(ordsets), [ord_memberchk/2]).
 :- use_module('../code/code').
+:- use_module(chains, [has_product/2, product_bytes/1]).
 :- use_module(operations).
 :- use_module(spills).
 
@@ -34,8 +36,11 @@ value_variable(Scene, Id, Type, Declared, Name) :-
         number_type(Scene, Own, Declared),
         Name = [v, Id, '_', Number]
     ;   Type \== void,
-        value_type(Scene, Id, Type, Declared),
-        Name = [v, Id]
+        (   value_type(Scene, Id, Type, Declared),
+            Name = [v, Id]
+        ;   has_product(Scene, Id),
+            Declared-Name = gpupp_product-[s, Id]
+        )
     ).
 
 result_type(Scene, function(_, _, Types, Blocks, _), Number, Declared) :-
@@ -101,8 +106,8 @@ recursion(Scene, Members, Recursion, Declarations) :-
     ).
 
 frame_bytes(site(_, _, Saved, _), Most0, Most) :-
-    length(Saved, Count),
-    Most is max(Most0, 8 * Count + 8).
+    aggregate_all(sum(Bytes), ( member(Type-_, Saved), ( Type == gpupp_product -> product_bytes(Bytes) ; Bytes = 8 ) ), Sum),
+    Most is max(Most0, Sum + 8).
 
 entry(function(_, _, _, [block(Entry, _, _, _, _, _)|_], _), Entry).
 

@@ -5,7 +5,9 @@
 :- use_module(library(lists), [member/2]).
 :- use_module('../code/code').
 :- use_module('../code/symbolic', [type_bits/2]).
+:- use_module('../device/chains', [product_bytes/1]).
 :- use_module('../device/names').
+:- use_module('../loop/chains', [has_several_factors/2]).
 :- use_module('../loop/parts', [part_name/3]).
 :- use_module('../syntax/words', [quoted/2]).
 :- use_module(addresses).
@@ -66,20 +68,28 @@ glue(latch(Final), variable(Scene, Part, Own, Address, Literal, Result), Glue) :
              after("if (~w > 0) gpupp_glue::poke_if_changed(~w, static_cast<~w>(~w == 2 ? ~wUL : 1));"-[Result, Address, Type, Result, Value])
            | Checks
            ].
-glue(fold(*), variable(_, _, Type, Address, Literal, Result), Glue) :-
-    memberchk(Type, [float, double]),
-    Glue = [ before("~w ~w = 1;"-[Type, Result]),
-             parameter("_named(~w) _fold(*) ~w& ~w"-[Literal, Type, Result], Result),
-             put(Result),
-             take(Type, Result),
-             after("gpupp_glue::multiply_by_product(gpupp_site, ~w, ~w, ~w);"-[Literal, Address, Result])
+glue(product, variable(Scene, Part, Type, Address, Literal, Result), Glue) :-
+    part_variable(Scene, Part, left, Left),
+    product_fold(Literal, Result, Fold),
+    Glue = [ put("~w{1}"-[Type]),
+             take(Type, "const auto ~w"-[Left]),
+             finish("gpupp_glue::set_factor(~w, ~w);"-[Result, Left]),
+             after("gpupp_glue::multiply_by_product<~w>(gpupp_site, ~w, ~w, ~w);"-[Type, Literal, Address, Result])
+           | Fold
            ].
 glue(factor(Side), variable(Scene, Part, Type, Address, Literal, Result), Glue) :-
     part_variable(Scene, Part, factors, Factors),
     (   Side == real
     ->  part_variable(Scene, _{root: Part.root, begin: Part.end}, factors, Others),
+        (   get_dict(chain, Part, _)
+        ->  part_variable(Scene, Part, moduli, Moduli),
+            product_fold(Literal, Moduli, Fold),
+            Rest = ", &~w"-[Moduli]
+        ;   Fold-Rest = []-''
+        ),
         Own = [ put("~w{1}"-[Type]),
-                after("~w.multiply_with(~w, gpupp_site, ~w, ~w);"-[Factors, Others, Literal, Address])
+                after("~w.multiply_with(~w, gpupp_site, ~w, ~w~w);"-[Factors, Others, Literal, Address, Rest])
+              | Fold
               ]
     ;   Own = [put("~w{0}"-[Type])]
     ),
@@ -130,6 +140,11 @@ folded(Operator, variable(_, _, Type, Address, Literal, Result), Glue) :-
              after("gpupp_glue::poke_if_changed(~w, ~w);"-[Address, Result])
            ].
 
+product_fold(Literal, Name, [ before("auto ~w = gpupp_glue::empty_product();"-[Name]),
+                              parameter("_named(~w) _fold(*) ~w& ~w"-[Literal, Blob, Name], Name) ]) :-
+    product_bytes(Bytes),
+    scalar_name(blob, Bytes, Blob).
+
 % Only 0 and -0 tie and yet differ. A partner brings its own rule for ties.
 keeps_last_zero(Extreme, Type) :-
     memberchk(Type, [float, double]),
@@ -146,6 +161,8 @@ takes_nan(Extreme) :-
 needs_order(Scene, Part) :-
     (   ( Part.role == latest ; Part.role = partner(_, _, last) ; get_dict(tracked, Part, _) )
     ->  true
+    ;   get_dict(chain, Part, Chain)
+    ->  ( memberchk(_-cast(_), Chain) -> true ; has_several_factors(Scene, Chain) )
     ;   Part.role = extreme(Extreme),
         (   memberchk(no_wrap(_), Extreme.assumes)
         ->  true

@@ -4,6 +4,7 @@
 :- use_module(library(apply), [foldl/4, foldl/5, maplist/2, maplist/3]).
 :- use_module(library(lists), [append/3, member/2, permutation/2, select/3]).
 :- use_module('../code/code').
+:- use_module(chains).
 :- use_module(parts).
 
 /** <module> Products of complex numbers
@@ -18,6 +19,7 @@ since the host accepts no such product.
 %!  complex_product(+Scene:dict, +Parts:list(dict), -Real:dict, -Imaginary:dict) is nondet.
 %
 %   Two of Parts, with their `type`, lie side by side and are only multiplied as one complex number.
+%   Real has a `chain` if an iteration may have several factors.
 complex_product(Scene, Parts, Real, Imaginary) :-
     append(_, [First, Second|_], Parts),
     First.root == Second.root,
@@ -32,7 +34,8 @@ complex_product(Scene, Parts, Real, Imaginary) :-
     once(foldl(stores_pair(Variable, Loads), ReStores, ImStores, [], Seen)),
     memberchk(turned, Seen),
     forall(member(Id, Stemming), ( memberchk(Id, Stores) ; member(Pair, Seen), compound(Pair), arg(_, Pair, Id) )),
-    Real = First.put(type, Type),
+    findall(Id-Link, member(link(Id, Link), Seen), Chain),
+    ( has_several_factors(Scene, Chain) -> Real = First.put(_{type: Type, chain: Chain}) ; Real = First.put(type, Type) ),
     Imaginary = Second.put(type, Type).
 
 stemming([], _, Seen, Seen).
@@ -82,6 +85,7 @@ stores_pair(Variable, Loads, ReStore, ImStore) -->
       instruction(Scene, ImStore, _, store(_, Im, ImPointer, _)),
       maplist(is_foreign(Variable), [RePointer, ImPointer])
     },
+    noted([link(ReStore, store(Re))]),
     pair(Variable, Re-Im).
 
 are_together(Scene, First, Second, Others) :-
@@ -91,7 +95,7 @@ are_together(Scene, First, Second, Others) :-
 is_foreign(variable(_, _, _, Stemming), Operand) :-
     \+ memberchk(Operand, Stemming).
 
-% The state lists the pairs so far, the terms of their sums, and `turned` once a factor is complex.
+% The state lists the pairs so far, the terms of their sums, the links of the chain, and `turned` once a factor is complex.
 pair(Variable, Re-Im, Seen0, Seen) :-
     Variable = variable(Scene, _, _, _),
     (   memberchk(Re-Im, Seen0)
@@ -105,21 +109,25 @@ made_by(load(_, _), load(_, _), Re-Im, variable(Scene, ReLoads-ImLoads, Stores, 
     { memberchk(Re, ReLoads),
       memberchk(Im, ImLoads),
       are_together(Scene, Re, Im, Stores)
-    }.
-made_by(binary(fsub, AC, BD, _), binary(fadd, Left, Right, _), _, Variable) -->
+    },
+    noted([link(Re, load)]).
+made_by(binary(fsub, AC, BD, _), binary(fadd, Left, Right, _), Re-_, Variable) -->
     { permutation([Left, Right], [AD, BC]),
       maplist(term(Variable), [AC, BD, AD, BC], [A*C, B*D, A*D, B*C])
     },
-    noted([turned, terms(AC, BD, AD, BC)]),
+    noted([turned, terms(AC, BD, AD, BC), link(Re, step(turned, A, [C, D]))]),
     pair(Variable, A-B).
 made_by(binary(fmul, _, _, _), binary(fmul, _, _, _), Re-Im, Variable) -->
     { maplist(term(Variable), [Re, Im], [A*Scale, B*Scale]), Scale \== one },
+    noted([link(Re, step(times, A, [Scale]))]),
     pair(Variable, A-B).
-made_by(binary(fdiv, A, Scale, _), binary(fdiv, B, Scale, _), _, Variable) -->
+made_by(binary(fdiv, A, Scale, _), binary(fdiv, B, Scale, _), Re-_, Variable) -->
     { is_foreign(Variable, Scale) },
+    noted([link(Re, step(over, A, [Scale]))]),
     pair(Variable, A-B).
-made_by(select(Condition, A, C), select(Condition, B, D), _, Variable) -->
+made_by(select(Condition, A, C), select(Condition, B, D), Re-_, Variable) -->
     { is_foreign(Variable, Condition) },
+    noted([link(Re, select(Condition, A, C))]),
     pair(Variable, A-B),
     pair(Variable, C-D).
 made_by(phi(ReSources), phi(ImSources), Re-Im, Variable) -->
@@ -132,6 +140,7 @@ made_by(phi(ReSources), phi(ImSources), Re-Im, Variable) -->
               Pairs),
       Pairs \== []
     },
+    noted([link(Re, phi)]),
     foldl(pair(Variable), Pairs).
 
 term(Variable, Value, Own*Foreign) :-

@@ -11,6 +11,7 @@
 :- use_module('../code/problems').
 :- use_module('../code/symbolic').
 :- use_module(afterlife).
+:- use_module(chains).
 :- use_module(clauses).
 :- use_module(growing).
 :- use_module(extremes).
@@ -32,7 +33,8 @@
 | latest | may assign all of it, and then before it reads it; the last assignment is kept |
 | latch(Final) | see latches.pl; with `must_be_bit`, the host tests that it starts as 0 or 1 |
 | fold(Operator) | see sums.pl |
-| factor(real), factor(imaginary) | see products.pl; it hands on its factor, and the host multiplies them in order |
+| product | multiplies a floating number, along its `chain` (chains.pl) |
+| factor(real), factor(imaginary) | see products.pl; it hands on its factor, and the host multiplies them in order. If it may have several, the real part has a `chain`. |
 | extreme(Extreme) | see extremes.pl |
 | partner(Root, Offset, Ties) | assigns it along with the extreme at that place |
 */
@@ -79,8 +81,12 @@ updated(Scene, Renewed, Part, Updated) :-
     scalar_sign(Holder, Part.begin, Type, Sign),
     Typed = Part.put(type, Type),
     (   Shape \== bool,
-        accumulation(Scene, Loads, Type, Operator, Stores, _)
-    ->  Updated = Typed.put(role, fold(Operator))
+        accumulation(Scene, Loads, Type, Operator, Stores, Values)
+    ->  (   Operator == (*), memberchk(Type, [f32, f64])
+        ->  real_chain(Scene, Values, Stores, Chain),
+            Updated = Typed.put(_{role: product, chain: Chain})
+        ;   Updated = Typed.put(role, fold(Operator))
+        )
     ;   latch(Scene, Loads, Stores, Type, Shape, Final)
     ->  Updated = Typed.put(role, latch(Final))
     ;   Shape == bool,
