@@ -82,6 +82,7 @@ void run_shared(const Work& work, ProcedureState& state, Device* device, double 
   measurements.call.device_share = share;
   measurements.call.device_items = device_items;
   const auto run_host_items = [&] {
+    const DeviceWork interrupted(false);
     const Stopwatch watch;
     auto records = run_on_host(call, work.folds, {device_items, call.launch.items}, work.thread_tallies,
                                state.host_seconds_an_item);

@@ -9,13 +9,14 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <ctime>
 #include <mutex>
 #include <string_view>
 #include <thread>
 #include <utility>
 
+#include "runtime/data/deadlock_watch.h"
 #include "runtime/data/pages.h"
-#include "runtime/opencl/driver_threads.h"
 #include "runtime/start/blocked_signals.h"
 #include "runtime/start/unlisted.h"
 
@@ -96,6 +97,7 @@ void start_serving() {
   sem_init(&fault_count, 0, 0);
   const BlockedSignals blocked;
   std::thread(serve_faults).detach();
+  DeadlockWatch::start();
   is_serving = true;
 }
 
@@ -103,6 +105,19 @@ bool is_watched(std::byte* address) {
   for (const Watch* watch = watches; watch != nullptr; watch = watch->next)
     if (watch->holds(address)) return true;
   return false;
+}
+
+/// Other signals do not shorten the second.
+bool is_decided_in_a_second(Fault& fault) {
+  timespec end{};
+  clock_gettime(CLOCK_MONOTONIC, &end);
+  ++end.tv_sec;
+  while (fault.verdict == pending)
+    if (unlisted().syscall(SYS_futex, &fault.verdict, FUTEX_WAIT_BITSET_PRIVATE, pending, &end, nullptr,
+                           FUTEX_BITSET_MATCH_ANY) == -1 &&
+        errno == ETIMEDOUT)
+      break;
+  return fault.verdict != pending;
 }
 
 /// Only freed memory can be touched under the PageLock, under a lock of malloc or the driver, or by a command
@@ -116,16 +131,9 @@ bool have_opened(std::byte* address) {
   while (!faults.compare_exchange_weak(fault.next, &fault)) {
   }
   sem_post(&fault_count);
-  constexpr int drivers_patience = 3;
-  constexpr int patience = 30;  // The program's threads may be waiting for a long kernel.
-  const timespec second{1, 0};
-  for (int waits = 1; fault.verdict == pending; ++waits) {
-    unlisted().syscall(SYS_futex, &fault.verdict, FUTEX_WAIT_PRIVATE, pending, &second);
-    if (fault.verdict != pending) break;
-    if (waits == drivers_patience && DriverThreads::include_this_thread()) give_up(was_freed);
-    if (waits == patience)
-      say("gpupp: still waiting for a resident array; was it freed before its gpupp::resident ended?\n");
-  }
+  DeadlockWatch watch;
+  while (!is_decided_in_a_second(fault))
+    if (watch.is_hopeless()) give_up(was_freed);
   return fault.verdict == opened;
 }
 

@@ -8,6 +8,7 @@
 
 #include "runtime/call.h"
 #include "runtime/clock.h"
+#include "runtime/opencl/device_work.h"
 #include "runtime/ranks.h"
 #include "runtime/settings.h"
 #include "runtime/start/unlisted.h"
@@ -73,6 +74,7 @@ void Copiers::take_parts(int thread) {
 }
 
 void Copiers::help(int thread) {
+  const DeviceWork work;
   use_all_places();
   const double patience = seconds_awake();
   Stopwatch idle;

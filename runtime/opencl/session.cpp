@@ -6,6 +6,7 @@
 
 #include "runtime/failure.h"
 #include "runtime/opencl/courier.h"
+#include "runtime/opencl/driver_code.h"
 #include "runtime/opencl/driver_threads.h"
 #include "runtime/process.h"
 
@@ -132,6 +133,7 @@ OpenDevice::OpenDevice(Device& device) : lock_(mutex_of(device)), exceptions_(st
   if (device.session == nullptr) {
     const DriverThreads marked;
     device.session = new Session(device);
+    note_driver_code(device.id);
   }
   session_ = device.session;
   if (session_->commands().has_failed())

@@ -11,6 +11,7 @@
 
 #include "runtime/opencl/backlog.h"
 #include "runtime/opencl/device.h"
+#include "runtime/opencl/device_work.h"
 #include "runtime/opencl/failure_log.h"
 #include "runtime/opencl/staging.h"
 
@@ -111,6 +112,7 @@ class OpenDevice {
 
  private:
   std::lock_guard<std::mutex> lock_;
+  DeviceWork work_;
   Session* session_;
   int exceptions_;
 };

@@ -7,15 +7,18 @@
 #include <gtest/gtest.h>
 #include <malloc.h>
 #include <sys/mman.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <chrono>
 #include <csetjmp>
 #include <csignal>
 #include <memory>
+#include <mutex>
 #include <numeric>
 #include <optional>
 #include <random>
@@ -23,12 +26,25 @@
 #include <thread>
 
 #include "runtime/data/pages.h"
+#include "runtime/opencl/device.h"
+#include "runtime/opencl/device_work.h"
 #include "test/runtime/loop.h"
 
 namespace {
 
 std::atomic<long> bytes_read = 0;
 std::atomic<long> bytes_written = 0;
+
+/// They stand for a driver's lock, and for memory that it uses under that lock.
+std::mutex drivers_lock;
+std::atomic<const volatile int*> drivers_memory = nullptr;
+/// The next read takes so long, as if behind a kernel.
+std::atomic<int> seconds_of_delay = 0;
+
+void enter_driver() {
+  const std::lock_guard lock(drivers_lock);
+  if (const volatile int* memory = drivers_memory.exchange(nullptr)) static_cast<void>(*memory);
+}
 
 template <class Function>
 Function* next_definition(const char* name) {
@@ -40,6 +56,8 @@ Function* next_definition(const char* name) {
 // The runtime is linked statically, so these count its copies.
 cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t size,
                            void* to, cl_uint count, const cl_event* events, cl_event* event) {
+  std::this_thread::sleep_for(std::chrono::seconds(seconds_of_delay.exchange(0)));
+  enter_driver();
   bytes_read += static_cast<long>(size);
   static auto* const next = next_definition<decltype(clEnqueueReadBuffer)>("clEnqueueReadBuffer");
   return next(queue, buffer, blocks, offset, size, to, count, events, event);
@@ -47,6 +65,7 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks
 
 cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t size,
                             const void* from, cl_uint count, const cl_event* events, cl_event* event) {
+  enter_driver();
   bytes_written += static_cast<long>(size);
   static auto* const next = next_definition<decltype(clEnqueueWriteBuffer)>("clEnqueueWriteBuffer");
   return next(queue, buffer, blocks, offset, size, from, count, events, event);
@@ -438,6 +457,80 @@ TEST_F(ResidentDeathTest, AFreedArrayThatTheDriverGetsIsRightOrAnError) {
   EXPECT_EXIT(
       leave_a_freed_array_to_the_driver(), [](int) { return true; },
       "right|gpupp: .* was freed or has grown");
+}
+
+/// malloc splits the freed block, and writes to a closed page under the lock that all threads share.
+void leave_a_freed_array_to_malloc() {
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  std::vector<int> u(large, 1);
+  const std::vector<int> above(large);
+  const resident keep(u);
+  add(u);
+  alarm(60);
+  u = std::vector<int>();
+  const std::vector<int> later(large / 2, 7);
+  std::fputs(all_are(later, 7) ? "right\n" : "wrong\n", stderr);
+  _exit(0);
+}
+
+TEST_F(ResidentDeathTest, AFreedArrayThatMallocSplitsIsRightOrAnError) {
+  EXPECT_EXIT(
+      leave_a_freed_array_to_malloc(), [](int) { return true; }, "right|gpupp: .* was freed or has grown");
+}
+
+TEST_F(ResidentDeathTest, AClosedPageUnderTheDriversLockIsAnError) {
+  if (!can_close_pages()) GTEST_SKIP() << "a debugger";
+  const auto touch = [] {
+    std::vector<int> u(large);
+    std::vector<int> other(100);
+    const resident keep(u);
+    add(u);
+    alarm(60);
+    drivers_memory = &u[large / 2];
+    add(other);
+  };
+  EXPECT_EXIT(touch(), testing::KilledBySignal(SIGABRT), "gpupp: .* was freed or has grown");
+}
+
+TEST_F(ResidentDeathTest, AClosedPageInTheProgramsOwnCallOfTheDriverIsAnError) {
+  if (!can_close_pages()) GTEST_SKIP() << "a debugger";
+  const auto touch = [] {
+    std::vector<int> u(large);
+    const resident keep(u);
+    add(u);
+    alarm(60);
+    const std::lock_guard lock(drivers_lock);
+    clGetDeviceInfo(opencl_device(nullptr, 0).id, CL_DEVICE_VENDOR_ID, sizeof(int), &u[large / 2], nullptr);
+  };
+  EXPECT_EXIT(touch(), testing::KilledBySignal(SIGABRT), "gpupp: .* was freed or has grown");
+}
+
+/// Under a profiler's signals, and for longer than a deadlock is waited for.
+TEST_F(Resident, AFetchMayTakeLongForAThreadASplitAndASignalHandler) {
+  static std::atomic<const volatile int*> element;
+  static std::atomic<int> sum;
+  std::vector<int> u(large);
+  const resident keep(u);
+  add(u);
+  element = &u[large / 2];
+  sum = 0;
+  std::signal(SIGALRM, [](int) {});
+  std::signal(SIGUSR1, [](int) { sum += *element; });
+  const itimerval often{{0, 10'000}, {0, 10'000}};
+  setitimer(ITIMER_REAL, &often, nullptr);
+  seconds_of_delay = 12;
+  {
+    const std::jthread reader([] { sum += *element; });
+    const std::jthread interrupted([] {
+      const DeviceWork as_in_a_loop;
+      std::raise(SIGUSR1);
+    });
+    Loop::make().index("i", 2).body("", [](Count, auto) { sum += *element; }).run(2, {.split = Split::fixed});
+  }
+  alarm(0);
+  for (const int signal : {SIGALRM, SIGUSR1}) std::signal(signal, SIG_DFL);
+  EXPECT_EQ(sum, 3);
 }
 
 void read_closed_page() {
