@@ -113,11 +113,7 @@ bool Folds::wins_tie(const Field& field, const std::byte* right) const {
 
 void Folds::join_field(const Field& field, std::byte* left, const std::byte* right) const {
   const Parameter& parameter = call_.parameter(field.parameter);
-  if (is_product(parameter)) {
-    const Product both = joined(load<Product>(left + field.offset), load<Product>(right + field.offset));
-    std::memcpy(left + field.offset, &both, sizeof both);
-    return;
-  }
+  if (is_product(parameter)) return append_product(left + field.offset, right + field.offset);
   visit_scalar(parameter.type.scalar, [&]<class T>(T) {
     const T a = load<T>(left + field.offset);
     const T b = load<T>(right + field.offset);

@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <cstdint>
 #include <limits>
 
 #include "gpupp/loop_product.h"
@@ -7,11 +9,24 @@
 namespace gpupp::detail {
 namespace {
 
-/// Of the magnitude.
+/// Of the magnitude, within 2e-5 and exact for a power of two. Each join needs two, so log2() would be too
+/// slow.
 double logarithm_of(const Product& product) {
+  const float x = static_cast<float>(static_cast<int>(product.digits >> 40)) * 0x1p-23F - 1;
   return static_cast<double>(product.exponent) +
-         std::log2(static_cast<float>(product.digits >> 40) * 0x1p-23F);
+         (x + x * (1 - x) * (0.44174F + x * (-0.26603F + x * (0.146314F + x * -0.044005F))));
 }
+
+/// Of a number that is finite and not 0. Its bits are the same under any floating-point mode.
+Product magnitude_of(double number) {
+  const auto bits = std::bit_cast<std::uint64_t>(std::abs(number));
+  const auto biased = static_cast<long>(bits >> 52);
+  if (biased > 0) return {bits << 11 | 1UL << 63, biased - 1023};
+  const int zeros = std::countl_zero(bits);
+  return {bits << zeros, -1011L - zeros};
+}
+
+float logarithm_of(double number) { return static_cast<float>(logarithm_of(magnitude_of(number))); }
 
 /// The serial loop's result up to rounding, if that is certain.
 template <class Real>
@@ -46,43 +61,48 @@ Real serial_product(Site site, const char* name, Real earlier, const Product& fa
   return static_cast<Real>(start * std::ldexp(static_cast<long double>(factors.digits), exponent - 63));
 }
 
-}  // namespace
-
-Product joined(const Product& left, const Product& right) {
-  Product both = left;
-  both.flags = (left.flags | right.flags) - (left.flags & right.flags & Product::negative);
-  if ((left.flags & Product::zero) != 0) return both;
+// A short call has a join for each item, and passing these through memory would double their time.
+[[gnu::always_inline]] inline void append(void* product, const Product& right) {
+  Product& left = *static_cast<Product*>(product);
+  const bool has_ended = (left.flags & Product::zero) != 0;
+  left.flags = (left.flags | right.flags) - (left.flags & right.flags & Product::negative);
+  if (has_ended) return;
+  left.rise = std::max({left.rise, right.rise, left.tail + right.head});
+  if (right.head > 0) left.head = std::max(left.head, static_cast<float>(logarithm_of(left) + right.head));
+  left.tail =
+      left.tail > 0 ? std::max(right.tail, static_cast<float>(left.tail + logarithm_of(right))) : right.tail;
   __extension__ const auto digits = static_cast<unsigned __int128>(left.digits) * right.digits;
   const int carry = static_cast<int>(digits >> 127);
-  both.digits = static_cast<unsigned long>(digits >> (63 + carry));
-  both.exponent += right.exponent + carry;
-  both.head = std::max(left.head, static_cast<float>(logarithm_of(left) + right.head));
-  both.tail = std::max(right.tail, static_cast<float>(left.tail + logarithm_of(right)));
-  both.rise = std::max({left.rise, right.rise, left.tail + right.head});
-  return both;
+  left.digits = static_cast<unsigned long>(carry != 0 ? digits >> 64 : digits >> 63);
+  left.exponent += right.exponent + carry;
 }
 
-Product product_of(double factor) {
+}  // namespace
+
+void append_product(void* product, const void* later) {
+  append(product, *static_cast<const Product*>(later));
+}
+
+void append_factor(void* product, double factor) {
   Product one;
-  if (std::signbit(factor)) one.flags = Product::negative;
   if (factor == 0 || !std::isfinite(factor)) {
-    one.flags |= factor == 0 ? Product::zero : Product::not_finite;
-    return one;
+    one.flags = factor == 0 ? Product::zero : Product::not_finite;
+  } else {
+    one = magnitude_of(factor);
+    if (one.exponent >= 0) one.head = one.tail = one.rise = logarithm_of(factor);
   }
-  int exponent = 0;
-  one.digits = static_cast<unsigned long>(std::frexp(std::abs(factor), &exponent) * 0x1p64);
-  one.exponent = exponent - 1;
-  if (exponent > 0) one.head = one.tail = one.rise = static_cast<float>(logarithm_of(one));
-  return one;
+  if (std::signbit(factor)) one.flags |= Product::negative;
+  append(product, one);
 }
 
-Product product_of(double last, double least, double most) {
-  const auto logarithm = [](double ratio) { return std::log2(static_cast<float>(ratio)); };
-  Product run = product_of(last);
-  run.head = logarithm(most);
-  run.tail = logarithm(std::abs(last) / least);
-  run.rise = logarithm(most / least);
-  return run;
+void append_run(void* product, double last, double least, double most) {
+  Product run = magnitude_of(last);
+  if (last < 0) run.flags = Product::negative;
+  const float lowest = least < 1 ? logarithm_of(least) : 0;
+  if (most > 1) run.head = logarithm_of(most);
+  if (std::abs(last) > least) run.tail = logarithm_of(last) - lowest;
+  run.rise = run.head - lowest;
+  append(product, run);
 }
 
 template <class Real>

@@ -33,10 +33,11 @@ inline ProductBytes empty_product() { return __builtin_bit_cast(ProductBytes, Pr
 
 inline void set_factor(ProductBytes& item, double factor) { poke(item.bytes, factor); }
 
-Product joined(const Product& left, const Product& right);
-Product product_of(double factor);
-/// Of factors whose running product went from 1 to `last`, with a magnitude from `least` to `most`.
-Product product_of(double last, double least, double most);
+/// These lengthen the Product at `product`: by another, by one factor, or by factors whose running product
+/// went from 1 to `last`, with a magnitude from `least` to `most`.
+void append_product(void* product, const void* later);
+void append_factor(void* product, double factor);
+void append_run(void* product, double last, double least, double most);
 
 /// Multiplies the variable as the serial loop does, or throws if the order of the factors matters.
 template <class Real>
@@ -50,7 +51,7 @@ void check_grouping(Site site, const char* name, Real before, Real after, const 
 /// Multiplies plainly for as long as the running product stays near 1.
 template <>
 struct Accumulator<ProductBytes, Fold::multiply> {
-  explicit Accumulator(void* place) : result_(static_cast<Address>(place)) {}
+  explicit Accumulator(void* place) : result_(place) {}
 
   [[nodiscard]] static ProductBytes start() {
     ProductBytes item{};
@@ -70,17 +71,15 @@ struct Accumulator<ProductBytes, Fold::multiply> {
       most_ = size > most_ ? size : most_;
     } else {
       finish();
-      append(product_of(factor));
+      append_factor(result_, factor);
       last_ = least_ = most_ = 1;
     }
   }
 
-  void finish() const { append(product_of(last_, least_, most_)); }
+  void finish() const { append_run(result_, last_, least_, most_); }
 
  private:
-  void append(const Product& later) const { poke(result_, joined(peek<Product>(result_), later)); }
-
-  Address result_;
+  void* result_;
   double last_ = 1;
   double least_ = 1;
   double most_ = 1;
