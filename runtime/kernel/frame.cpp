@@ -315,6 +315,10 @@ class FrameWriter {
                          field.parameter);
       join += numbered(join_of(field.parameter), field.parameter);
     }
+    // Mesa's rusticl leaves a struct's padding at the end out of an argument's size.
+    const Folds::Field& last = folds_.fields().back();
+    if (const std::size_t padding = folds_.record_size() - last.offset - last.size; padding > 0)
+      fields += "char gpupp_padding[" + std::to_string(padding) + "]; ";
     text_ += "typedef struct { " + fields + "} gpupp_folds;\n";
     define("GPUPP_JOIN", join);
   }

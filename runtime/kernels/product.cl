@@ -19,7 +19,7 @@ static inline gpupp_product gpupp_product_join(gpupp_product left, gpupp_product
   both.flags = (left.flags | right.flags) - (left.flags & right.flags & gpupp_product_negative);
   if (left.flags & gpupp_product_zero) return both;
   const ulong upper = mul_hi(left.digits, right.digits), carry = upper >> 63;
-  both.digits = carry ? upper : upper << 1 | (left.digits * right.digits) >> 63;
+  both.digits = upper << (1 - carry);
   both.exponent += right.exponent + (long)carry;
   both.head = max(left.head, gpupp_product_logarithm(left) + right.head);
   both.tail = max(right.tail, left.tail + gpupp_product_logarithm(right));
