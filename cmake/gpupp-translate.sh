@@ -18,7 +18,8 @@ flags_in() {
 escape='s/[[:blank:]"'\''\\]/\\&/g'
 
 flags=$(flags_in "$1")
-others=$(flags_in "$2.C" "$2.CXX" | sed -En "/^--(with=|\$)/p; /^-([DUI]|iquote|isystem)./ { $escape; s/^/ /p; }")
+others=$(flags_in "$2.C" "$2.CXX" |
+  sed -En "/^--(with=|\$)/p; s/^(-fopenmp)=.*/\\1/; /^-([DUI].|iquote.|isystem.|f(no-)?openmp)/ { $escape; s/^/ /p; }")
 source=$3 compiler=$4 gpupp=$5 standard=
 shift 5
 
@@ -37,9 +38,16 @@ done <<END
 $flags
 END
 
+# What a source's own flags start from. With -fopenmp-simd, half of OpenMP holds, and gpupp is told nothing.
+case $compiler$others in
+  *-fopenmp-simd*) openmp= ;;
+  *) case $compiler in *-fopenmp*) openmp=-fopenmp ;; *) openmp=-fno-openmp ;; esac ;;
+esac
+
 while IFS= read -r line; do
   case $line in
-    --) own=" " ;;
+    --) own=" $openmp" ;;
+    " "-f*openmp-*) ;;
     " "*) own=$own$line ;;
     "--with=$source") ;;
     --with=*)

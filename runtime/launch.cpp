@@ -155,15 +155,21 @@ void run_with_room_to_print(const Work& work, ProcedureState& state, Device* dev
 }
 
 /// A device cannot throw. The host runs the item again that would have, for its exception and its output.
+/// If the items have an order and the call is undone, the exception may show what those before it write.
 void run_or_throw(const Work& work, ProcedureState& state, Device* device, Measurements& measurements) {
   try {
     run_with_room_to_print(work, state, device, measurements);
     replay_output(work.call.procedure, work.printed, work.call.launch.items);
   } catch (const ItemFailure& failure) {
-    replay_output(work.call.procedure, work.printed, failure.item() + (failure.has_thrown() ? 0 : 1));
-    if (!failure.has_thrown() || work.call.is_exact()) throw;
+    const Procedure& procedure = work.call.procedure;
+    const bool runs_again = failure.has_thrown() && !work.call.is_exact();
+    const bool starts_over =
+        runs_again && procedure.is_in_order && may_end_in(procedure, Ending::exception_after_stores);
+    const Count first = starts_over ? 0 : failure.item();
+    replay_output(procedure, work.printed, first + (failure.has_thrown() ? 0 : 1));
+    if (!runs_again) throw;
     work.residents.prepare_for_host();
-    run_in_order(work.call, work.folds, {failure.item(), failure.item() + 1});
+    run_in_order(work.call, work.folds, {first, failure.item() + 1});
     throw;
   }
 }

@@ -209,14 +209,20 @@ class Deferred {
     closure_ = new Closure(closure);
   }
 
-  void run_kept() const {
-    if (closure_ != nullptr) run_(closure_);
+  /// Only the first call runs it.
+  void run_kept() {
+    if (closure_ == nullptr || has_run_) return;
+    has_run_ = true;
+    run_(closure_);
   }
+
+  [[nodiscard]] bool has_run() const { return has_run_; }
 
  private:
   void* closure_ = nullptr;
   void (*run_)(void*) = nullptr;
   void (*release_)(void*) = nullptr;
+  bool has_run_ = false;
 };
 
 template <class Container>

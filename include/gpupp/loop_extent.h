@@ -91,10 +91,17 @@ struct ArrayWatch {
   Count looks = 0;
 };
 
-/// For each trip of the header, since it may put back what it has changed. It always reads an array that
-/// holds one of the header's `pointers`. Any other it reads at the first trips, and then as often as costs
-/// about as much as the trips.
-void look_at(Site site, ArrayWatch& watch, const Extent& now, std::initializer_list<Address> pointers = {});
+/// What the header may write. With a size of 0, that is anywhere in the array that `begin` points into.
+struct HandedBytes {
+  Address begin;
+  Count size;
+};
+
+/// For each trip of the header, since it may put back what it has changed. It can change an array that
+/// `is_exposed` or is `handed` to it. False if comparing that at every trip has become too dear: the trips so
+/// far must then run, and the others each right after its header.
+bool look_at(Site site, ArrayWatch& watch, const Extent& now, bool is_exposed = false,
+             std::initializer_list<HandedBytes> handed = {});
 void check_unchanged(Site site, const ArrayWatch& watch, const Extent& now);
 
 /// Giving up early at a minimum or a maximum is right only while what is added up cannot be negative.

@@ -33,6 +33,9 @@ struct ObjectClass {
   const volatile void* type_info;  ///< Null unless it is the file's own.
 };
 
+/// Whether an object with this table pointer, which may lead nowhere, has one of the classes.
+bool is_seen_class(Address table, std::initializer_list<ObjectClass> classes);
+
 #ifdef __GXX_RTTI
 #define GPUPP_TYPE_INFO(...) &typeid(__VA_ARGS__)
 #else

@@ -43,6 +43,30 @@ class WorkRestorer {
   char* saved_ = nullptr;
 };
 
+template <class T>
+struct ValueRestorer {
+  T& object;
+  T earlier;
+  ~ValueRestorer() { object = earlier; }
+};
+
+/// The same for any private variable, around iterations that run as they are written. No template takes an
+/// array of varying size.
+inline WorkRestorer restorer_of(const volatile void* object, Count bytes) {
+  return WorkRestorer(extent_of("", address_of(object), 1, bytes));
+}
+
+template <class T>
+auto restorer_of([[maybe_unused]] T& object, [[maybe_unused]] Count bytes) {
+  if constexpr (std::is_trivially_copyable_v<T> && !std::is_const_v<T>) {
+    return WorkRestorer(extent_of("", address_of(__builtin_addressof(object)), 1, bytes));
+  } else if constexpr (std::is_copy_assignable_v<T>) {
+    return ValueRestorer<T>{object, object};
+  } else {
+    return nullptr;
+  }
+}
+
 }  // namespace gpupp::detail
 
 #endif

@@ -29,7 +29,7 @@ Translation:
   -std=STANDARD           read C++ in this standard; give the compiler the same
   --compiler CMD          read C++ with this compiler's headers and macros; default $CXX, else g++
   --with FILE             another C or C++ source that defines what a loop calls; repeatable
-  --with-flags FLAGS      the -I, -D and -U flags of the --with files that follow, if they have their own
+  --with-flags FLAGS      the own -I, -D, -U and -f[no-]openmp flags of the --with files that follow
   -nosourcelines          write no #line directives
   -extensionsonly         stop after the meta passes; also --stop-after=meta
   -check                  also build every kernel now, and report its errors

@@ -129,6 +129,13 @@ std::vector<CXXRecordDecl*> classes_from(const CXXRecordDecl& base) {
   return found;
 }
 
+bool has_stream_buffer(ASTContext& ast) {
+  return llvm::any_of(survey_of(ast).classes, [](const CXXRecordDecl* record) {
+    return !record->forallBases(
+        [](const CXXRecordDecl* base) { return base->getName() != "basic_streambuf"; });
+  });
+}
+
 std::vector<FunctionDecl*> final_overriders(const CXXRecordDecl& record) {
   CXXFinalOverriderMap table;
   record.getFinalOverriders(table);

@@ -15,6 +15,10 @@ namespace gpupp::reader {
 /// The classes with virtual functions that can have objects, and are `base` or derive from it.
 std::vector<clang::CXXRecordDecl*> classes_from(const clang::CXXRecordDecl& base);
 
+/// Whether a class of the user's derives from `std::basic_streambuf`, so that a stream may run the user's
+/// code.
+bool has_stream_buffer(clang::ASTContext& ast);
+
 /// The functions in the class's vtable.
 std::vector<clang::FunctionDecl*> final_overriders(const clang::CXXRecordDecl& record);
 

@@ -7,7 +7,11 @@
 
 namespace gpupp::reader {
 
+/// Whether a source is compiled with -fopenmp.
+enum class OpenMP { on, off, unknown };
+
 struct Options {
+  OpenMP openmp = OpenMP::on;
   std::string compiler = "g++";
   std::string standard;            ///< the whole -std= flag, or empty
   std::vector<std::string> flags;  ///< -I, -iquote, -isystem, -D and -U, each joined with its value

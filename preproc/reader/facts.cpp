@@ -17,11 +17,13 @@
 #include "counterparts.h"
 #include "dispatch.h"
 #include "downcasts.h"
+#include "effects.h"
 #include "generate.h"
 #include "keys.h"
 #include "macros.h"
 #include "markers.h"
 #include "openmp.h"
+#include "openmp_doubts.h"
 #include "output.h"
 #include "phases.h"
 #include "remarks.h"
@@ -35,13 +37,16 @@ struct Source {
   Role role;
   const Unit* unit = nullptr;
   llvm::StringMap<clang::Decl*> exported = {};
+  /// As read without `_OPENMP`, if that may be how it is compiled and may make a difference.
+  const Unit* plain = nullptr;
   Declarations roots = {};
   Generated generated = {};
 };
 
 /// A file's own flags replace the main file's macros, and come before its folders.
-Options options_for(const std::string& file, Options options) {
-  const auto own = options.with_flags.find(file);
+Options options_for(const Source& source, Options options) {
+  if (source.role != Role::library) options.openmp = OpenMP::unknown;
+  const auto own = options.with_flags.find(source.file);
   if (own == options.with_flags.end()) return options;
   llvm::BumpPtrAllocator memory;
   llvm::StringSaver saver(memory);
@@ -49,10 +54,15 @@ Options options_for(const std::string& file, Options options) {
   llvm::cl::TokenizeGNUCommandLine(own->second, saver, words);
   std::vector<std::string> flags;
   for (const llvm::StringRef word : words) {
+    if (word == "-fopenmp" || word == "-fno-openmp") {
+      options.openmp = word == "-fopenmp" ? OpenMP::on : OpenMP::off;
+      continue;
+    }
     const auto has_value_after = [&](llvm::StringRef flag) { return word.starts_with(flag) && word != flag; };
     if (llvm::none_of(std::array{"-I", "-D", "-U", "-iquote", "-isystem"}, has_value_after))
       throw std::runtime_error(
-          "--with-flags takes -I, -iquote, -isystem, -D and -U, each joined to its value; not '" +
+          "--with-flags takes -I, -iquote, -isystem, -D and -U, each joined to its value, and "
+          "-fopenmp or -fno-openmp; not '" +
           word.str() + "'");
     flags.push_back(word.str());
   }
@@ -123,6 +133,7 @@ class Reading {
     llvm::append_range(all, errors_);
     llvm::append_range(all, types_.facts());
     llvm::append_range(all, targets_);
+    llvm::append_range(all, callees_);
     std::move(facts.begin(), facts.end(), std::back_inserter(all));
     return all;
   }
@@ -158,8 +169,12 @@ class Reading {
   void read(Source& source) {
     if (source.unit != nullptr) return;
     const Compiler compiler = !is_c_source(source.file, source.role) ? main_.compiler : c_compiler();
-    source.unit = &parse(source.file, source.role, options_for(source.file, options_), compiler);
+    Options options = options_for(source, options_);
+    source.unit = &parse(source.file, source.role, options, compiler);
     source.exported = exported_functions(*source.unit);
+    if (options.openmp != OpenMP::unknown || !asks_for_openmp(*source.unit)) return;
+    options.openmp = OpenMP::off;
+    source.plain = &parse(source.file, source.role, options, compiler);
   }
 
   void add_root(Source& source, clang::Decl* function, const std::string& symbol) {
@@ -167,6 +182,8 @@ class Reading {
     if (!source.roots.insert(function)) return;
     source.generated = {};
     add_remarks(*source.unit, function);
+    if (source.plain != nullptr)
+      llvm::append_range(remarks_[function], macro_doubts(*source.unit, function, *source.plain));
   }
 
   /// Makes `source` define the symbol if it can.
@@ -343,6 +360,8 @@ class Reading {
     types_.complete_from(std::move(used));
     if (!is_linked) return false;
     add_targets();
+    callees_ = effect_facts(*module_);
+    if (has_stream_buffer(*main_.ast)) callees_.emplace_back("stream_buffer(own)");
     define_insertions(*module_);
     prepare_calls(*module_);
     std::vector<llvm::Function*> entries;
@@ -391,7 +410,7 @@ class Reading {
   std::map<const clang::Decl*, Terms> remarks_;  // by lambda, and by function taken from another source
   std::map<const clang::Decl*, Declarations> reached_;  // by lambda, in all sources
   Types types_;
-  Terms targets_;
+  Terms targets_, callees_;
 
   std::optional<Compiler> c_compiler_;
   llvm::LLVMContext context_;

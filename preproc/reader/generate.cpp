@@ -17,6 +17,7 @@
 #include "candidates.h"
 #include "dispatch.h"
 #include "downcasts.h"
+#include "effects.h"
 #include "host_order.h"
 #include "markers.h"
 #include "openmp.h"
@@ -176,7 +177,10 @@ void describe_functions(const Unit& unit, CodeGenerator& generator, Generated& g
         (function.use_empty() && !function.hasFnAttribute(is_addressed)))
       continue;
     const std::string name = declaration != nullptr ? plain_name(*declaration) : function.getName().str();
-    if (declaration != nullptr) function.addFnAttr(source_name, name);
+    if (declaration != nullptr) {
+      function.addFnAttr(source_name, name);
+      note_effects(*declaration, function);
+    }
     if (declaration != nullptr && declaration->isDefined()) {
       missed.insert(const_cast<FunctionDecl*>(declaration->getDefinition()));
       continue;

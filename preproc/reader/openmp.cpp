@@ -3,7 +3,10 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtCXX.h>
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringExtras.h>
+
+#include "openmp_doubts.h"
 
 namespace gpupp::reader {
 namespace {
@@ -300,10 +303,23 @@ void give_copies(FunctionDecl& function, const Loop& loop) {
   replace_in(function.getBody(), [&](Stmt* part) { return part == loop.statement ? block : part; });
 }
 
+Terms private_doubts(const Unit& unit, const FunctionDecl& function) {
+  Terms remarks;
+  llvm::MapVector<const ValueDecl*, std::pair<SourceLocation, std::vector<Stmt*>>> privatised;
+  for (const Loop& loop : loops_of(unit, function))
+    for (const ValueDecl* variable : private_variables(loop))
+      privatised.insert({variable, {loop.place, {}}}).first->second.second.push_back(loop.statement);
+  for (const auto& [variable, loops] : privatised)
+    if (!can_stand_for_copies(function, *variable, loops.second))
+      remarks.push_back(
+          term("remark", term("openmp_doubt", atom(variable->getName())), unit.place(loops.first)));
+  return remarks;
+}
+
 }  // namespace
 
 Terms openmp_remarks(const Unit& unit, const FunctionDecl& function) {
-  Terms remarks;
+  Terms remarks = unit.openmp == OpenMP::unknown ? private_doubts(unit, function) : Terms();
   for (const Loop& loop : loops_of(unit, function)) {
     const auto add = [&](const Term& what) {
       remarks.push_back(term("remark", what, unit.place(loop.place)));
@@ -345,6 +361,8 @@ Terms counter_remarks(const Unit& unit, const FunctionDecl& lambda) {
 }
 
 void give_private_copies(const Unit& unit, const Declarations& reached) {
+  // Where both readings agree, only the one without copies is also defined for a read before any assignment.
+  if (unit.openmp != OpenMP::on) return;
   static llvm::DenseSet<const Decl*> done;
   for (Decl* each : reached)
     if (auto* function = dyn_cast<FunctionDecl>(each); function != nullptr && !function->isTemplated() &&

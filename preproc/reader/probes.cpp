@@ -68,6 +68,8 @@ llvm::DenseSet<const Decl*> shared_before(const Unit& unit, const Instance& inst
     if (const auto* assignment = dyn_cast<BinaryOperator>(statement);
         assignment && assignment->isAssignmentOp())
       plain_uses.insert(assignment->getLHS());
+    if (const auto* step = dyn_cast<UnaryOperator>(statement); step && step->isIncrementDecrementOp())
+      plain_uses.insert(step->getSubExpr());
     if (const auto* name = dyn_cast<DeclRefExpr>(statement);
         name && !plain_uses.contains(name) && !unit.is_before(last, name->getLocation()))
       shared.insert(name->getDecl());
@@ -78,11 +80,15 @@ llvm::DenseSet<const Decl*> shared_before(const Unit& unit, const Instance& inst
 
 /// Whether the code does more with `this` than to use members' values.
 bool hands_on_this(Stmt* code) {
+  llvm::DenseSet<const Expr*> subscripted;
   bool is_found = false;
   walk(code, [&](Stmt* part) {
     const auto* member = dyn_cast<MemberExpr>(part);
     const auto* address = dyn_cast<UnaryOperator>(part);
-    if (address != nullptr && address->getOpcode() == UO_AddrOf)
+    const auto* decay = dyn_cast<ImplicitCastExpr>(part);
+    if (const auto* element = dyn_cast<ArraySubscriptExpr>(part)) subscripted.insert(element->getBase());
+    if ((address != nullptr && address->getOpcode() == UO_AddrOf) ||
+        (decay != nullptr && decay->getCastKind() == CK_ArrayToPointerDecay && !subscripted.contains(decay)))
       walk(part, [&](Stmt* inner) { return !(is_found |= isa<CXXThisExpr>(inner)); });
     if (auto* given = dyn_cast<CXXDefaultInitExpr>(part)) is_found |= hands_on_this(given->getExpr());
     is_found |= isa<CXXThisExpr>(part);
@@ -109,6 +115,18 @@ bool has_hidden_name(const Unit& unit, const VarDecl& variable) {
         return false;
       });
   return is_found;
+}
+
+/// Whether a vector in the variable may start with memory that others know: another's, or one that a
+/// constructor of the user's has had.
+bool may_adopt(const Unit& unit, const VarDecl& variable) {
+  const auto* start =
+      variable.hasInit() ? dyn_cast<CXXConstructExpr>(variable.getInit()->IgnoreImplicit()) : nullptr;
+  return start == nullptr || !unit.sources->isInSystemHeader(start->getConstructor()->getLocation()) ||
+         llvm::any_of(start->arguments(), [](const Expr* argument) {
+           return argument->isXValue() && argument->getType()->isRecordType() &&
+                  !argument->getType().isConstQualified();
+         });
 }
 
 /// members(Names), if `this` serves only to name data members without being written.
@@ -189,6 +207,7 @@ Term capture_facts(const Unit& unit, const Instance& instance, Types& types) {
       traits.emplace_back("confined");
     else if (is_own && !shared.contains(variable))
       traits.emplace_back("unshared");
+    if (is_own && type.isDestructedType() && may_adopt(unit, *variable)) traits.emplace_back("adopts");
     if (captured == nullptr)
       if (const auto members = plain_members(instance)) traits.push_back(*members);
     const QualType whole = is_reference || captured == nullptr ? types.referent(type) : type;

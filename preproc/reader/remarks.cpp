@@ -211,6 +211,7 @@ class Remarker {
   }
 
   void look_at(const Stmt& code) {
+    if (isa<CXXTryStmt>(code)) add("handler", code.getBeginLoc());
     if (takes_pointer_from_view(code)) add("view_pointer", code.getBeginLoc());
     if (const auto* operation = dyn_cast<BinaryOperator>(&code);
         operation != nullptr && !operation->isAssignmentOp() && !operation->isLogicalOp() &&

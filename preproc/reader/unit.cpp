@@ -132,7 +132,7 @@ class Recorder : public PPCallbacks {
 
   void PragmaDirective(SourceLocation place, PragmaIntroducerKind) override {
     const auto* lexer = static_cast<const Lexer*>(unit_.preprocessor->getCurrentLexer());
-    if (lexer == nullptr) return;
+    if (lexer == nullptr || unit_.openmp == OpenMP::off) return;
     const StringRef buffer = lexer->getBuffer();
     const LangOptions& language = unit_.preprocessor->getLangOpts();
     // The lexer of a _Pragma has a macro's place, from which a raw one cannot count.
@@ -311,6 +311,8 @@ Unit& parse(const std::string& file, Role role, const Options& options, const Co
     throw std::runtime_error("cannot read '" + file + "': " + error.message());
   Unit& unit = *new Unit;
   unit.compiler = compiler;
+  unit.openmp = options.openmp;
+  if (unit.openmp == OpenMP::off) unit.compiler.macros.erase("_OPENMP");
   const auto check = [&](bool succeeded) {
     if (!succeeded || !unit.errors.empty())
       throw std::runtime_error("Clang cannot start" +
@@ -344,7 +346,7 @@ Unit& parse(const std::string& file, Role role, const Options& options, const Co
   std::string predefines = unit.preprocessor->getPredefines() + "# 1 \"<built-in>\" 3\n";
   // Clang knows this attribute only without the arguments that it has in g++'s omp.h.
   predefines += "#define __malloc__(...) __malloc__\n";
-  for (const auto& [name, definition] : compiler.macros)
+  for (const auto& [name, definition] : unit.compiler.macros)
     predefines += std::string("#define ") + host_prefix + name + definition + "\n";
   if (clang.getLangOpts().CPlusPlus) predefines += probe_declarations;
   unit.preprocessor->setPredefines(predefines);

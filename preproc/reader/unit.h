@@ -48,6 +48,7 @@ struct Conditional {
 
 struct Unit {
   Compiler compiler;
+  OpenMP openmp = OpenMP::on;
   clang::ASTContext* ast = nullptr;
   clang::SourceManager* sources = nullptr;
   clang::Preprocessor* preprocessor = nullptr;

@@ -110,10 +110,15 @@ loop(glue, Written, Name) -->
           append(Lists, Problems),
           maplist(report_problem(Construct.at), Problems)
         },
-        (   { Problems == [] }
-        ->  { forall(( member(Plan, Plans), plan_note(Plan, Note) ), source_note(Construct.at, Note)) },
+        (   { Problems \== [] }
+        ->  []
+        ;   { memberchk(serial(Scene, Why), Plans) }
+        ->  { source_note(Construct.at, Why),
+              without_positions(Written, Construct, Serial)
+            },
+            serial_glue(Serial, Scene)
+        ;   { forall(( member(Plan, Plans), plan_note(Plan, Note) ), source_note(Construct.at, Note)) },
             glue(Construct, Name, Plans)
-        ;   []
         )
     ;   line("#error \"gpupp took another branch around this gpu loop; give it the compiler's -D, -I and -std= options\"", [])
     ).

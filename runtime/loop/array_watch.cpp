@@ -8,7 +8,7 @@
 namespace gpupp::detail {
 namespace {
 
-constexpr Count first_looks = 3;
+// What the comparisons of one array may read.
 constexpr Count first_bytes = 64 << 20;
 constexpr Count bytes_for_each_look = 256;
 
@@ -35,22 +35,30 @@ void compare(Site site, const ArrayWatch& watch, const Extent& now, bool with_el
     fail_loop(site, "the loop's header changes '%s', which the body uses; fill it before the loop", now.name);
 }
 
+bool touches(const HandedBytes& bytes, const NamedBytes& array) {
+  const unsigned long first = number_of(array.begin), end = first + array.size,
+                      begin = number_of(bytes.begin);
+  // A pointer at the array's end may just have written its last element.
+  return bytes.size == 0 ? first <= begin && begin <= end : first < begin + bytes.size && begin < end;
+}
+
 }  // namespace
 
-void look_at(Site site, ArrayWatch& watch, const Extent& now, std::initializer_list<Address> pointers) {
+bool look_at(Site site, ArrayWatch& watch, const Extent& now, bool is_exposed,
+             std::initializer_list<HandedBytes> handed) {
   const Count look = watch.looks++;
   if (look == 0) {
     watch.bytes = all_bytes(now);
     watch.hash = hash_of(watch.bytes, now.is_unsure);
-    return;
+    return true;
   }
-  const Count size = watch.bytes.size;
-  const bool is_handed_over = std::ranges::any_of(pointers, [&](Address pointer) {
-    return number_of(pointer) - number_of(watch.bytes.begin) < static_cast<unsigned long>(size);
-  });
-  compare(site, watch, now,
-          is_handed_over || look < first_looks + first_bytes / (size + 1) ||
-              look % (1 + size / bytes_for_each_look) == 0);
+  const NamedBytes& array = watch.bytes;
+  const bool may_change = is_exposed || std::ranges::any_of(handed, [&](const HandedBytes& bytes) {
+                            return touches(bytes, array);
+                          });
+  const bool is_cheap = array.size <= bytes_for_each_look + first_bytes / look;
+  compare(site, watch, now, may_change || is_cheap);
+  return is_cheap || !may_change;
 }
 
 void check_unchanged(Site site, const ArrayWatch& watch, const Extent& now) {

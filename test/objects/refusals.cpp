@@ -1,3 +1,4 @@
+#include <cstdio>
 #include <functional>
 #include <memory>
 #include <vector>
@@ -14,7 +15,6 @@ struct Choice {
     long number;
   };
 };
-bool goes_on(int i);
 long refused(std::vector<Row>& rows, std::vector<std::vector<int>>& lists, std::vector<int*>& kept,
              std::vector<std::shared_ptr<int>>& owners, std::vector<Choice>& choices,
              const std::function<int(int)>& step, const std::vector<int>* bare, struct Declared& declared) {
@@ -28,7 +28,7 @@ long refused(std::vector<Row>& rows, std::vector<std::vector<int>>& lists, std::
   gpu for (int i = 0; i < 8; i++) sum += *choices[i].pointer;
   gpu for (int i = 0; i < 8; i++) sum += step(i);
   gpu for (int i = 0; i < 8; i++) sum += bare[i][0];
-  gpu for (int i = 0; goes_on(i); i++) sum += lists[i][0];
+  gpu for (int i = 0; getchar() > 0; i++) sum += lists[i][0];
   gpu for (int i = 0; i < lists[sum][0]; i++) lists[i][0] = i;
   gpu for (int i = 0; i < 8; i++) sum += reinterpret_cast<const int*>(&declared)[i];
   return sum;

@@ -15,6 +15,21 @@ gpupp_program_test(programs.other_file SOURCES other_file.cpp other_file_weights
   ON host opencl-off COMPILE ${strict}
   TRANSLATE --with "${here}/other_file_weights.cpp" --with "${here}/other_file_scaled.c")
 
+gpupp_program_test(programs.in_turns SOURCES in_turns.cpp in_turns_steps.cpp ON host opencl-off
+  COMPILE ${strict} -O2)
+
+set(elsewhere "${here}/openmp_elsewhere.c")
+foreach(flag IN ITEMS openmp no-openmp)
+  gpupp_program_test(programs.elsewhere_${flag} SOURCES openmp_elsewhere.cpp ON opencl-off
+    TRANSLATE --with-flags=-f${flag} --with "${elsewhere}" LINK -f${flag} -x c "${elsewhere}" -lgomp)
+endforeach()
+gpupp_program_test(programs.elsewhere_either SOURCES openmp_elsewhere.cpp ON opencl-off
+  TRANSLATE -DONLY_ORDINARY --with "${elsewhere}" COMPILE -DONLY_ORDINARY LINK -fno-openmp -x c "${elsewhere}" -lgomp)
+set(doubt "error: what this code does with")
+gpupp_error_test(programs.elsewhere_unknown SOURCE openmp_elsewhere.cpp TRANSLATE --with "${elsewhere}" EXPECT
+  "elsewhere.c:31:1: ${doubt} 't'" "elsewhere.c:41:1: ${doubt} 'i'" "elsewhere.c:49:1: ${doubt} 't'"
+  "elsewhere.c:62:18: ${doubt} '_OPENMP'" "'--with-flags=-fno-openmp'")
+
 set(shared "error: all iterations draw from this one generator")
 gpupp_error_test(programs.refusals SOURCE refusals.cpp TRANSLATE --with "${here}/other_file_weights.cpp" EXPECT
   "refusals.cpp:22:44: ${shared}" "refusals.cpp:14:23: ${shared}" "refusals.cpp:25:44: ${shared}"

@@ -18,7 +18,7 @@
           ]).
 :- use_module(library(apply), [exclude/3, foldl/4, maplist/2, maplist/3]).
 :- use_module(library(assoc), [empty_assoc/1, get_assoc/3, put_assoc/4]).
-:- use_module(library(lists), [member/2, nth1/3]).
+:- use_module(library(lists), [append/3, member/2, nth1/3, same_length/2]).
 :- use_module(library(ordsets), [ord_union/2]).
 :- use_module(library(gpupp), [reading/1]).
 :- use_module(code).
@@ -89,7 +89,9 @@ visit(Scene, Changed, Id, Memory0, Memory) :-
     ;   Memory = Memory0,
         (   Operation = call(defined(Symbol), Arguments)
         ->  function(Scene, Symbol, function(_, Parameters, _, _, _)),
-            maplist(pass(Scene, Changed), Parameters, Arguments)
+            same_length(Parameters, Named),
+            append(Named, _, Arguments),        % A function with `...` gets more.
+            maplist(pass(Scene, Changed), Parameters, Named)
         ;   true
         ),
         findall(Target, flows(Operation, Type, Id, Scene, Memory, Target), Found),

@@ -74,10 +74,6 @@ stretch(Plan, before_call, Stretch) :-
     member(slot(Root, Offset), Plan.scene.input_keys),
     \+ memberchk(Root, Plan.scene.scoped),
     bytes(Plan.scene, Root, Offset, 8, value, Stretch).
-stretch(Plan, before_call, Stretch) :-
-    member(Root-Offset, Plan.shown),
-    \+ memberchk(Root, Plan.scene.scoped),
-    bytes(Plan.scene, Root, Offset, 1, array, Stretch).
 stretch(Plan, _, Stretch) :-
     member(Access, Plan.header_reads),
     Access =.. [Kind, Root, Begin, End],

@@ -2,8 +2,7 @@
           [ entry_checks//1,            % +Entry
             known_extent//2,            % +Scene, +Array
             settled_extent//3,          % +Scene, +Levels, +Array
-            array_watch//2,             % +Scene, +Array
-            watch_call//4,              % +Function, +More, +Scene, +Array
+            inferred_extent//3,         % +Scene, +Array, +Footprint
             array_parameter/4,          % +Scene, +Indexes, +Array, -Parameter
             work_glue/3,                % +Scene, +Array, -Glue
             held_bytes/4,               % +Scene, +Root, +Held, -Text
@@ -12,7 +11,6 @@
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [member/2, nth0/3]).
 :- use_module(library(occurs), [sub_term/2]).
-:- use_module(library(solution_sequences), [distinct/2]).
 :- use_module(library(gpupp), [source_error/3]).
 :- use_module('../code/layout', [member_at/3, type_size/2]).
 :- use_module('../code/places', [root_type/3]).
@@ -162,35 +160,12 @@ settled_extent(Scene, Levels, Array) -->
     ;   []
     ).
 
+%!  inferred_extent(+Scene:dict, +Array:dict, +Footprint:text)// is det.
 inferred_extent(Scene, Array, Footprint) -->
     { part_variable(Scene, Array, extent, Extent),
       start(Scene, Array, Start)
     },
     check(origin, "auto ~w = gpupp_glue::inferred_extent(gpupp_site, ~w, ~w);", [Extent, Start, Footprint]).
-
-%!  array_watch(+Scene:dict, +Array:dict)// is det.
-%!  watch_call(+Function:oneof([look_at,check_unchanged]), +More:text, +Scene:dict, +Array:dict)// is det.
-%
-%   For a header that may change Array unseen. An inferred extent exists only once there is an iteration.
-%   More is the text of further arguments.
-array_watch(Scene, Array) -->
-    { maplist(part_variable(Scene, Array), [watch, now, extent], [Watch, Now, Extent]) },
-    line("gpupp_glue::ArrayWatch ~w; const auto ~w = [&] {", [Watch, Now]),
-    (   { Array.extent == inferred }
-    ->  { findall([Text], ( distinct(Key, array_key(Array, Key)), key_declaration(Scene, Key, Text) ), Declarations),
-          footprint_text(Scene, [gpupp_values_], Array, Footprint)
-        },
-        foldl(line("[[maybe_unused]] ~w"), Declarations),
-        inferred_extent(Scene, Array, Footprint),
-        line("return ~w; };", [Extent])
-    ;   known_extent(Scene, Array),
-        line("return ~w; };", [Extent]),
-        watch_call(look_at, '', Scene, Array)
-    ).
-
-watch_call(Function, More, Scene, Array) -->
-    { maplist(part_variable(Scene, Array), [watch, now], [Watch, Now]) },
-    check(origin, "gpupp_glue::~w(gpupp_site, ~w, ~w()~w);", [Function, Watch, Now, More]).
 
 % It widens the extent, so it comes before the tests for aliases.
 preset_work(Scene, Levels, Array) -->

@@ -8,7 +8,7 @@
 :- use_module('../code/places').
 :- use_module('../device/names').
 :- use_module('../device/tables', [words_text/2]).
-:- use_module('../loop/iterations', [handed_over/3, is_repeatable/3, unplaced_read/3]).
+:- use_module('../loop/iterations', [is_repeatable/3, unplaced_read/3]).
 :- use_module('../loop/parts', [is_written/1]).
 :- use_module('../syntax/entries', [is_array_entry/1]).
 :- use_module('../syntax/header', [fixed_operand/2, header_text/3]).
@@ -16,6 +16,7 @@
 :- use_module(addresses).
 :- use_module(aliases).
 :- use_module(arrays).
+:- use_module(in_turns).
 :- use_module(objects).
 :- use_module(opening, [initialisation//1]).
 :- use_module(output).
@@ -23,6 +24,7 @@
 :- use_module(shadows, [is_set_in_place/2]).
 :- use_module(thread_tallies, [tally_cell/3]).
 :- use_module(variables).
+:- use_module(watches).
 
 /** <module> One instantiation's glue: it runs or counts the header, and then declares and calls the procedure
 
@@ -41,8 +43,16 @@ loop_call(Construct, Plan) -->
       findall(Value, value(Plan.scene, Keys, Glues, Value), Values),
       Call = _{construct: Construct, plan: Plan, arrays: Arrays, variables: Variables, glues: Glues, keys: Keys, values: Values}
     },
-    header_fetches(Plan),
-    iterations(Plan.header, Call).
+    (   { seen_test(Plan.whole, Test) }
+    ->  line("if (!(~w)) {", [Test]),
+        serial_loop(Construct, Plan.scene),
+        line("} else {", []),
+        header_fetches(Plan),
+        iterations(Plan.header, Call),
+        line("}", [])
+    ;   header_fetches(Plan),
+        iterations(Plan.header, Call)
+    ).
 
 is_shared(Part) :-
     Part.role == shared.
@@ -107,11 +117,10 @@ iterations(recorded(Scoped, _, Changed, Sight), Call) -->
               ),
               Cells),
       ( Sight == blind -> Watched = Call.arrays ; Watched = [] ),
-      findall(Address, ( Watched \== [], handed_over(Call.plan.whole, Root, Offset), address_text(Call.plan.whole, Root, Offset, Address) ), Addresses),
-      joined(', ', Addresses, Handed),
       position_index(Index)
     },
     line("gpupp_glue::Progression<long> gpupp_values_; gpupp_glue::Deferred gpupp_call;", []),
+    ( { may_end_watch(Call.plan, Watched) } -> private_restorers(Call.construct) ; [] ),
     foldl(array_watch(Scene), Watched),
     foldl(known_extent(Scene), Call.arrays),
     alias_checks(Call.plan, before_header),
@@ -122,16 +131,27 @@ iterations(recorded(Scoped, _, Changed, Sight), Call) -->
     digest(Digest, At, Scene.put(scoped, [])),
     foldl(column, Noted),
     line(At, "gpupp_glue::LaterException gpupp_later; try { ~w {", [Header]),
-    foldl(record(Scene.put(scoped, [])), Noted),
     line("gpupp_glue::add_trip(gpupp_values_);", []),
-    foldl(watch_call(look_at, ", {~w}"-[Handed], Scene), Watched),
+    later_item(Call, Watched),
+    foldl(record(Scene.put(scoped, [])), Noted),
     line("gpupp_call.keep_first([&] {", []),
-    foldl(watch_call(check_unchanged, '', Scene), Watched),
+    foldl(last_look(Scene), Watched),
     foldl(record(Scene), Steady),
     foldl(steady(Scene), Steady),
     launch(Call, [Index], Cells, Columns),
-    line("}); } } catch (...) { gpupp_later.keep_current(); } gpupp_call.run_kept();", []),
+    line("});", []),
+    looks(Call.plan, Watched),
+    line("} } catch (...) { gpupp_later.keep_current(); } gpupp_call.run_kept();", []),
     ( { Digest == none } -> [] ; check(origin, "gpupp_glue::check_bound(gpupp_site, gpupp_k0_before, gpupp_glue::run_copy(gpupp_k0_digest));", []) ).
+
+% Once the watch has become too dear, each iteration runs right after its header.
+later_item(Call, Watched) -->
+    (   { may_end_watch(Call.plan, Watched) }
+    ->  line("if (gpupp_call.has_run()) {", []),
+        serial_item(Call.plan.scene, Call.construct, "(gpupp_glue::trips_of(gpupp_values_) - 1)"),
+        line("continue; }", [])
+    ;   []
+    ).
 
 digest(none, _, _) --> [].
 digest(digest(Header, Names, Values), At, Scene) -->

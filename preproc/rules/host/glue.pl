@@ -1,5 +1,6 @@
 :- module(gpupp_glue,
-          [ glue//3                     % +Construct, +Name, +Plans
+          [ glue//3,                    % +Construct, +Name, +Plans
+            serial_glue//2              % +Construct, +Scene
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [member/2, nth0/3]).
@@ -9,6 +10,7 @@
 :- use_module('../syntax/words', [quoted/2]).
 :- use_module(arrays, [entry_checks//1]).
 :- use_module(call).
+:- use_module(in_turns, [serial_loop//2]).
 :- use_module(opening).
 :- use_module(output).
 
@@ -37,6 +39,15 @@ glue(Construct, Name, Plans) -->
                          "gpupp saw no use of the template around this loop; give it the compiler's -D and -I options")
     ;   instances(KeyType, Plans, Calls)
     ),
+    check(origin, "}", []).
+
+%!  serial_glue(+Construct:dict, +Scene:dict)// is det.
+%
+%   For a loop whose header cannot run ahead. Construct has its levels as they are written.
+serial_glue(Construct, Scene) -->
+    opening(Construct),
+    foldl(entry_checks, Construct.entries),
+    serial_loop(Construct, Scene),
     check(origin, "}", []).
 
 item(Item) --> [Item].

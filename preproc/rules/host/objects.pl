@@ -1,5 +1,6 @@
 :- module(gpupp_host_objects,
-          [ object_glue/2               % +Plan, -Glue
+          [ object_glue/2,              % +Plan, -Glue
+            identity_text/3             % +Identity, +Kind, -Text
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2, nth0/3]).
@@ -107,9 +108,13 @@ use_text(Scene, "{~w, ~w, ~w, ~w}"-[Number, Begin, End, IsWritten]) :-
     member(touch(Node, Begin, End, IsWritten), Scene.objects.touches),
     kind_number(Scene, Node, Number).
 
-class_text(Scene, "{~w, ~w, ~w, ~w}"-[Literal, Number, IsOwn, Info]) :-
+class_text(Scene, Text) :-
     nth0(Number, Scene.objects.nodes, node(Class, _, class)),
     once(reading(class(_, Class, Identity))),
+    identity_text(Identity, Number, Text).
+
+%!  identity_text(+Identity, +Kind:integer, -Text) is semidet.
+identity_text(Identity, Number, "{~w, ~w, ~w, ~w}"-[Literal, Number, IsOwn, Info]) :-
     Identity \== unknown,
     arg(1, Identity, Name),
     quoted(Name, Literal),

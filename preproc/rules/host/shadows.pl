@@ -4,13 +4,14 @@
             array_pointers//2,          % +Scene, +Parts
             can_hide/4,                 % +Scene, +Parts, +Root, +Offset
             part_within/3,              % +Parts, +Holder, -Part
+            privates_as_objects/3,      % +Scene, +Construct0, -Construct
+            own_part//2,                % +Item, +Entry
             host_item//4                % +Scene, +Construct, +Cells, +Parts
           ]).
 :- use_module(library(apply), [exclude/3, foldl/4]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
 :- use_module('../code/layout').
-:- use_module('../loop/endings', [acts_before_throw/1]).
 :- use_module('../loop/parts', [is_written/1, overlap/4]).
 :- use_module(addresses).
 :- use_module(opening).
@@ -34,7 +35,8 @@ runs_in_order(Scene, Parts) :-
     ;   ( member(value(Root, _, _), Scene.input_keys) ; member(Part, Parts), get_dict(root, Part, Root) ),
         is_set_in_place(Scene, Root)
     ;   memberchk(remark(per_thread, _), Scene.remarks)
-    ;   acts_before_throw(Scene)
+    ;   member(Finding, [acts, shows(others)]),
+        memberchk(Finding, Scene.doomed)
     ;   member(Part, Parts),
         get_dict(work, Part, _)
     ;   member(Part, Parts),
@@ -123,17 +125,24 @@ host_item(Scene, Construct, Cells, Parts) -->
       keysort(Pairs, Sorted),
       group_pairs_by_key(Sorted, Shadows),
       varying_arrays(Scene, Parts, Varying),
-      exclude(needs_no_object(Scene, Counters), Construct.privatised, Privatised)
+      privates_as_objects(Scene, Construct, Own)
     },
     foldl(real_value(Scene), Cells),
-    foldl(own_part, Construct.entries),
+    foldl(own_part(gpupp_item), Construct.entries),
     foldl(copy(Scene, Parts), Shadows),
     check(origin, "{", []),
     foldl(shadow(Scene), Shadows),
     foldl(array_shadow, Varying),
-    body(Construct.put(privatised, Privatised)),
+    body(Own),
     foldl(results, Shadows),
     check(origin, "}", []).
+
+%!  privates_as_objects(+Scene:dict, +Construct0:dict, -Construct:dict) is det.
+%
+%   Construct is for body//1, without the private variables that need no object of their own.
+privates_as_objects(Scene, Construct, Construct.put(privatised, Privatised)) :-
+    findall(Name, member(remark(counter(Name), _), Scene.remarks), Counters),
+    exclude(needs_no_object(Scene, Counters), Construct.privatised, Privatised).
 
 % g++ takes neither a capture nor a reference for the counter of an OpenMP loop. So that has a shadow
 % even if the iteration leaves it alone.
@@ -157,9 +166,10 @@ real_value(Scene, cell(Root, Offset, Glue)) -->
     ;   []
     ).
 
-own_part(Entry) -->
+%!  own_part(+Item:text, +Entry:dict)// is det.
+own_part(Item, Entry) -->
     (   { Entry.kind == local }
-    ->  line("auto* const gpupp_own_~w = ~w + gpupp_item * gpupp_array_~w.stated;", [Entry.number, Entry.variable, Entry.number])
+    ->  line("auto* const gpupp_own_~w = ~w + ~w * gpupp_array_~w.stated;", [Entry.number, Entry.variable, Item, Entry.number])
     ;   []
     ).
 

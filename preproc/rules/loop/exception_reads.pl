@@ -1,200 +1,232 @@
 :- module(gpupp_exception_reads,
-          [ shown_pointers/3,           % +Scene, +Block, -Formulas
-            other_element/4,            % +Scene, +Parts, +Formulas, -Name
-            shown_place/4               % +Scene, +Formula, -Root, -Offset
+          [ doomed_findings/3           % +Facts, +Analysis, -Findings
           ]).
 :- use_module(library(apply), [maplist/3]).
-:- use_module(library(assoc), [get_assoc/3, list_to_assoc/2]).
-:- use_module(library(lists), [member/2, select/3]).
-:- use_module(library(pairs), [pairs_keys/2, pairs_keys_values/3, pairs_values/2]).
+:- use_module(library(lists), [member/2]).
+:- use_module(library(occurs), [sub_term/2]).
 :- use_module('../code/code').
+:- use_module('../code/influence', [influence/4]).
+:- use_module('../code/layout', [scalar_at/3, type_size/2]).
 :- use_module('../code/places').
-:- use_module(parts, [is_written/1, overlap/4, part_name/3]).
+:- use_module('../code/printing', [is_output/1]).
+:- use_module(endings, [ending_block/3]).
+:- use_module(header_reach, [open_call/3]).
+:- use_module(sharing).
+:- use_module(unseen).
 
-/** <module> What the way to an exception reads
+/** <module> What the way to an exception touches
 
-That code runs only on the host, and no proof or check covers it. So it may touch only those elements of a written
-array that the iteration's own code names.
+That code runs only on the host, perhaps after later iterations, and no check covers it. So each of its reads
+must be shown to be of something that nothing writes, or that is the iteration's own. What cannot be shown
+is a _finding_, which costs speed and never the result:
 
-A _formula_ says how a value is worked out, so that two computations of it compare equal: an operand, load(F),
-member(F, Offset), element(F, Index, Size) or binary(Operator, Formulas). walk(F) is a pointer that starts at F.
+| finding | the code may ... | so |
+|---|---|---|
+| acts | print or write outside | host threads keep the order |
+| shows(own) | read what only this iteration writes | a device's call is undone before the host throws |
+| shows(others) | read what other iterations write | both, and the host runs all iterations up to this one |
+| input(Key) | read a number that the header assigns | that is recorded |
+| shows_header | read anything else that the header changes | the loop is serial |
+
+The scene has lost this code, so a _full_ scene is made, with the same numbers for values and blocks.
 */
 
-%!  shown_pointers(+Scene:dict, +Block:integer, -Formulas:list) is det.
+%!  doomed_findings(+Facts:compound, +Analysis:dict, -Findings:list) is det.
 %
-%   The addresses from outside that the code after a failing Block reads, or hands to what gpupp cannot follow.
-shown_pointers(Scene, Block, Formulas) :-
-    doomed_operations(Scene, Block, Operations),
-    list_to_assoc(Operations, Table),
-    findall(Formula, shown_pointer(context(Scene, Table, []), 4, Operations, Formula), Found),
-    sort(Found, Formulas).
-
-shown_pointer(Context, Calls, Operations, Formula) :-
-    member(Id-Operation, Operations),
-    (   Operation = call(defined(Symbol), Arguments)
-    ->  succ(Fewer, Calls),
-        pairs_values(Arguments, Operands),
-        maplist(formula(Context), Operands, Given),
-        once(( member(Argument, Given), is_from_outside(Argument) )),
-        Context = context(Scene, Table, _),
-        whole_function(Scene, Symbol, Parameters, Own),
-        pairs_keys(Parameters, Ids),
-        pairs_keys_values(Bound, Ids, Given),
-        shown_pointer(context(Scene, Table, Bound), Fewer, Own, Formula)
-    ;   used_pointer(Operation, Id, Pointer),
-        formula(Context, Pointer, Start),
-        is_from_outside(Start),
-        ( Operation = phi(_) -> Formula = walk(Start) ; Formula = Start )
+%   Facts are the body's. Analysis has `header`, `whole`, `scene` and `parts`, as a plan has.
+doomed_findings(Facts, Analysis, Findings) :-
+    Scene = Analysis.scene,
+    (   \+ ending_block(Scene, exception, _)
+    ->  Findings = []
+    ;   compound_name_arguments(Scene.captures, _, Captures),
+        without_doom(Facts, Undoomed),
+        read_scene(Undoomed, Captures, Full),
+        findall(Place, ( instruction(Scene, Id, _, _), \+ unseen_call(Full, Id, _), touched_place(Full, Id, write, Place) ), ByBody),
+        findall(Place, touched_place(Analysis.whole, _, write, Place), ByHeader),
+        maplist(sort, [ByBody, ByHeader], [Written, Changed]),
+        Context = Analysis.put(_{full: Full, written: Written, changed: Changed}),
+        findall(Finding,
+                (   throwing_operations(Scene, Block, Operations),
+                    member(Id-Operation, Operations),
+                    finding(Context, Block, Id, Operation, Finding)
+                ;   uses_partial_result(Context),
+                    Finding = shows(others)
+                ;   memberchk(remark(handler, _), Scene.remarks),
+                    handler_finding(Context, Finding)
+                ),
+                Found),
+        sort(Found, Findings)
     ).
 
-used_pointer(load(Pointer, _), _, Pointer).
-used_pointer(element(_, _, _), Id, Id).
-used_pointer(store(ptr, Pointer, _, _), _, Pointer).
-used_pointer(phi(Incoming), _, Pointer) :- member(_-Pointer, Incoming).
-used_pointer(call(_, Arguments), _, Pointer) :- member(ptr-Pointer, Arguments).
+% A block is named after its nearest end, and may have others.
+throwing_operations(Scene, Block, Operations) :-
+    ending_block(Scene, Kind, Block),
+    doomed_operations(Scene, Block, Operations),
+    once(( Kind == exception ; member(_-call(external(Name, never), _), Operations), sub_atom(Name, _, _, _, throw) )).
 
-is_from_outside(Formula) :-
-    ( step_before(Formula, Before) -> is_from_outside(Before) ; is_outside(Formula) ).
+% The facts have nothing of a handler that throws again.
+handler_finding(_, shows(others)).
+handler_finding(Context, shows_header) :-
+    once(( Context.header = recorded(_, _, _, _) ; stale_finding(Context, anywhere(any), shows_header) )).
 
-step_before(walk(Formula), Formula).
-step_before(load(Formula), Formula).
-step_before(member(Formula, _), Formula).
-step_before(element(Formula, _, _), Formula).
+% A block with a post-dominator counts as leading to a return.
+without_doom(code(Functions0, Globals, Positions, Remarks, Count), code(Functions, Globals, Positions, Remarks, Count)) :-
+    maplist(live_function, Functions0, Functions).
 
+live_function(function(Symbol, Parameters, Results, Blocks0, Loops), function(Symbol, Parameters, Results, Blocks, Loops)) :-
+    maplist(live_block, Blocks0, Blocks).
+
+live_block(block(Id, Above, _, Loop, Instructions, End), block(Id, Above, Id, Loop, Instructions, End)).
+
+finding(Context, _, Id, Operation, acts) :-
+    once(( touched_place(Context.full, Id, write, _)
+         ; unseen_call(Context.full, Id, all)
+         ; Operation = call(Callee, Arguments), has_hidden_state(Callee, Arguments)
+         )).
+finding(Context, _, Id, Operation, Finding) :-
+    (   unseen_call(Context.full, Id, Reach), Reach \== given
+    ;   Operation = load(Pointer, _), memberchk(Pointer, Context.full.assigned), \+ memberchk(Pointer, Context.scene.assigned)
+    ),
+    stale_finding(Context, anywhere(any), Finding).
+finding(Context, Block, Id, Operation, Finding) :-
+    touched_place(Context.full, Id, read, Place),
+    once(stale_finding(Context, Place, _)),
+    (   input_key(Context, Id, Place, Key)
+    ->  Key = value(_, _, _),
+        \+ memberchk(Key, Context.scene.input_keys),
+        \+ memberchk(Key-index(_), Context.scene.symbols),
+        Finding = input(Key)
+    ;   same_access(Context, Block, Id, Operation, Live),
+        is_own(Context, Block, Live)
+    ->  is_written_place(Context, Place),
+        Finding = shows(own)
+    ;   stale_finding(Context, Place, Finding)
+    ).
+
+has_hidden_state(Callee, Arguments) :-
+    (   is_output(Callee)
+    ->  Arguments = [_-int(_, 1)|_], Callee \= external('gpupp.byte', _)
+    ;   Callee = external(Name, _),
+        wildcard_match('{*printf,puts,putchar,perror,rand,random,?rand48,strtok,*getc*,*scanf,read,write}', Name),
+        \+ wildcard_match('*s{,n}printf', Name)
+    ).
+
+stale_finding(Context, Place, shows(others)) :-
+    is_written_place(Context, Place).
+stale_finding(Context, Place, shows_header) :-
+    once(( member(Changed, Context.changed), may_share(Place, Changed)
+         ; open_call(Context.whole, all, _), may_share(Place, anywhere(any))
+         )).
+
+% A number that each iteration gets for itself, as the header has left it. The call checks that it has no other name.
+input_key(Context, Id, Place, Key) :-
+    _{full: Full, scene: Scene} :< Context,
+    instruction(Full, Id, Type, load(Pointer, _)),
+    real_targets(Full, Pointer, [at(Root, Offset, _)]),
+    \+ ( member(Written, Context.written), arg(1, Written, Root), may_share(Written, Place) ),
+    (   Type == ptr
+    ->  memberchk(slot(Root, Offset), Scene.input_keys),
+        Key = slot(Root, Offset)
+    ;   Key = value(Root, Offset, Type),
+        (   ( memberchk(Key, Scene.input_keys) ; memberchk(Key-index(_), Scene.symbols) )
+        ->  true
+        ;   Context.header = recorded(_, _, _, _),
+            Root = capture(_),
+            \+ is_borrowed(Full, Root),
+            memberchk(Type, [i8, i16, i32, i64, f32, f64]),
+            root_type(Full, Root, Own),
+            scalar_at(Own, 0, scalar(_, Size)),
+            type_size(Own, Size)
+        )
+    ).
+
+% Live is an access of the kernel's to at least the bytes that Id reads.
+same_access(Context, Block, Id, Operation, Live) :-
+    _{full: Full, scene: Scene} :< Context,
+    is_in_iteration(Scene, Block),
+    block_of(Full, Id, Own),
+    is_in_iteration(Full, Own),
+    instruction(Full, Id, Type, _),
+    memory_use(Operation, Type, read, Pointer-int(_, Bytes)),
+    formula(Context, Pointer, Formula),
+    instruction(Scene, Live, LiveType, LiveOperation),
+    memory_use(LiveOperation, LiveType, Kind, LivePointer-int(_, LiveBytes)),
+    Kind \== atomic,
+    LiveBytes >= Bytes,
+    formula(Context, LivePointer, Formula).
+
+% No other iteration writes what this one has accessed, nor what lies in its row. Updates are exempt from that.
+is_own(Context, Block, Live) :-
+    _{scene: Scene, parts: Parts} :< Context,
+    findall(Part, ( member(Part, Parts), get_dict(uses, Part, Uses), memberchk(use(Live, _, _, _, _), Uses) ), Owners),
+    \+ ( member(Part, Owners), is_updated(Part) ),
+    \+ ( Owners == [], Scene.objects \== none, member(Word, ['_tally', '_atomics']), memberchk(Word, Scene.objects.words) ),
+    block_of(Scene, Live, Earlier),
+    is_in_iteration(Scene, Earlier),
+    (   dominates(Scene, Earlier, Block)
+    ->  true
+    ;   Owners = [Array],
+        _{role: shared, own: rows(_, _), meets: never} :< Array,
+        Context.header = counted([_]),
+        memberchk(use(Live, _, Pointer, _, _), Array.uses),
+        formula(Context, Pointer, Formula),
+        \+ sub_term(opaque(_), Formula)
+    ).
+
+is_updated(Part) :-
+    (   Part.role == shared
+    ->  ( Part.updates \== [] ; get_dict(bits, Part, true) ; memberchk(use(_, atomic, _, _, _), Part.uses) )
+    ;   \+ memberchk(Part.role, [copy, latest, scratch(_)])
+    ),
+    !.
+
+% Two values with one formula are equal within an iteration.
 formula(Context, Operand, Formula) :-
-    formula(Context, 10, Operand, Formula).
+    formula(Context, 8, Operand, Formula).
 
 formula(Context, Depth, Operand, Formula) :-
-    Context = context(Scene, Table, Bound),
-    (   memberchk(Operand-Given, Bound)
-    ->  Formula = Given
-    ;   integer(Operand),
-        succ(Less, Depth),
-        ( get_assoc(Operand, Table, Operation) -> true ; definition(Scene, Operand, _, Operation) ),
-        formula_parts(Operation, Operands, Parts, Plain)
+    (   \+ integer(Operand)
+    ->  Formula = Operand
+    ;   succ(Less, Depth),
+        definition(Context.full, Operand, Type, Operation),
+        formula_parts(Operation, Name, Operands),
+        ( Name == load -> is_steady(Context, Operand) ; true )
     ->  maplist(formula(Context, Less), Operands, Parts),
-        simplified(Plain, Formula)
-    ;   Operand = int(_, Number)
-    ->  Formula = int(Number)
-    ;   Formula = Operand
+        ( Name = binary(Operator), memberchk(Operator, [add, mul]) -> msort(Parts, Ordered) ; Ordered = Parts ),
+        Formula = made(Name, Type, Ordered)
+    ;   Formula = opaque(Operand)
     ).
 
-formula_parts(load(Pointer, _), [Pointer], [P], load(P)).
-formula_parts(member(Pointer, Offset), [Pointer], [P], member(P, Offset)).
-formula_parts(element(Pointer, Index, Size), [Pointer, Index], [P, I], element(P, I, Size)).
-formula_parts(cast(_, _, Value), [Value], [V], V).
-formula_parts(binary(Operator, Left, Right, _), [Left, Right], [L, R], binary(Operator, [L, R])).
+formula_parts(load(Pointer, _), load, [Pointer]).
+formula_parts(member(Pointer, Offset), member(Offset), [Pointer]).
+formula_parts(element(Pointer, Index, Size), element(Size), [Pointer, Index]).
+formula_parts(cast(Kind, _, Value), cast(Kind), [Value]).
+formula_parts(binary(Operator, Left, Right, _), binary(Operator), [Left, Right]).
 
-simplified(Plain, Formula) :-
-    (   Plain = element(Outer, int(0), _)
-    ->  Formula = Outer
-    ;   Plain = element(element(Start, First, Size), Second, Size)
-    ->  simplified(binary(add, [First, Second]), Index),
-        Formula = element(Start, Index, Size)
-    ;   Plain = member(member(Start, First), Second)
-    ->  Offset is First + Second,
-        Formula = member(Start, Offset)
-    ;   Plain = binary(Operator, Parts), memberchk(Operator, [add, mul])
-    ->  msort(Parts, Sorted),
-        Formula = binary(Operator, Sorted)
-    ;   Formula = Plain
-    ).
-
-%!  other_element(+Scene:dict, +Parts:list(dict), +Formulas:list, -Name:text) is semidet.
-%
-%   One of Formulas leads to an element of the array Name that another iteration may write.
-other_element(Scene, Parts, Formulas, Name) :-
-    Formulas \== [],
-    written_array(Scene, Parts, Name, Array, Pointers),
-    member(Formula, Formulas),
-    subscript(Formula, Array, Shown),
-    \+ ( member(Pointer, Pointers), own_formula(Scene, Pointer, Used), subscript(Used, Array, Own), is_own(Shown, Own) ),
-    !.
-% What a search finds, as in a map, has no subscript to compare.
-other_element(Scene, _, Formulas, Name) :-
-    member(walk(Start), Formulas),
-    ( Start = load(Link) -> true ; Link = Start ),
-    member(Root-_, Scene.entries),
-    root_formula(Root, Object),
-    offset_within(Link, Object-0-unknown, Offset),
-    packed_use(Scene, Kind, Pointer),
-    Kind \== read,
-    own_formula(Scene, Pointer, Written),
-    \+ is_from_outside(Written),
-    place_name(Scene, Root, Offset, Name),
+is_steady(Context, Load) :-
+    Full = Context.full,
+    instruction(Full, Load, _, load(Pointer, _)),
+    real_targets(Full, Pointer, [_]),
+    touched_place(Full, Load, read, Place),
+    ( input_key(Context, Load, Place, _) -> true ; \+ is_written_place(Context, Place) ),
     !.
 
-packed_use(Scene, Kind, Pointer) :-
-    instruction(Scene, _, Type, Operation),
-    memory_use(Operation, Type, Kind, Pointer-_),
-    targets(Scene, Pointer, Targets),
-    memberchk(part_of(_, _), Targets).
+is_written_place(Context, Place) :-
+    member(Written, Context.written),
+    may_share(Place, Written),
+    !.
 
-own_formula(Scene, Operand, Formula) :-
-    list_to_assoc([], None),
-    formula(context(Scene, None, []), Operand, Formula).
-
-% An array is Object-Begin-End, and Pointers lead to what the iteration owns of it. Of a tally it owns nothing.
-written_array(Scene, Parts, Name, Object-Begin-End, Pointers) :-
-    member(Part, Parts),
-    _{role: shared, root: Root, begin: Begin, end: End} :< Part,
-    is_written(Part),
-    \+ get_dict(work, Part, _),
-    root_formula(Root, Object),
-    findall(Pointer, ( get_dict(updates, Part, []), member(use(_, _, Pointer, _, _), Part.uses) ), Pointers),
-    part_name(Scene, Part, Name).
-written_array(Scene, _, Name, Object-0-unknown, Pointers) :-
-    Scene.objects \== none,
-    findall(Kind-Pointer, packed_use(Scene, Kind, Pointer), Uses),
-    pairs_values(Uses, Pointers),
-    member(behind(Holder, Offset)-_, Scene.entries),
-    root_formula(behind(Holder, Offset), Object),
-    once(( member(Kind-Pointer, Uses), Kind \== read, own_formula(Scene, Pointer, Written), subscript(Written, Object-0-unknown, _) )),
-    place_name(Scene, Holder, Offset, Name).
-
-root_formula(Root, Formula) :-
-    (   Root = behind(Holder, Offset)
-    ->  root_formula(Holder, Start),
-        ( Offset =:= 0 -> Formula = load(Start) ; Formula = load(member(Start, Offset)) )
-    ;   Formula = Root
-    ).
-
-% The first step into the array: index(Formula), or at(Offset).
-subscript(Formula, Array, Subscript) :-
-    (   Formula = element(Start, Index, _), offset_within(Start, Array, _)
-    ->  Subscript = index(Index)
-    ;   offset_within(Formula, Array, Offset)
-    ->  Subscript = at(Offset)
-    ;   step_before(Formula, Before),
-        \+ ( Formula = member(_, _), Array = Before-_-_ ),
-        \+ ( Formula = load(_), offset_within(Before, Array, _), Array = Object-_-_, Object \= load(_) ),
-        subscript(Before, Array, Subscript)
-    ).
-
-offset_within(Formula, Object-Begin-End, Offset) :-
-    ( Formula == Object -> Offset = 0 ; Formula = member(Object, Offset) ),
-    After is Offset + 1,
-    overlap(Begin, End, Offset, After).
-
-% In the iteration's own row, the first element counts too, and one that another loop's counter picks.
-is_own(Subscript, Subscript).
-is_own(index(Shown), index(binary(add, Parts))) :-
-    select(Row, Parts, [Counter]),
-    Row = binary(mul, _),
-    integer(Counter),
-    ( Shown == Row ; Shown = binary(add, Others), select(Row, Others, [Other]), integer(Other) ).
-
-%!  shown_place(+Scene:dict, +Formula, -Root, -Offset:integer) is semidet.
-%
-%   The glue can compute the address, from a variable that the body names.
-shown_place(Scene, Formula, Root, Offset) :-
-    (   Formula = capture(_)
-    ->  Root-Offset = Formula-0
-    ;   Formula = member(Start, Offset)
-    ->  shown_place(Scene, Start, Root, 0)
-    ;   Formula = load(Slot),
-        shown_place(Scene, Slot, Holder, At),
-        root_slot(Scene, Holder, At, leads(_, Extent)),
-        memberchk(Extent, [object, unknown]),
-        Root-Offset = behind(Holder, At)-0
-    ).
+% An iteration on its own has only its share of a reduction or a tally.
+uses_partial_result(Context) :-
+    _{scene: Scene, full: Full} :< Context,
+    member(Part, Context.parts),
+    is_updated(Part),
+    \+ get_dict(bits, Part, true),
+    findall(Load, member(use(Load, read, _, _, _), Part.uses), Loads),
+    ( Part.role = extreme(_) -> Partial = Loads ; influence(Scene, Loads, [], Partial) ),
+    member(Value, Partial),
+    integer(Value),
+    users(Full, Value, Users),
+    member(User, Users),
+    ( User = end(Block) -> \+ ( terminator(Scene, Block, End), End \= fail(_, _) ) ; \+ instruction(Scene, User, _, _) ),
+    !.

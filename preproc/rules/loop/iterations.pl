@@ -6,7 +6,7 @@
             is_repeatable/3,            % +Header, +Whole, -Names
             unseen_read/3,              % +Whole, -Id, -Type
             unplaced_read/3,            % +Whole, -Id, -Type
-            handed_over/3,              % +Whole, -Root, -Offset
+            roaming_use/3,              % +Whole, -Id, ?Kind
             header_reads/2              % +Whole, -Reads
           ]).
 :- use_module(library(aggregate), [aggregate_all/3]).
@@ -17,10 +17,10 @@
 :- use_module('../code/packing', [read_body_scene/5]).
 :- use_module('../code/places').
 :- use_module('../code/problems').
-:- use_module('../device/library', [is_pure_function/1]).
 :- use_module('../syntax/header').
 :- use_module(parts).
-:- use_module(streams, [is_stream/2]).
+:- use_module(sharing, [is_library_pointer/2, may_have_second_name/2]).
+:- use_module(unseen, [unseen_call/3]).
 
 /** <module> How a header gives its iterations
 
@@ -111,13 +111,9 @@ writes(Scene, Writes) :-
     findall(Use, ( member(Use, Uses), \+ arg(2, Use, read) ), Writes).
 
 blind_call(Scene, Id) :-
-    instruction(Scene, Id, Type, Operation),
-    (   Operation = call(Callee, _),
-        \+ memberchk(Callee, [defined(_), intrinsic(_)]),
-        \+ ( Callee = external(Name, _), ( wildcard_match('gpupp::detail::observe*', Name) ; wildcard_match('gpupp.{class,view,node,holder}', Name) ) ),
-        \+ is_pure_function(Callee)
-    ;   Operation = unsupported(_)
-    ;   memory_use(Operation, Type, write, Pointer-_),
+    (   unseen_call(Scene, Id, _)
+    ;   instruction(Scene, Id, Type, Operation),
+        memory_use(Operation, Type, write, Pointer-_),
         targets(Scene, Pointer, Targets),
         memberchk(lost(_), Targets)
     ).
@@ -173,7 +169,9 @@ recorded_header(Levels, Whole, recorded(Scoped, Renewed, Changed, Sight)) :-
     ;   Sight = clear
     ).
 
-% The access goes through a raw pointer, and not to the same place each time.
+%!  roaming_use(+Whole:dict, -Id:integer, ?Kind:atom) is nondet.
+%
+%   The access goes through a raw pointer, and not to the same place each time.
 roaming_use(Whole, Id, Kind) :-
     outside_uses(Whole, Uses),
     member(use(Id, Kind, _, Length, Target), Uses),
@@ -234,33 +232,18 @@ given_to_blind_call(Whole, Target) :-
     real_targets(Whole, Argument, Targets),
     member(Target, Targets).
 
-%!  handed_over(+Whole:dict, -Root, -Offset:integer) is nondet.
-%
-%   The header may write around this place, through a raw pointer or in a function that gpupp cannot see.
-handed_over(Whole, Root, Offset) :-
-    (   given_to_blind_call(Whole, Target)
-    ;   roaming_use(Whole, Id, write),
-        instruction(Whole, Id, Type, Operation),
-        memory_use(Operation, Type, write, Pointer-_),
-        targets(Whole, Pointer, Targets),
-        ( member(Target, Targets) ; memberchk(null, Targets), member(Moved, Whole.assigned), Target = at(behind(Moved, 0), 0, 0) )
-    ),
-    target_root(Target, Root),
-    is_outside(Root),
-    arg(2, Target, Place),
-    ( integer(Place) -> Offset = Place ; Offset = 0 ).
-
 %!  unseen_read(+Whole:dict, -Id:integer, -Type:atom) is nondet.
 %
 %   The header reads a number of Type, which may be `any`, at a place that the host cannot tell.
 unseen_read(Whole, Id, Type) :-
     instruction(Whole, Id, Loaded, Operation),
     (   Operation = call(indirect(_), _)
-    ->  Type = any
+    ->  unseen_call(Whole, Id, all),
+        Type = any
     ;   Loaded \== ptr,
         memory_use(Operation, Loaded, read, Pointer-_),
         targets(Whole, Pointer, Targets),
-        once(( member(lost(Load), Targets), integer(Load), \+ loads_from_stream(Whole, Load) )),
+        once(( member(lost(Load), Targets), integer(Load), \+ is_library_pointer(Whole, Load) )),
         \+ is_colour(Whole, Id),
         ( Operation = load(_, _) -> Type = Loaded ; Type = any )
     ).
@@ -273,11 +256,6 @@ unplaced_read(Whole, Id, Type) :-
     ;   roaming_use(Whole, Id, read),
         ( instruction(Whole, Id, Loaded, load(_, _)) -> Loaded \== ptr, Type = Loaded ; Type = any )
     ).
-
-loads_from_stream(Whole, Load) :-
-    instruction(Whole, Load, _, load(Pointer, _)),
-    real_targets(Whole, Pointer, [Target]),
-    ( target_root(Target, Root) -> is_outside(Root), is_stream(Whole, Root) ; Target = lost(Earlier), integer(Earlier), Earlier < Load, loads_from_stream(Whole, Earlier) ).
 
 % Walking a map or a set reads that (library/trees.c), and no body can change it.
 is_colour(Whole, Id) :-
@@ -349,12 +327,6 @@ may_read_part(Packed, Read, Scene, Part) :-
              ))
     ;   true
     ).
-
-may_have_second_name(Scene, Root) :-
-    \+ ( ( Root = capture(Number) ; Root = behind(capture(Number), Offset), root_slot(Scene, capture(Number), Offset, leads(_, up_to(_))) ),
-         arg(Number, Scene.captures, capture(_, _, Traits)),
-         ( memberchk(confined, Traits) ; memberchk(unshared, Traits) )
-       ).
 
 % The body follows pointers in what the range computes, such as a view of the line that it has just read.
 gives_views(Scene) :-
@@ -451,7 +423,7 @@ header_use(Whole, Uses, Root, Begin, End, Id, Kind) :-
     Use = use(Id, Kind, _, _, _).
 
 may_reach(Whole, Call, Root) :-
-    (   Root = global(_)
+    (   Root = global(_), \+ unseen_call(Whole, Call, given)
     ->  true
     ;   instruction(Whole, Call, _, Operation),
         operand(Operation, Operand),

@@ -19,6 +19,7 @@
 :- use_module(growing).
 :- use_module(iterations, [unseen_read/3]).
 :- use_module(tallies).
+:- use_module(unseen, [unseen_call/3]).
 
 /** <module> The nodes that travel, and how
 
@@ -287,10 +288,10 @@ entry_problems(Header, Whole, Scene) -->
 header_fault(walking(_, Walker, elements(_)), _, _, behind(Walker, 0)-_,
              "the body reaches other objects through '~w', whose step is no constant",
              "count with an index, and subscript a container with it").
-header_fault(Header, _, _, Root-_, "the loop's header may change '~w', through which the body reaches other objects",
+header_fault(Header, Whole, _, Root-_, "the loop's header may change '~w', through which the body reaches other objects",
              "count with an index, and subscript a container with it") :-
     Header = recorded(_, _, Changed, Sight),
-    ( Sight == blind ; memberchk(Root, Changed) ; memberchk(behind(_, _), Changed) ).
+    ( Sight == blind, \+ unseen_call(Whole, _, all) ; memberchk(Root, Changed) ; memberchk(behind(_, _), Changed) ).
 header_fault(_, _, Scene, Root-_, "each iteration needs a copy of the private '~w', which holds other objects",
              "declare it inside the loop") :-
     Scene.objects.written \== [],

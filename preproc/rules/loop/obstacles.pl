@@ -1,6 +1,7 @@
 :- module(gpupp_obstacles,
           [ remark_words/3,             % +Remark, -Message, -Advice
             obstacles//1,               % +Scene
+            header_doubts//1,           % +Whole
             escapes//2,                 % +Scene, +Parts
             uncertain_layouts//2,       % +Scene, +Parts
             region_privates//2,         % +Construct, +Scene
@@ -53,6 +54,13 @@ obstacles(Scene) -->
     ->  []
     ;   reported(Scene, Found)
     ).
+
+%!  header_doubts(+Whole:dict)// is det.
+%
+%   The header runs on the host, but the rules must know what it does there.
+header_doubts(Whole) -->
+    { findall(remark(openmp_doubt(Name), Place), member(remark(openmp_doubt(Name), Place), Whole.remarks), Doubts) },
+    foldl(remark(Whole), Doubts).
 
 reported(Scene, Found) -->
     { exclude(says_nothing_new(Found), Found, Kept) },
@@ -250,6 +258,9 @@ remark_words(unordered(Name), "one operand here changes '~w' and the other uses 
              ["compute one of them in a statement of its own"]).
 remark_words(no_copy(Name), "a device cannot give this OpenMP loop its own '~w'"-[Name],
              ["declare it inside that loop, or remove this line"]).
+remark_words(openmp_doubt(Name), "what this code does with '~w' depends on whether its file is compiled with '-fopenmp'"-[Name],
+             ["say which before its '--with', as '--with-flags=-fopenmp' or '--with-flags=-fno-openmp', along with the file's \c
+               '-D' options"]).
 remark_words(not_linear(Name), "gpupp cannot see that each pass of this OpenMP loop moves '~w' once by its 'linear' step"-[Name],
              ["leave it out of the clause, and compute it from that loop's counter"]).
 remark_words(unread_clause(Clause), "gpupp cannot read the '~w' of this OpenMP loop"-[Clause],

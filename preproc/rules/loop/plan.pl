@@ -2,10 +2,11 @@
           [ plan_note/2,                % +Plan, -Message
             loop_plan/4                 % +Construct, +Instance, -Plan, -Problems
           ]).
-:- use_module(library(apply), [foldl/4]).
+:- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(dcg/high_order), [sequence//2]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(occurs), [sub_term/2]).
+:- use_module(library(ordsets), [ord_union/3]).
 :- use_module(library(pairs), [pairs_keys/2, pairs_keys_values/3]).
 :- use_module(library(solution_sequences), [distinct/2]).
 :- use_module(library(gpupp)).
@@ -21,7 +22,8 @@
 :- use_module(arrays).
 :- use_module(atomics).
 :- use_module(bits).
-:- use_module(endings, [shown_in_exceptions//2, shown_places/2]).
+:- use_module(exception_reads).
+:- use_module(header_reach).
 :- use_module(hot_loop).
 :- use_module(iterations).
 :- use_module(marks).
@@ -38,11 +40,12 @@
 
 %!  loop_plan(+Construct:dict, +Instance:compound, -Plan, -Problems:list) is det.
 %
-%   Plan is `none` if there are Problems (code/problems.pl). Else it has
+%   Plan is `none` if there are Problems (code/problems.pl), and serial(Scene, Message) if the header cannot run ahead
+%   of the iterations. Else it has
 %
-%     - key: the instance's; scene: the body's, with the header's `scoped` and `changed` roots; whole: the header's
+%     - key: the instance's; scene: the body's, with the header's `scoped` and `changed` roots, and `doomed`
+%       (exception_reads.pl); whole: the header's
 %     - header (iterations.pl), header_reads, parts (variables.pl, arrays.pl), marks (marks.pl), hot (hot_loop.pl)
-%     - shown: the places that exceptions read (endings.pl)
 %     - not_negative: the inputs and arrays that giving up early rests on
 %     - independent, in_order: booleans; kernel (device/kernel.pl)
 loop_plan(Construct, instance(_, Key, Captures, [Body|Codes]), Plan, Problems) :-
@@ -57,22 +60,48 @@ loop_plan(Construct, instance(_, Key, Captures, [Body|Codes]), Plan, Problems) :
     ;   Sized = Listed
     ),
     read_body_scene(Body, Captures, Sized, Construct.entries, Scene),
-    phrase(( obstacles(Scene), region_privates(Construct, Scene) ), Obstacles),
+    memberchk(header-Whole, Scenes),
+    phrase(( obstacles(Scene), header_doubts(Whole), region_privates(Construct, Scene) ), Obstacles),
     (   Obstacles == []
     ->  once(phrase(analysis(Construct, Header, Scene, Scenes, Analysis), Problems))
     ;   Problems = Obstacles
     ),
-    (   Problems == []
-    ->  _{scene: Final, parts: Parts} :< Analysis,
-        loop_marks(Final, Marks),
-        hot_loop(Final, Parts, Hot),
-        limit(Construct.at, 'GPUPP_RECURSION_DEPTH', 1-1000000, default, Depth),
-        limit(Construct.at, 'GPUPP_HEAP_BYTES', 16-16777216, 8192, Heap),
-        kernel(Final.put(_{heap_bytes: Heap, hot: Hot}), Parts, Marks, Depth, Kernel),
-        ( runs_in_order(Final, Parts) -> InOrder-Shared = true-Parts ; InOrder = false, with_thread_tallies(Final, Parts, Shared) ),
-        Plan = Analysis.put(_{key: Key, parts: Shared, marks: Marks, hot: Hot, kernel: Kernel, in_order: InOrder})
-    ;   Plan = none
+    (   Problems \== []
+    ->  Plan = none
+    ;   doomed_findings(Body, Analysis, Findings),
+        (   serial_cause(Analysis, Findings, Message)
+        ->  Plan = serial(Analysis.scene, Message)
+        ;   device_plan(Construct, Key, Analysis, Findings, Plan)
+        )
     ).
+
+serial_cause(Analysis, Findings, Message) :-
+    (   meeting_call(Analysis, Name)
+    ->  Message = "the header calls ~w, which gpupp cannot see and which may use what the body does, so the loop runs in \c
+                   order on the host; name its source with '--with FILE', or call it before the loop"-[Name]
+    ;   memberchk(shows_header, Findings),
+        Message = "an exception may show what the header has changed since, so the loop runs in order on the host; \c
+                   build it from the loop's variable, or from numbers that the header assigns"
+    ).
+
+device_plan(Construct, Key, Analysis, Findings, Plan) :-
+    findall(Input, member(input(Input), Findings), Shown),
+    ord_union(Analysis.scene.input_keys, Shown, Inputs),
+    Final = Analysis.scene.put(_{doomed: Findings, input_keys: Inputs}),
+    maplist(uncovered_if_shown(Findings), Analysis.parts, Parts),
+    loop_marks(Final, Marks),
+    hot_loop(Final, Parts, Hot),
+    limit(Construct.at, 'GPUPP_RECURSION_DEPTH', 1-1000000, default, Depth),
+    limit(Construct.at, 'GPUPP_HEAP_BYTES', 16-16777216, 8192, Heap),
+    kernel(Final.put(_{heap_bytes: Heap, hot: Hot}), Parts, Marks, Depth, Plain),
+    ord_union(Plain.keys, Shown, Keys),
+    ( runs_in_order(Final, Parts) -> InOrder-Shared = true-Parts ; InOrder = false, with_thread_tallies(Final, Parts, Shared) ),
+    Plan = Analysis.put(_{key: Key, scene: Final, parts: Shared, marks: Marks, hot: Hot, kernel: Plain.put(keys, Keys),
+                          in_order: InOrder}).
+
+% Undoing a call keeps only what it reads, and the kernel does not read what an exception shows.
+uncovered_if_shown(Findings, Part0, Part) :-
+    ( Part0.role == shared, memberchk(shows(_), Findings) -> Part = Part0.put(cover, none) ; Part = Part0 ).
 
 %!  plan_note(+Plan:dict, -Message) is nondet.
 %
@@ -89,6 +118,19 @@ plan_note(Plan, Message-[Name]) :-
     ;   Meets == unknown,
         Message = "iterations may meet in '~w', so a device checks each call and host threads run the loop in order; \c
                    if they never meet, write 'gpu<independent>'"
+    ).
+plan_note(Plan, "an exception may show what other iterations write, so host threads run the loop in order, and so does \c
+                 the host after a throw on a device; build it from the loop's variable and the iteration's own values") :-
+    memberchk(shows(others), Plan.scene.doomed).
+plan_note(Plan, "the header may change '~w' ~w; unless that array is small, the loop soon goes on in order on the host; ~w"-
+                [Name, How, Advice]) :-
+    Plan.header = recorded(_, _, _, blind),
+    once(( member(Part, Plan.parts), get_dict(role, Part, shared), is_exposed(Plan, Part) )),
+    part_name(Plan.scene, Part, Name),
+    (   changing_call(Plan, Part, Function)
+    ->  format(string(How), "in ~w, which gpupp cannot see", [Function]),
+        Advice = "name its source with '--with FILE', or call it before the loop"
+    ;   How-Advice = "through a pointer"-"collect the header's values in a 'std::vector' first"
     ).
 
 other_scene(Captures, Code, [Scene|Scenes], Scenes) :-
@@ -127,17 +169,15 @@ analysis(Construct, Header, Scene0, Scenes, Analysis) -->
     escapes(Scene, Parts),
     address_problems(Scene),
     atomic_problems(Scene, Parts),
-    shown_in_exceptions(Scene, Parts),
     output_problems(Scene, Whole, Parts),
     missing_sizes(Scene, Parts),
     uncertain_layouts(Scene, Parts),
     { findall(Load, ( member(Part, Parts), get_dict(role, Part, extreme(Extreme)), member(not_negative(Load), Extreme.assumes) ), Loads) },
     sources(Loads, Scene, Parts, Sources),
     { header_reads(Whole, Reads),
-      shown_places(Scene, Shown),
       sort(Sources, NotNegative),
       Analysis = _{scene: Scene, whole: Whole, header: Header, header_reads: Reads, parts: Parts, not_negative: NotNegative,
-                   shown: Shown, independent: Setting.independent}
+                   independent: Setting.independent}
     }.
 
 problem(Problem) --> [Problem].

@@ -1,5 +1,6 @@
 :- module(gpupp_ranges,
-          [ with_positions/2            % +Construct0, -Construct
+          [ with_positions/2,           % +Construct0, -Construct
+            without_positions/3         % +Written, +Construct, -Serial
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [append/3, member/2]).
@@ -32,6 +33,12 @@ with_positions(Construct0, Construct) :-
         Construct = Construct0.put(_{range: Range, levels: [for(Init, Test, Step, At)], entries: Entries})
     ;   Construct = Construct0.put(_{range: none, entries: Listed})
     ).
+
+%!  without_positions(+Written:dict, +Construct:dict, -Serial:dict) is det.
+%
+%   Serial is Construct, which with_positions/2 has made of Written, but walks its range as that is written.
+without_positions(Written, Construct, Construct.put(_{range: none, levels: Written.levels, entries: Entries})) :-
+    findall(Entry, ( member(Entry, Construct.entries), \+ get_dict(name, Entry, gpupp_sequence) ), Entries).
 
 % The body reaches the range's rows by another name than the list does.
 with_stated_rows(Listed, Plain, Sequence) :-

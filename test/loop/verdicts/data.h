@@ -40,6 +40,28 @@ void show(const Values&... values) {
   [[maybe_unused]] int* pb = behind_pb.data();
 #define SHOW_CASE_DATA show(n, m, p, a, d, b, h, behind_pa, behind_pb);
 
+/// After an exception, what a loop writes is unspecified.
+#define RESET_CASE_DATA a.clear(), b.clear(), h.clear(), behind_pa.clear(), behind_pb.clear();
+#define SHOW_THROWN \
+  catch (...) {     \
+    show_thrown();  \
+  }                 \
+  RESET_CASE_DATA
+
+inline void show_thrown() {
+  try {
+    throw;
+  } catch (int number) {
+    show(number);
+  } catch (long number) {
+    show(number);
+  } catch (double number) {
+    show(number);
+  } catch (const std::exception& error) {
+    std::printf(" %s", error.what());
+  }
+}
+
 inline void run_case(void (*run)()) {
   try {
     run();
