@@ -50,12 +50,9 @@ Real serial_product(Site site, const char* name, Real earlier, const Product& fa
   if (lowest < lowest_normal && factors.rise > Limits::max_exponent - lowest_normal - 1)
     fail("underflow and grow again");
   if (has_zero) return start * 0;
-  if (factors.tail > bits_of_rounding && lowest < lowest_normal - bits_of_rounding) {
-    // The digits that an underflow loses matter only if later factors lift them back into the range.
-    if (lowest >= lowest_normal - Limits::digits || factors.tail > Limits::digits)
-      fail("underflow and grow again");
-    return start * 0;
-  }
+  // Later factors magnify what an underflow has lost, or the number at which rounding has held it.
+  if (factors.tail > bits_of_rounding && lowest < lowest_normal - bits_of_rounding)
+    fail("underflow and grow again");
   constexpr long beyond_all = 4096;
   const int exponent = static_cast<int>(std::max(factors.exponent, -beyond_all));
   return static_cast<Real>(start * std::ldexp(static_cast<long double>(factors.digits), exponent - 63));

@@ -37,6 +37,7 @@
 #include "dispatch.h"
 #include "markers.h"
 #include "phases.h"
+#include "records.h"
 
 namespace gpupp::reader {
 namespace {
@@ -257,6 +258,7 @@ class Simplifier {
       clean(function);
       if (round < round_limit) inline_all(function);
     }
+    if (is_entry && separate_compared_members(function)) clean(function);
     if (is_entry && copy_scratch_variables(function)) {
       clean(function);
       merge_equal_phis(function);

@@ -4,6 +4,7 @@
 :- use_module(library(apply), [foldl/4, foldl/5, maplist/2, maplist/3]).
 :- use_module(library(lists), [append/3, member/2, permutation/2, select/3]).
 :- use_module('../code/code').
+:- use_module('../code/influence', [lies_between/4]).
 :- use_module(chains).
 :- use_module(parts).
 
@@ -30,7 +31,7 @@ complex_product(Scene, Parts, Real, Imaginary) :-
     append(ReLoads, ImLoads, Loads),
     append(ReStores, ImStores, Stores),
     stemming(Loads, Scene, [], Stemming),
-    Variable = variable(Scene, ReLoads-ImLoads, Stores, Stemming),
+    Variable = variable(Scene, ReLoads-ImLoads, Stores-ImStores, Stemming),
     once(foldl(stores_pair(Variable, Loads), ReStores, ImStores, [], Seen)),
     memberchk(turned, Seen),
     forall(member(Id, Stemming), ( memberchk(Id, Stores) ; member(Pair, Seen), compound(Pair), arg(_, Pair, Id) )),
@@ -78,7 +79,7 @@ is_mending(Scene, Block) :-
     ).
 
 stores_pair(Variable, Loads, ReStore, ImStore) -->
-    { Variable = variable(Scene, _, Stores, _),
+    { Variable = variable(Scene, _, Stores-_, _),
       append(Loads, Stores, Accesses),
       are_together(Scene, ReStore, ImStore, Accesses),
       instruction(Scene, ReStore, _, store(_, Re, RePointer, _)),
@@ -105,10 +106,21 @@ pair(Variable, Re-Im, Seen0, Seen) :-
         once(made_by(ReOperation, ImOperation, Re-Im, Variable, [Re-Im|Seen0], Seen))
     ).
 
-made_by(load(_, _), load(_, _), Re-Im, variable(Scene, ReLoads-ImLoads, Stores, _)) -->
+made_by(load(_, _), load(_, _), Re-Im, variable(Scene, ReLoads-ImLoads, Stores-_, _)) -->
     { memberchk(Re, ReLoads),
       memberchk(Im, ImLoads),
       are_together(Scene, Re, Im, Stores)
+    },
+    noted([link(Re, load)]).
+% The compiler has used the imaginary part that was just stored, in place of loading it again.
+made_by(load(_, _), _, Re-Im, variable(Scene, ReLoads-_, Stores-ImStores, _)) -->
+    { memberchk(Re, ReLoads),
+      member(Store, ImStores),
+      instruction(Scene, Store, _, store(_, Im, _, _)),
+      Store < Re,
+      maplist(block_of(Scene), [Store, Re], [Earlier, Later]),
+      dominates(Scene, Earlier, Later),
+      \+ lies_between(Scene, Store, Stores, Re)
     },
     noted([link(Re, load)]).
 made_by(binary(fsub, AC, BD, _), binary(fadd, Left, Right, _), Re-_, Variable) -->

@@ -224,6 +224,9 @@ carried_advice(Scene, Part, Name, Advice) :-
     ;   is_cursor(Scene, Part)
     ->  Advice = "compute '~w' from the loop's variable, in a variable inside the loop; if iterations advance it by \c
                   different amounts, add those up in an array before the loop"-[Name]
+    ;   is_place_of_best(Scene, Part)
+    ->  Advice = "if '~w' is the place of a minimum or a maximum, keep the best value too, as in \c
+                  'if (v < best) { best = v; where = i; }'"-[Name]
     ;   scalar_uses(Scene, Part, Type, Loads, _),
         member(Load, Loads),
         users(Scene, Load, Users),
@@ -240,6 +243,19 @@ carried_advice(Scene, Part, Name, Advice) :-
     ;   Advice = "assign '~w' before it is read, or only update it, by one of + * & | ^ && || min max, \c
                   and read it after the loop"-[Name]
     ).
+
+% The element that Part picks is compared.
+is_place_of_best(Scene, Part) :-
+    scalar_uses(Scene, Part, _, Loads, _),
+    stepped_values(Loads, Scene, [], Values),
+    member(Pointer, Values),
+    users(Scene, Pointer, Users),
+    member(Element, Users),
+    instruction(Scene, Element, _, load(Pointer, _)),
+    users(Scene, Element, Tests),
+    member(Test, Tests),
+    instruction(Scene, Test, _, compare(_, _, _, _)),
+    !.
 
 % The body steps Part on from its earlier value, and finds elements by it.
 is_cursor(Scene, Part) :-
@@ -272,8 +288,8 @@ is_compared(Scene, Value) :-
 
 misuse(cast(Kind, _, _), _, "the integer '~w' drops a fraction at each step; make it a double, or what is added an integer") :-
     memberchk(Kind, [sitofp, uitofp]).
-misuse(Operation, Type, "for a minimum or a maximum, compare '~w' with a candidate of its own type, and assign that \c
-                         candidate") :-
+misuse(Operation, Type, "for a minimum or a maximum in '~w', compare one number with a candidate of its own type, and \c
+                         assign that candidate, as in 'if (v < best) { best = v; where = i; }'") :-
     ( Operation = compare(_, _, _, _) ; Operation = cast(sext, _, _) ; Operation = cast(fptrunc, _, _) ),
     Type \== i8.
 
