@@ -1,11 +1,15 @@
 // What the user's compiler says of itself.
 #pragma once
 
+#include <array>
 #include <map>
 #include <string>
 #include <vector>
 
 namespace gpupp::reader {
+
+/// What -fopenmp defines.
+inline constexpr std::array openmp_macros = {"_OPENMP", "_REENTRANT"};
 
 /// Whether a source is compiled with -fopenmp.
 enum class OpenMP { on, off, unknown };

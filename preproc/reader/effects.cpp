@@ -17,10 +17,11 @@ using namespace clang;
 
 constexpr const char* effects_fact = "gpupp-effects";
 
-/// Other system headers may be any library's, which can keep a pointer from an earlier call.
+/// Other system headers may be any library's, which can keep a pointer from an earlier call, or print.
 constexpr const char* c_headers =
-    "assert cmathcalls ctype dirent errno fcntl fenv inttypes locale math mathcalls omp stat stdio stdio2 "
-    "stdlib string strings time uchar unistd wchar wctype";
+    "assert cmathcalls ctype errno fenv inttypes locale math mathcalls omp stdio stdio2 stdlib string "
+    "strings "
+    "time uchar wchar wctype";
 
 bool is_standard(const FunctionDecl& function) {
   const FunctionDecl& first = *function.getCanonicalDecl();
@@ -38,6 +39,7 @@ bool is_standard(const FunctionDecl& function) {
 /// It runs the caller's code, or waits for a thread that does.
 bool lets_others_run(const FunctionDecl& function) {
   const std::string name = plain_name(function);
+  if (name == "std::thread::hardware_concurrency") return false;
   for (const char* start : {"std::thread::", "std::condition_variable::", "std::__atomic_futex"})
     if (name.starts_with(start)) return true;
   return llvm::any_of(function.parameters(),

@@ -102,6 +102,8 @@ std::string meaning_of(const Decl& declaration) {
   std::string text;
   llvm::raw_string_ostream stream(text);
   declaration.print(stream, policy);
+  // An initialiser may give an array its size.
+  if (variable != nullptr) variable->getType().print(stream, policy);
   if (const auto* record = dyn_cast<RecordDecl>(&declaration))
     for (const FieldDecl* field : record->fields()) stream << meaning_of(*field) << ';';
   return text;
@@ -162,7 +164,8 @@ bool can_stand_for_copies(const FunctionDecl& function, const ValueDecl& variabl
 bool asks_for_openmp(const Unit& unit) {
   return llvm::any_of(unit.user_files, [](const std::string& file) {
     const auto text = llvm::MemoryBuffer::getFile(file);
-    return text && (*text)->getBuffer().contains("_OPENMP");
+    return text && llvm::any_of(openmp_macros,
+                                [&](const char* macro) { return (*text)->getBuffer().contains(macro); });
   });
 }
 

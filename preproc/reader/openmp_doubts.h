@@ -16,7 +16,7 @@ namespace gpupp::reader {
 bool can_stand_for_copies(const clang::FunctionDecl& function, const clang::ValueDecl& variable,
                           llvm::ArrayRef<clang::Stmt*> loops);
 
-/// Whether one of the user's files spells `_OPENMP`.
+/// Whether one of the user's files spells a macro that -fopenmp defines.
 bool asks_for_openmp(const Unit& unit);
 
 /// The remark/2 terms for what `root` reaches and is not the same in `plain`, which was read without

@@ -312,7 +312,8 @@ Unit& parse(const std::string& file, Role role, const Options& options, const Co
   Unit& unit = *new Unit;
   unit.compiler = compiler;
   unit.openmp = options.openmp;
-  if (unit.openmp == OpenMP::off) unit.compiler.macros.erase("_OPENMP");
+  if (unit.openmp == OpenMP::off)
+    for (const char* macro : openmp_macros) unit.compiler.macros.erase(macro);
   const auto check = [&](bool succeeded) {
     if (!succeeded || !unit.errors.empty())
       throw std::runtime_error("Clang cannot start" +

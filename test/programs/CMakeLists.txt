@@ -28,7 +28,8 @@ gpupp_program_test(programs.elsewhere_either SOURCES openmp_elsewhere.cpp ON ope
 set(doubt "error: what this code does with")
 gpupp_error_test(programs.elsewhere_unknown SOURCE openmp_elsewhere.cpp TRANSLATE --with "${elsewhere}" EXPECT
   "elsewhere.c:31:1: ${doubt} 't'" "elsewhere.c:41:1: ${doubt} 'i'" "elsewhere.c:49:1: ${doubt} 't'"
-  "elsewhere.c:62:18: ${doubt} '_OPENMP'" "'--with-flags=-fno-openmp'")
+  "elsewhere.c:62:18: ${doubt} '_OPENMP'" "elsewhere.c:66:5: ${doubt} '_OPENMP'" "elsewhere.c:73:5: ${doubt} '_OPENMP'"
+  "'--with-flags=-fno-openmp'")
 
 set(shared "error: all iterations draw from this one generator")
 gpupp_error_test(programs.refusals SOURCE refusals.cpp TRANSLATE --with "${here}/other_file_weights.cpp" EXPECT

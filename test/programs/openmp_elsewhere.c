@@ -62,3 +62,18 @@ int second_name(int n) {
 static const int width = WIDTH;
 
 int by_macro(int n) { return n * width; }
+
+int by_second_macro(int n) {
+#ifdef _REENTRANT
+  n++;
+#endif
+  return n;
+}
+
+int counts[] = {
+#ifdef _OPENMP
+    1,
+#endif
+    2};
+
+int by_size(int n) { return n * (int)sizeof counts; }

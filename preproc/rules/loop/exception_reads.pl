@@ -170,7 +170,13 @@ is_own(Context, Block, Live) :-
         Context.header = counted([_]),
         memberchk(use(Live, _, Pointer, _, _), Array.uses),
         formula(Context, Pointer, Formula),
-        \+ sub_term(opaque(_), Formula)
+        \+ sub_term(opaque(_), Formula),
+        % The check of overlapping arrays sees only accesses that happen.
+        \+ ( touched_place(Context.full, Live, _, Place),
+             member(Written, Context.written),
+             \+ arg(1, Written, Array.root),
+             may_share(Place, Written)
+           )
     ).
 
 is_updated(Part) :-

@@ -1,5 +1,6 @@
 :- module(gpupp_header_reach,
           [ meeting_call/2,             % +Analysis, -Function
+            shared_state/2,             % +Analysis, -What
             changing_call/3,            % +Analysis, +Array, -Function
             is_exposed/2,               % +Analysis, +Array
             handed_place/2,             % +Whole, -Place
@@ -13,6 +14,7 @@
 :- use_module(iterations, [roaming_use/3]).
 :- use_module(parts, [is_written/1]).
 :- use_module(sharing).
+:- use_module(streams, [prints_elsewhere/1, used_stream/2]).
 :- use_module(unseen).
 
 /** <module> What a header may do to the body's data where the rules cannot follow it
@@ -28,6 +30,9 @@ open_call(Whole, Reach, Function) :-
     unseen_call(Whole, Id, Reach),
     Reach \== given,
     unseen_name(Whole, Id, Function).
+open_call(Whole, all, "a stream's buffer") :-
+    once(unseen_call(Whole, _, _)),
+    once(used_stream(Whole, any_buffer)).
 
 %!  meeting_call(+Analysis:dict, -Function:string) is semidet.
 %
@@ -37,7 +42,8 @@ meeting_call(Analysis, Function) :-
     (   open_call(Whole, Reach, Function),
         (   member(Part, Parts), is_written(Part), is_within_reach(Analysis, Part.root)
         ;   Scene.objects \== none, Scene.objects.written \== []
-        ;   Reach == all, ( prints(Scene) ; Scene.entries \== [] )
+        ;   prints(Scene)
+        ;   Reach == all, Scene.entries \== []
         ;   \+ walks_range(Analysis), Analysis.header \= recorded(_, _, _, _)
         ;   Reach == all, walks_range(Analysis), used_root(Analysis, Root), is_within_reach(Analysis, Root)
         )
@@ -53,6 +59,41 @@ meeting_call(Analysis, Function) :-
         unseen_name(Whole, Id, Function)
     ),
     !.
+
+%!  shared_state(+Analysis:dict, -What:string) is semidet.
+%
+%   The header looks, through the standard libraries, at something that the body may change.
+shared_state(Analysis, What) :-
+    _{scene: Scene, whole: Whole} :< Analysis,
+    (   prints(Scene),
+        (   used_stream(Whole, Kind), ( Kind == c_file -> prints_elsewhere(Scene) ; true )
+        ;   prints_elsewhere(Scene), unseen_call(Whole, Id, _), touched_place(Whole, Id, write, anywhere(_))
+        ),
+        What = "a stream that may be the one the body prints to"
+    ;   unseen_call(Whole, Id, given),
+        reads_text(Whole, Id, Text),
+        touched_place(Scene, _, write, Written),
+        may_share(Text, Written),
+        What = "a text that the body may write"
+    ;   math_state(Whole, Name),
+        format(string(What), "'~w', which the body's arithmetic may change", [Name])
+    ),
+    !.
+
+% The standard libraries' own code takes arrays of characters alone. A FILE may be one of `fmemopen`, and
+% `null` also stands for what an assigned pointer held before.
+reads_text(Whole, Id, Text) :-
+    (   touched_place(Whole, Id, read, Place),
+        ( Place = anywhere(Numbers) ; Place = place(_, _, _, Numbers, _) ),
+        ( Numbers == any -> true ; memberchk(int(1), Numbers) ),
+        ( Place = place(Root, Begin, End, _, Owner) -> Text = place(Root, Begin, End, [int(1)], Owner) ; Text = anywhere([int(1)]) )
+    ;   instruction(Whole, Id, _, call(Callee, Arguments)),
+        once(( used_stream(Whole, c_file)
+             ; Callee = external(getenv, _)
+             ; Whole.assigned \== [], member(_-Moved, Arguments), integer(Moved), targets(Whole, Moved, [null|_])
+             )),
+        Text = anywhere([int(1)])
+    ).
 
 walks_range(Analysis) :-
     Analysis.header = counted([Counter]),

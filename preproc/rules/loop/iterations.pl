@@ -423,7 +423,7 @@ header_use(Whole, Uses, Root, Begin, End, Id, Kind) :-
     Use = use(Id, Kind, _, _, _).
 
 may_reach(Whole, Call, Root) :-
-    (   Root = global(_), \+ unseen_call(Whole, Call, given)
+    (   Root = global(_), \+ unseen_call(Whole, Call, _)
     ->  true
     ;   instruction(Whole, Call, _, Operation),
         operand(Operation, Operand),

@@ -86,6 +86,7 @@ obstacle(call(Callee, Arguments), _, _, Kind) :-
     \+ heap_call(call(Callee, Arguments), _),
     arg(1, Callee, Name),
     ( foreign_kind(Name, Kind) -> true ; Kind = undefined(Name) ).
+obstacle(load(global(signgam), _), _, _, signgam).
 obstacle(atomic(Operator, _, _), _, _, unsupported('this atomic operation')) :-
     \+ memberchk(Operator, [add, sub, and, or, xor, min, max, umin, umax, fadd]).
 obstacle(Operation, Type, Scene, Kind) :-
@@ -194,6 +195,7 @@ words(stream_state, "a device can print to a stream, but not get at its state",
 words(openmp, "a gpu loop has no OpenMP threads to ask about", "use the loop's variable in place of a thread's number").
 words(errno, "a device has no 'errno', and cannot read a real number from a text",
       "convert the text before the loop; 'std::stoi' and the other conversions to integers work").
+words(signgam, "a device has no 'signgam'", "take the sign of 'std::tgamma'").
 words(guard, "a 'static' variable is initialised here at its first use", "make it 'constexpr', or leave out 'static'").
 words(undefined(Name), "'~w' has no definition that gpupp can see"-[Name],
       "define it in this file or a header, or name its source file with '--with FILE'; what only a library has must be \c

@@ -76,7 +76,10 @@ loop_plan(Construct, instance(_, Key, Captures, [Body|Codes]), Plan, Problems) :
     ).
 
 serial_cause(Analysis, Findings, Message) :-
-    (   meeting_call(Analysis, Name)
+    (   shared_state(Analysis, What)
+    ->  Message = "the header uses ~w, so the loop runs in order on the host; collect the header's values in a \c
+                   'std::vector' first"-[What]
+    ;   meeting_call(Analysis, Name)
     ->  Message = "the header calls ~w, which gpupp cannot see and which may use what the body does, so the loop runs in \c
                    order on the host; name its source with '--with FILE', or call it before the loop"-[Name]
     ;   memberchk(shows_header, Findings),

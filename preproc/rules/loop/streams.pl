@@ -1,9 +1,12 @@
 :- module(gpupp_loop_streams,
           [ standard_stream/3,          % +Scene, +Operand, -Stream
             is_stream/2,                % +Scene, +Root
+            used_stream/2,              % +Scene, ?Kind
+            prints_elsewhere/1,         % +Scene
             output_problems//3          % +Scene, +Whole, +Parts
           ]).
 :- use_module(library(lists), [member/2]).
+:- use_module(library(occurs), [sub_term/2]).
 :- use_module('../code/code').
 :- use_module('../code/layout').
 :- use_module('../code/places').
@@ -33,6 +36,39 @@ is_stream(Scene, Root) :-
     element_type(Type, Element),
     type_shape(Element, record(Template, _, _, _)),
     wildcard_match('std::basic_*stream', Template).
+
+%!  used_stream(+Scene:dict, ?Kind:oneof([c_file,any_buffer,writable])) is nondet.
+%
+%   Scene uses a stream from outside that is neither a standard one nor only for input from a file or a string.
+used_stream(Scene, Kind) :-
+    instruction(Scene, _, _, Operation),
+    operand(Operation, Pointer),
+    real_targets(Scene, Pointer, Targets),
+    member(Target, Targets),
+    target_root(Target, Root),
+    is_outside(Root),
+    \+ ( sub_term(global(Symbol), Root), ( memberchk(Symbol, [stdin, '_ZSt3cin']) ; standard_symbol(Symbol, _) ) ),
+    root_type(Scene, Root, Type),
+    arg(2, Target, Start),
+    ( integer(Start) -> trail(Type, Start, Trail) ; trail(Type, 0, Trail) ),
+    % The later ones are its bases and its buffer.
+    once(( member(step(Inner, _, _), Trail), type_shape(Inner, record(Template, _, _, _)), stream_kind(Template, Own) )),
+    Own \== input,
+    Kind = Own.
+
+stream_kind(Template, Kind) :-
+    member(Pattern-Kind, [ '_IO_FILE'-c_file, 'std::basic_{istream,ostream,iostream,streambuf}'-any_buffer,
+                           'std::basic_i{f,string}stream'-input, 'std::basic_*{stream,buf}'-writable ]),
+    wildcard_match(Pattern, Template).
+
+%!  prints_elsewhere(+Scene:dict) is semidet.
+%
+%   It prints to a stream that is not a standard one.
+prints_elsewhere(Scene) :-
+    instruction(Scene, _, _, Operation),
+    output_call(Operation, call(_, Stream, _)),
+    \+ standard_stream(Scene, Stream, _),
+    !.
 
 %!  output_problems(+Scene:dict, +Whole:dict, +Parts:list(dict))// is det.
 %

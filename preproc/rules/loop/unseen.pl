@@ -1,6 +1,7 @@
 :- module(gpupp_unseen,
           [ unseen_call/3,              % +Scene, ?Id, -Reach
             unseen_name/3,              % +Scene, +Id, -Text
+            math_state/2,               % +Scene, -Name
             given_target/4              % +Scene, +Id, ?Kind, -Target
           ]).
 :- use_module(library(lists), [member/2, nth1/3]).
@@ -35,6 +36,8 @@ reach(call(external(Name, Returns), _), Scene, Id, Reach) :-
     ->  stream_reach(Reach)
     ;   wildcard_match('gpupp.unseen_*', Name)
     ->  pointer_reach(Scene, Id, Reach)
+    ;   wildcard_match('{{,v}{,d,w}printf,put{s,char*,wchar*},perror,system,popen}', Name)
+    ->  Reach = all
     ;   member(Reach, [all, reads_all]), reading(effects(Name, Reach, _))
     ;   Reach = given
     ).
@@ -62,6 +65,18 @@ library_function(Scene, Id, Name) :-
     position_of(Scene, Id, Position),
     Position > 0,
     arg(Position, Scene.positions, at(_, _, _, Name, _, system)).
+
+%!  math_state(+Scene:dict, -Name:atom) is nondet.
+%
+%   The user's own code looks at what arithmetic leaves behind in the C library.
+math_state(Scene, Name) :-
+    instruction(Scene, Id, _, Operation),
+    (   Operation = call(external(Function, _), _)
+    ->  ( Function == '__errno_location' -> Name = errno ; wildcard_match('fe{test,get,hold}{except*,env}', Function), Name = Function )
+    ;   operand(Operation, global(signgam)),
+        Name = signgam
+    ),
+    \+ library_function(Scene, Id, _).
 
 %!  unseen_name(+Scene:dict, +Id:integer, -Text:string) is det.
 unseen_name(Scene, Id, Text) :-
