@@ -37,6 +37,17 @@ std::string argument_name(const Type& type) {
 
 std::size_t words_in(const Type& type) { return parts(type.size, Folds::word); }
 
+/// NVIDIA's driver 580 may lose a store to one member of a struct if the next statement assigns another that
+/// is itself a struct.
+std::string word_by_word(const std::string& to, const std::string& from, const Type& type) {
+  std::string text;
+  for (std::size_t word = 0; word < words_in(type); ++word) {
+    const std::string part = ".words[" + std::to_string(word) + "]";
+    text.append(to).append(part).append(" = ").append(from).append(part).append("; ");
+  }
+  return text;
+}
+
 /// `text` with each '@' replaced by the parameter's number.
 std::string numbered(std::string_view text, int number) {
   std::string result;
@@ -223,7 +234,8 @@ class FrameWriter {
     std::string place = "gpupp_mine.gpupp_fold_@";
     if (is_companion(call_.parameter(number).fold)) {
       write_words(number, place);
-      epilogue_ += numbered(place + " = gpupp_pun_@.gpupp_words; ", number);
+      epilogue_ +=
+          numbered(word_by_word(place, "gpupp_pun_@.gpupp_words", call_.parameter(number).type), number);
       place = "gpupp_pun_@.gpupp_value";
     }
     define(numbered("gpupp_result_@", number), numbered(place, number));
@@ -271,7 +283,8 @@ class FrameWriter {
     for (const Folds::Field& field : folds_.fields()) {
       const Parameter& companion = call_.parameter(field.parameter);
       if (companion.partner != number) continue;
-      takes += numbered("left.gpupp_fold_@ = right.gpupp_fold_@; ", field.parameter);
+      takes +=
+          numbered(word_by_word("left.gpupp_fold_@", "right.gpupp_fold_@", companion.type), field.parameter);
       for (std::size_t word = 0; companion.fold == Fold::at_last && word < words_in(companion.type); ++word) {
         const std::string part =
             numbered(".gpupp_fold_@.words[" + std::to_string(word) + "]", field.parameter);

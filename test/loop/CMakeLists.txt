@@ -19,6 +19,7 @@ gpupp_program_test(loop.deep_recursion SOURCES deep_recursion.cpp ON opencl-off 
 gpupp_program_test(loop.plain SOURCES plain.cpp EXPECT plain.stdout ON host)
 gpupp_program_test(loop.near_misses SOURCES near_misses.cpp ON opencl-off COMPILE ${strict})
 gpupp_program_test(loop.scopes SOURCES scopes.cpp EXPECT scopes.stdout ON host opencl-off)
+gpupp_program_test(loop.partners SOURCES partners.cpp ON host opencl-off COMPILE ${strict})
 
 gpupp_error_test(loop.mismatches SOURCE mismatches.cpp COMPILER EXPECT
   "mismatches.cpp:7:" "'doubles' is not an array, a pointer or a contiguous container of 'float'"
