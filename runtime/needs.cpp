@@ -33,6 +33,19 @@ std::size_t stack_room() {
 /// NVIDIA's limit for one item, and the highest among GPUs.
 constexpr std::size_t most_private_gpu_bytes = 512 << 10;
 
+std::string private_size_text(const Procedure& procedure) {
+  return "an iteration's local variables take " + std::to_string(private_bytes(procedure)) + " bytes";
+}
+
+std::string private_size_advice(const Procedure& procedure) {
+  // Every recursion has side entries, and little else does.
+  const std::string frames =
+      (procedure.needs & needs_side_entries) != 0
+          ? "; a recursion has them once for each call, so give gpupp a smaller -DGPUPP_RECURSION_DEPTH, "
+          : "; ";
+  return frames + "use an array from outside the loop, or GPUPP_DEVICE=host";
+}
+
 }  // namespace
 
 unsigned all_needs(const Procedure& procedure) {
@@ -61,14 +74,16 @@ void require_abilities(const Device& device, const Procedure& procedure) {
         "the loop uses 64-bit atomics, which this device lacks; use a 32-bit type, or GPUPP_DEVICE=host");
   const std::size_t room = device.is_gpu ? most_private_gpu_bytes : stack_room();
   if (private_bytes(procedure) <= room) return;
-  // Every recursion has side entries, and little else does.
-  const char* frames =
-      (procedure.needs & needs_side_entries) != 0
-          ? "; a recursion has them once for each call, so give gpupp a smaller -DGPUPP_RECURSION_DEPTH, "
-          : "; ";
-  throw Failure("an iteration's local variables take " + std::to_string(private_bytes(procedure)) +
-                " bytes, but this device has room for " + std::to_string(room) + frames +
-                "use an array from outside the loop, or GPUPP_DEVICE=host");
+  throw Failure(private_size_text(procedure) + ", but this device has room for " + std::to_string(room) +
+                private_size_advice(procedure));
+}
+
+std::string why_launch_may_fail(const Device& device, const Procedure& procedure) {
+  // That much takes 1 GB on a large GPU.
+  constexpr std::size_t notable_bytes = 4 << 10;
+  if (!device.is_gpu || private_bytes(procedure) < notable_bytes) return "";
+  return "; " + private_size_text(procedure) + ", which the driver may lack the memory to give every lane" +
+         private_size_advice(procedure);
 }
 
 std::size_t items_that_fit(const Device& device, const Procedure& procedure) {

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "runtime/clock.h"
+#include "runtime/failure.h"
 #include "runtime/needs.h"
 
 namespace gpupp::detail {
@@ -133,8 +134,12 @@ void DeviceRun::push_arguments(cl_command_queue queue, ItemRange items, cl_mem f
 /// The positions start at a multiple of a group's items.
 Event DeviceRun::launch_kernel(cl_command_queue queue, ItemRange positions, bool with_event) {
   Kernel& kernel = kernels_->run;
-  if (refill_) return kernel.run(queue, refill_->fill(queue, positions), group_, with_event);
-  return kernel.run(queue, parts(positions.size(), turns_), group_, with_event, positions.begin / turns_);
+  const std::size_t lanes = refill_ ? refill_->fill(queue, positions) : parts(positions.size(), turns_);
+  try {
+    return kernel.run(queue, lanes, group_, with_event, refill_ ? 0 : positions.begin / turns_);
+  } catch (const Failure& failure) {
+    throw Failure(failure.what() + why_launch_may_fail(session_.device(), call_.procedure));
+  }
 }
 
 bool DeviceRun::is_timed() const {

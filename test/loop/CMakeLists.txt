@@ -9,6 +9,10 @@ gpupp_program_test(loop.refill SOURCES refill.cpp ON host opencl-refill opencl-o
   ENVIRONMENT OMP_NUM_THREADS=3)
 gpupp_program_test(loop.spread SOURCES spread.cpp ON opencl-auto COMPILE ${strict}
   ENVIRONMENT SHIM_DEVICE=gpu LD_PRELOAD=$<TARGET_FILE:gpupp_test_shim>)
+gpupp_program_test(loop.refused_launch SOURCES refused_launch.cpp ON opencl-off COMPILE ${strict}
+  ENVIRONMENT SHIM_DEVICE=gpu,clEnqueueNDRangeKernel LD_PRELOAD=$<TARGET_FILE:gpupp_test_shim>)
+# A real GPU starts the kernel, so the bundle leaves it out.
+set_tests_properties(loop.refused_launch.build PROPERTIES LABELS "")
 gpupp_test(loop.hot_loops gpupp --stop-after=meta "${CMAKE_CURRENT_SOURCE_DIR}/hot_loops.cpp")
 set_tests_properties(loop.hot_loops PROPERTIES PASS_REGULAR_EXPRESSION
   "hot_loop.[0-9]+, [0-9]+, false, true, true.*hot_loop.[0-9][0-9], [0-9][0-9][0-9][0-9]?, false, true, false")
