@@ -59,7 +59,7 @@ inline WorkRestorer restorer_of(const volatile void* object, Count bytes) {
 template <class T>
 auto restorer_of([[maybe_unused]] T& object, [[maybe_unused]] Count bytes) {
   if constexpr (std::is_trivially_copyable_v<T> && !std::is_const_v<T>) {
-    return WorkRestorer(extent_of("", address_of(__builtin_addressof(object)), 1, bytes));
+    return restorer_of(__builtin_addressof(object), bytes);
   } else if constexpr (std::is_copy_assignable_v<T>) {
     return ValueRestorer<T>{object, object};
   } else {

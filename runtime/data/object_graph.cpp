@@ -1,7 +1,6 @@
 #include "runtime/data/object_graph.h"
 
 #include <span>
-#include <string_view>
 #include <typeinfo>
 
 namespace gpupp::detail {
@@ -58,8 +57,7 @@ ObjectGraph::DynamicClass ObjectGraph::class_of(Word vtable) {
   const auto& info = *reinterpret_cast<const std::type_info*>(address_at(type));
   found.name = info.name();
   for (const ObjectClass& each : classes_)
-    if (std::string_view(each.name) == found.name && (!each.is_own || each.type_info == &info))
-      found.kind = each.kind;
+    if (is_class(each, info)) found.kind = each.kind;
   return found;
 }
 

@@ -6,6 +6,8 @@
 #include <deque>
 #include <memory>
 #include <set>
+#include <string_view>
+#include <typeinfo>
 #include <unordered_map>
 #include <vector>
 
@@ -17,6 +19,10 @@ namespace gpupp::detail {
 
 inline Address address_at(std::uint64_t number) { return reinterpret_cast<Address>(pointer_to(number)); }
 inline std::uint64_t word_at(std::uint64_t at) { return peek<std::uint64_t>(address_at(at)); }
+
+inline bool is_class(const ObjectClass& seen, const std::type_info& info) {
+  return std::string_view(seen.name) == info.name() && (!seen.is_own || seen.type_info == &info);
+}
 
 class ObjectGraph final : StatedSizes::Arrays {
  public:

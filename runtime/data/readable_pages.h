@@ -7,13 +7,14 @@
 #include <unordered_set>
 #include <vector>
 
+#include "runtime/data/addresses.h"
+
 namespace gpupp::detail {
 
 /// It remembers its answers, so it serves for one search.
 class ReadablePages {
  public:
   using Word = std::uint64_t;
-  static constexpr Word smallest_page = 4096;
 
   bool hold(Word first, Word bytes) {
     if (latest_.holds(first, bytes)) return true;

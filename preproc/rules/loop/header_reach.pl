@@ -11,7 +11,7 @@
 :- use_module('../code/places').
 :- use_module('../code/printing', [prints/1]).
 :- use_module(choices, [open_choice/2]).
-:- use_module(iterations, [roaming_use/3]).
+:- use_module(iterations, [is_range/1, roaming_use/3]).
 :- use_module(parts, [is_written/1]).
 :- use_module(sharing).
 :- use_module(streams, [prints_elsewhere/1, used_stream/2]).
@@ -38,19 +38,19 @@ open_call(Whole, all, "a stream's buffer") :-
 %
 %   The header and the iterations must take turns, as they may meet in this call.
 meeting_call(Analysis, Function) :-
-    _{scene: Scene, whole: Whole, parts: Parts} :< Analysis,
+    _{scene: Scene, whole: Whole, header: Header, parts: Parts} :< Analysis,
     (   open_call(Whole, Reach, Function),
         (   member(Part, Parts), is_written(Part), is_within_reach(Analysis, Part.root)
         ;   Scene.objects \== none, Scene.objects.written \== []
         ;   prints(Scene)
         ;   Reach == all, Scene.entries \== []
-        ;   \+ walks_range(Analysis), Analysis.header \= recorded(_, _, _, _)
-        ;   Reach == all, walks_range(Analysis), used_root(Analysis, Root), is_within_reach(Analysis, Root)
+        ;   \+ is_range(Header), Header \= recorded(_, _, _, _)
+        ;   Reach == all, is_range(Header), used_root(Analysis, Root), is_within_reach(Analysis, Root)
         )
-    ;   walks_range(Analysis),                  % That is done before the glue could look at the choice.
+    ;   is_range(Header),                       % That is done before the glue could look at the choice.
         open_choice(Whole, Selector),
         unseen_name(Whole, Selector, Function)
-    ;   walks_range(Analysis),
+    ;   is_range(Header),
         unseen_call(Whole, Id, _),
         touched_place(Whole, Id, write, Written),
         touched_place(Scene, _, _, Used),
@@ -94,10 +94,6 @@ reads_text(Whole, Id, Text) :-
              )),
         Text = anywhere([int(1)])
     ).
-
-walks_range(Analysis) :-
-    Analysis.header = counted([Counter]),
-    Counter.name == gpupp_position.
 
 used_root(Analysis, Root) :-
     _{scene: Scene, parts: Parts} :< Analysis,
@@ -155,7 +151,7 @@ array_place(Scene, Array, Place) :-
 
 %!  handed_place(+Whole:dict, -Place:compound) is nondet.
 %
-%   The header may write this place (code/sharing.pl), through a raw pointer or in a function that it gives it to.
+%   The header may write this place (sharing.pl), through a raw pointer or in a function that it gives it to.
 handed_place(Whole, Place) :-
     (   ( unseen_call(Whole, Id, _) ; roaming_use(Whole, Id, write) ),
         touched_place(Whole, Id, write, Place),

@@ -3,6 +3,7 @@
             header_symbols/3,           % +Header, +Scene, -Symbols
             header_problems//4,         % +Header, +Whole, +Scene, +Parts
             moved_locals//2,            % +Entries, +Whole
+            is_range/1,                 % +Header
             is_repeatable/3,            % +Header, +Whole, -Names
             unseen_read/3,              % +Whole, -Id, -Type
             unplaced_read/3,            % +Whole, -Id, -Type
@@ -20,7 +21,7 @@
 :- use_module('../syntax/header').
 :- use_module(parts).
 :- use_module(sharing, [is_library_pointer/2, may_have_second_name/2]).
-:- use_module(unseen, [unseen_call/3]).
+:- use_module(unseen, [library_function/3, unseen_call/3]).
 
 /** <module> How a header gives its iterations
 
@@ -259,9 +260,7 @@ unplaced_read(Whole, Id, Type) :-
 
 % Walking a map or a set reads that (library/trees.c), and no body can change it.
 is_colour(Whole, Id) :-
-    position_of(Whole, Id, Position),
-    Position > 0,
-    arg(Position, Whole.positions, at(_, _, _, is_header, _, system)).
+    library_function(Whole, Id, is_header).
 
 %!  header_problems(+Header:compound, +Whole:dict, +Scene:dict, +Parts:list(dict))// is det.
 header_problems(Header, Whole, Scene, Parts) -->
@@ -273,6 +272,7 @@ header_problems(Header, Whole, Scene, Parts) -->
     unseen_meeting(Header, Whole, Scene, Parts),
     changes_of_range(Header, Whole, Uses, Scene).
 
+%!  is_range(+Header:compound) is semidet.
 is_range(counted([Counter])) :-
     Counter.name == gpupp_position.
 

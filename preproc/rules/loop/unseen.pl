@@ -1,6 +1,7 @@
 :- module(gpupp_unseen,
           [ unseen_call/3,              % +Scene, ?Id, -Reach
             unseen_name/3,              % +Scene, +Id, -Text
+            library_function/3,         % +Scene, +Id, ?Name
             math_state/2,               % +Scene, -Name
             given_target/4              % +Scene, +Id, ?Kind, -Target
           ]).
@@ -61,6 +62,9 @@ pointer_reach(Scene, Id, Reach) :-
 stream_reach(Reach) :-
     ( reading(stream_buffer(own)) -> Reach = all ; Reach = given ).
 
+%!  library_function(+Scene:dict, +Id:integer, ?Name:atom) is semidet.
+%
+%   The instruction stands in this function of a system header.
 library_function(Scene, Id, Name) :-
     position_of(Scene, Id, Position),
     Position > 0,
